@@ -1,0 +1,1 @@
+"""The subject, as pure functions on arrays and pydantic models."""

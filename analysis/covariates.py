@@ -1,0 +1,112 @@
+"""From the columns that a spec names to the terms of a model."""
+
+import operator
+
+import numpy as np
+import polars as pl
+
+from analysis.errors import InputError, listing
+from analysis.labels import as_label, as_labels, find, folded
+from analysis.model import PARTS, Term
+from analysis.spec import Covariate, Match
+from analysis.types import Floats
+
+MOST_LEVELS, MOST_TERMS = 20, 40
+BOUNDS = {"at_least": operator.ge, "at_most": operator.le, "above": operator.gt, "below": operator.lt}
+
+
+def matches(values: pl.Series, match: Match, field: str) -> pl.Series:
+    """Whether each value meets the test; null where it is blank."""
+    met = values.is_not_null()
+    if match.one_of is not None:
+        labels = as_labels(values)
+        known = labels.drop_nulls().unique().sort().to_list()
+        wanted = [find(as_label(value), known) for value in match.one_of]
+        if None in wanted:
+            raise InputError(
+                f"No row has {as_label(match.one_of[wanted.index(None)])!r} as its {values.name!r}. "
+                f"The values there are {listing(known)}.",
+                field=field,
+            )
+        met &= labels.is_in(wanted)
+    for name, compare in BOUNDS.items():
+        if (bound := getattr(match, name)) is not None:
+            met &= compare(_numbers(values, field), bound)
+    return pl.select(pl.when(values.is_not_null()).then(met)).to_series()
+
+
+def _numbers(values: pl.Series, field: str) -> pl.Series:
+    numbers = values.cast(pl.Float64, strict=False)
+    text = values.filter(values.is_not_null() & ~numbers.is_finite().fill_null(False))
+    if len(text):
+        raise InputError(
+            f"Column {values.name!r} holds text among its numbers: {listing(text.unique().sort())}. "
+            "Correct these, or declare them as missing codes when the file is read.",
+            field=field,
+        )
+    return numbers
+
+
+def covariate_values(column: pl.Series, covariate: Covariate, field: str) -> pl.Series:
+    """Numbers for a numeric covariate, and text for a categorical one."""
+    if covariate.when is not None:
+        return matches(column, covariate.when, field).cast(pl.Float64)
+    if covariate.categorical or covariate.reference is not None:
+        return as_labels(column)
+    distinct = column.drop_nulls().unique()
+    # One age typed as "twenty" must not turn age into sixty groups.
+    if column.dtype == pl.String and distinct.cast(pl.Float64, strict=False).count() > len(distinct) / 2:
+        return _numbers(column, field)
+    return column
+
+
+def design(covariates: list[Covariate], columns: list[pl.Series], people: int) -> tuple[list[Term], Floats]:
+    """The terms, and the matrix of their values, for the people in a fit."""
+    if len({folded(covariate.name) for covariate in covariates}) < len(covariates):
+        raise InputError("A covariate is named twice.", field="spec.covariates")
+    terms: list[Term] = []
+    matrix = [np.empty((people, 0))]
+    for index, (covariate, values) in enumerate(zip(covariates, columns, strict=True)):
+        for term in _terms(covariate, values, f"spec.covariates.{index}"):
+            terms.append(term)
+            matrix.append((values - term.centre if term.level is None else values == term.level).to_numpy()[:, None])
+    if len(terms) > MOST_TERMS:
+        raise InputError(f"The covariates make {len(terms)} terms; the limit is {MOST_TERMS}.", field="spec.covariates")
+    joined = np.hstack(matrix)
+    _refuse_collinear(terms, joined)
+    return terms, joined
+
+
+def _terms(covariate: Covariate, values: pl.Series, field: str) -> list[Term]:
+    name, on = covariate.name, [part for part in PARTS if part in covariate.on]
+    if values.n_unique() == 1:
+        raise InputError(f"Covariate {name!r} is the same for everyone in the fit, so it has no effect.", field=field)
+    if values.dtype != pl.String:
+        numbers = values.to_numpy()
+        # An indicator keeps its natural unit, so that 0/1 and no/yes get the same prior.
+        scale = np.ptp(numbers) if values.n_unique() == 2 else numbers.std()
+        return [Term(covariate=name, centre=numbers.mean(), scale=scale, low=numbers.min(), high=numbers.max(), on=on)]
+    levels = values.rename("level").value_counts().sort(["count", "level"], descending=[True, False])["level"].to_list()
+    if len(levels) > MOST_LEVELS:
+        raise InputError(f"Covariate {name!r} has {len(levels)} levels; the limit is {MOST_LEVELS}.", field=field)
+    reference = levels[0] if covariate.reference is None else find(as_label(covariate.reference), levels)
+    if reference is None:
+        raise InputError(
+            f"Nobody in the fit has the level {covariate.reference!r} of {name!r}. Its levels are {listing(levels)}.",
+            field=f"{field}.reference",
+        )
+    return [Term(covariate=name, level=level, reference=reference, on=on) for level in sorted({*levels} - {reference})]
+
+
+def _refuse_collinear(terms: list[Term], matrix: Floats) -> None:
+    standard = (matrix - matrix.mean(axis=0)) / matrix.std(axis=0)
+    for part in PARTS:
+        used = [index for index, term in enumerate(terms) if part in term.on]
+        for count, index in enumerate(used, start=1):
+            if np.linalg.matrix_rank(standard[:, used[:count]], rtol=1e-8) < count:
+                raise InputError(
+                    f"The term {terms[index].name!r} follows exactly from "
+                    f"{listing(terms[earlier].name for earlier in used[: count - 1])}, "
+                    "so their effects cannot be told apart. Leave one out.",
+                    field="spec.covariates",
+                )

@@ -1,0 +1,52 @@
+"""Stand a few groups in for a sample's covariates, so that a stored fit keeps no list of people."""
+
+import numpy as np
+
+from analysis.market import Groups, Market
+from analysis.model import DemandModel
+from analysis.parameters import Parameters, evenly_spaced
+from analysis.types import Floats
+
+TOLERANCE = 0.001  # relative for mean consumption, absolute for the share stopped
+MOST_GROUPS = 128
+CHECKED_DRAWS, CHECKED_PRICES = 5, 5
+
+
+def group_people(model: DemandModel, draws: Parameters, values: Floats, covariates: Floats, prices: Floats) -> Groups:
+    """Split the people until averages over the groups agree with averages over every person."""
+    parts = [covariates]
+    if not model.terms:
+        return _moments(parts)
+    checked = evenly_spaced(len(draws), CHECKED_DRAWS)
+    draws, values, prices = draws[checked], values[checked], prices[evenly_spaced(len(prices), CHECKED_PRICES)]
+
+    def averages(groups: Groups) -> Floats:
+        market = Market(model, draws, values, groups)
+        mean = market.consumption(prices, elasticities=False).mean
+        return np.array([market.stopped(prices), np.log(mean + 0.01 * mean[:, :1] + 1e-300)])
+
+    distinct, counts = np.unique(covariates, axis=0, return_counts=True)
+    no_spread = np.broadcast_to(0.0, (*distinct.shape, len(model.terms)))
+    exact = averages(Groups(counts / counts.sum(), distinct, no_spread))
+    effects = np.hstack(list(draws.effects))
+    while len(parts) < MOST_GROUPS and np.abs(averages(_moments(parts)) - exact).max() > TOLERANCE:
+        for _ in range(1 + len(parts) // 4):
+            parts = _split_widest(parts, effects)
+    return _moments(parts)
+
+
+def _split_widest(parts: list[Floats], effects: Floats) -> list[Floats]:
+    """Cut, across its longest axis, the part whose people's predictions have the largest third moment."""
+    predictions = [(part - part.mean(axis=0)) @ effects for part in parts]
+    widest = int(np.argmax([(np.linalg.norm(each, axis=1) ** 3).sum() for each in predictions]))
+    axis = np.linalg.svd(predictions[widest], full_matrices=False)[2][0]
+    side = predictions[widest] @ axis > 0
+    halves = [parts[widest][side], parts[widest][~side]]
+    return [*parts[:widest], *(half for half in halves if len(half)), *parts[widest + 1 :]]
+
+
+def _moments(parts: list[Floats]) -> Groups:
+    sizes = np.array([len(part) for part in parts])
+    means = np.array([part.mean(axis=0) for part in parts])
+    spreads = [(part - mean).T @ (part - mean) / len(part) for part, mean in zip(parts, means, strict=True)]
+    return Groups(sizes / sizes.sum(), means, np.array(spreads))

@@ -1,0 +1,167 @@
+"""Find the table within a sheet: its header, and the rows that are data."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import polars as pl
+
+from analysis.errors import InputError, listing
+from analysis.intake.mapping import Mapping
+from analysis.intake.names import best_named, key
+from analysis.intake.prices import written_price
+from analysis.intake.sources import Sheet
+from analysis.labels import counted, find
+
+HEADER_WITHIN = 100
+SUMMARY = r"(grand |sub|overall )?(totals?|sums?|means?|averages?|avg|medians?|summe|gesamt|mittelwert)( .*|\W*)"
+# Also names and initials, so they count only beside a plainer sign.
+WEAK_SUMMARY = r"(min(imum)?|max(imum)?|n|m|count|sd|se|sem|std\.? ?(dev)?|stdev|standard (deviation|error)|range)\W*"
+SURVEY_LABELS = {"startdate", "enddate", "responseid", "recordeddate", "ipaddress", "responsetype", "finished"}
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, pl.Series]  # text, with null for an empty cell
+    rows: pl.Series  # as the file numbers them
+    header_row: int | None
+    labels: dict[str, str]
+    value_labels: dict[str, dict[str, str]]
+    notes: list[str]
+
+    def named(self, name: str, field: str) -> str:
+        found = name if name in self.columns else find(name, self.columns)
+        if found is None:
+            raise InputError(f"The file has no column {name!r}. It has {listing(self.columns)}.", field=field)
+        return found
+
+
+def find_table(sheet: Sheet, mapping: Mapping) -> Table:
+    cells = sheet.cells.select(pl.all().str.strip_chars().str.strip_chars("\ufeff\u200b\x1a").replace("", None))
+    filled = (
+        cells.select(pl.sum_horizontal(pl.all().is_not_null().cast(pl.Int16))).to_series()
+        if cells.width
+        else pl.Series([0])
+    )
+    if not filled.sum():
+        raise InputError("The file is empty.")
+    top = 0 if sheet.first_row == 0 else _header_position(cells.head(HEADER_WITHIN).rows(), mapping)
+    header = cells.row(top)
+    notes = [f"Skipped {counted(titles, 'row')} above the header."] if (titles := int((filled[:top] > 0).sum())) else []
+
+    extra = _survey_rows(header, cells.slice(top + 1, 2).rows())
+    labels = sheet.labels
+    if extra:
+        labels = {index: text for index, text in enumerate(cells.row(top + 1)) if text and "ImportId" not in text}
+        notes.append(f"Read {counted(extra, 'further header row')} as the survey's questions.")
+    start = top + 1 + extra
+    body, rows = cells[start:], pl.int_range(start, len(cells), eager=True) + sheet.first_row
+    is_data = _data_rows(body, header, filled[start:], rows, notes)
+    if not is_data.any():
+        raise InputError("The file has a header but no rows of data.")
+    body, rows = body.filter(is_data), rows.filter(is_data)
+
+    names = _column_names(header, body, rows)
+    return Table(
+        {name: body.to_series(index).rename(name) for index, name in names.items()},
+        rows,
+        top + 1 if sheet.first_row else None,
+        {names[index]: label for index, label in labels.items() if index in names},
+        {names[index]: found for index, found in sheet.value_labels.items() if index in names},
+        notes,
+    )
+
+
+def _header_position(rows: list[tuple[str | None, ...]], mapping: Mapping) -> int:
+    """The first row that names the columns of a purchase task; failing that, the first that is nearly full."""
+    texts = [[cell for cell in row if cell and len(cell) < 1000] for row in rows]
+    usual = sorted(map(len, filter(None, texts)))[len([*filter(None, texts)]) // 2] if any(texts) else 0
+    mapped = {key(name) for name in (mapping.id, mapping.price, mapping.quantity) if name}
+    full = [index for index, cells in enumerate(texts) if len(cells) >= 0.6 * usual and cells]
+    for index, cells in enumerate(texts):
+        if len(cells) < 3 or cells[0].startswith("# "):
+            continue
+        long = best_named("price", cells) and best_named("quantity", cells)
+        if long or mapped & {*map(key, cells)} or (index in full and best_named("id", cells)):
+            return index
+    priced = [index for index in full if sum(bool(written_price(cell)) for cell in texts[index]) > 1]
+    # With no id to go by, only a row above all the answers can be the header.
+    wordy = [index for index in full if index < min(priced, default=len(rows))]
+    return wordy[-1] if wordy and priced else (full or [0])[0]
+
+
+def _survey_rows(header: tuple[str | None, ...], below: list[tuple[str | None, ...]]) -> int:
+    """Qualtrics puts each column's question under its name, and in CSV a row of import ids under that."""
+    for count, row in enumerate(below, start=1):
+        if any(cell and cell.startswith('{"ImportId"') for cell in row):
+            return count
+    return int(bool(below) and below[0] != header and any(key(cell or "") in SURVEY_LABELS for cell in below[0]))
+
+
+def _data_rows(
+    body: pl.DataFrame, header: tuple[str | None, ...], filled: pl.Series, rows: pl.Series, notes: list[str]
+) -> pl.Series:
+    named = {column: name for column, name in zip(body.columns, header, strict=True) if name}
+    ids = best_named("id", list(named.values()))
+    label_columns = [column for column, name in named.items() if name in ids[:1]] + body.columns[:1]
+    first = pl.coalesce(pl.all())
+
+    def labelled(pattern: str) -> pl.Expr:
+        return pl.coalesce(*label_columns, first).str.contains(f"(?i)^({pattern})$")
+
+    kinds = body.select(
+        comment=pl.col(body.columns[0]).str.starts_with("# "),
+        repeated=pl.all_horizontal(pl.col(column) == name for column, name in named.items()) if named else False,
+        summary=labelled(SUMMARY),
+    ).select(pl.all().fill_null(False))
+    footer = pl.repeat(False, len(body), eager=True)
+    # Upwards from the end, until a row that is plainly data.
+    tail = body.tail(HEADER_WITHIN).select(
+        weak=labelled(WEAK_SUMMARY), text=first, anonymous=pl.col(label_columns[0]).is_null()
+    )
+    doubtful: list[int] = []
+    for position, (weak, text, anonymous) in zip(range(len(body) - 1, -1, -1), tail.reverse().rows(), strict=False):
+        remark = filled[position] <= 2 and bool(re.search(r"[^\W\d]{2}.*\s.*\s|^[^\W\d]+:", text or ""))
+        if not filled[position] or kinds["summary"][position]:
+            footer = footer.scatter(doubtful, True) if doubtful else footer
+            doubtful = []
+        elif remark and (filled[position] == 1 or filled[position] < len(named) / 2):
+            footer = footer.scatter(position, True)
+        elif weak or (anonymous and ids):
+            doubtful.append(position)
+        else:
+            break
+    if len(doubtful) > 1 and tail["weak"].tail(len(body) - min(doubtful)).sum() > 1:
+        footer = footer.scatter(doubtful, True)
+    skipped = {
+        "comments": kinds["comment"],
+        "repeats of the header": kinds["repeated"],
+        "summaries or remarks": kinds["summary"] | footer,
+    }
+    is_data = filled > 0
+    for what, which in skipped.items():
+        if (which & is_data).any():
+            notes.append(f"Skipped as {what}: rows {listing(rows.filter(which & is_data))}.")
+        is_data &= ~which
+    return is_data
+
+
+def _column_names(header: tuple[str | None, ...], body: pl.DataFrame, rows: pl.Series) -> dict[int, str]:
+    last_named = max(index for index, name in enumerate(header) if name)
+    names: dict[int, str] = {}
+    seen: Counter[str] = Counter()
+    for index, name in enumerate(header):
+        used = body.to_series(index).is_not_null()
+        if name is None and not used.any():
+            continue
+        if index > last_named:
+            row = rows[used.arg_true()[0]]
+            raise InputError(
+                f"Row {row:,} has more cells than the header has names. "
+                "Name the column, or look for a separator inside a value, such as a decimal comma.",
+                row=row,
+            )
+        name = " ".join(name.split())[:1000] if name else f"unnamed column {index + 1}"
+        seen[name.lower()] += 1
+        names[index] = name if seen[name.lower()] == 1 else f"{name} [again in column {index + 1}]"
+    return names

@@ -1,0 +1,38 @@
+"""Labels as people type them: `Male`, `male ` and `MALE` are one."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+
+def folded(label: str) -> str:
+    return " ".join(label.split()).lower()
+
+
+def find(label: str, among: Iterable[str]) -> str | None:
+    return next((other for other in among if folded(other) == folded(label)), None)
+
+
+def one_spelling(labels: pl.Series) -> pl.Series:
+    """Give each label its commonest spelling."""
+    counts = labels.drop_nulls().rename("label").value_counts().sort(["count", "label"], descending=[True, False])
+    commonest: dict[str, str] = {}
+    respelt = {label: commonest.setdefault(folded(label), " ".join(label.split())) for label in counts["label"]}
+    changes = {label: spelling for label, spelling in respelt.items() if label != spelling}
+    return labels.replace(changes) if changes else labels
+
+
+def as_label(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:.15g}"
+
+
+def as_labels(values: pl.Series) -> pl.Series:
+    if values.dtype == pl.String:
+        return values
+    return values.replace_strict(
+        {value: as_label(value) for value in values.drop_nulls().unique()}, return_dtype=pl.String
+    )
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,41 @@
+"""What the likelihood needs to know of each person."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from analysis.types import Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class People:
+    study: Ints
+    covariates: Floats  # (people, terms)
+    purchases: Ints  # how many positive answers
+    prices: Floats  # (people, most purchases): where they bought, padded with zeros
+    log_quantity: Floats  # the same shape: less the person's mean, padded with zeros
+    mean_log_quantity: Floats
+    last_purchase: Floats  # a price; NaN for those who never buy
+    first_zero: Floats  # a price; NaN for those who never stop
+
+    @classmethod
+    def from_answers(cls, study: Ints, covariates: Floats, person: Ints, price: Floats, quantity: Floats) -> "People":
+        """Answers come sorted by person and price, and a zero can only be a person's last."""
+        count, bought = len(study), quantity > 0
+        first_zero = np.full(count, np.nan)
+        first_zero[person[~bought]] = price[~bought]
+        person, price, log_quantity = person[bought], price[bought], np.log(quantity[bought])
+        purchases = np.bincount(person, minlength=count)
+        mean = np.bincount(person, log_quantity, count) / np.maximum(purchases, 1)
+        position = np.arange(len(person)) - (purchases.cumsum() - purchases)[person]
+        prices, centred = np.zeros((2, count, max(purchases.max(), 1)))
+        prices[person, position] = price
+        centred[person, position] = log_quantity - mean[person]
+        last_purchase = np.where(purchases > 0, prices.max(axis=1), np.nan)
+        return cls(study, covariates, purchases, prices, centred, mean, last_purchase, first_zero)
+
+    def __getitem__(self, which: Ints | Bools) -> "People":
+        return People(**{field.name: getattr(self, field.name)[which] for field in fields(self)})
+
+    def __len__(self) -> int:
+        return len(self.study)

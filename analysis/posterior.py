@@ -1,0 +1,71 @@
+"""A fit's draws, with all that is needed to answer questions from them, and their stored form."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import BaseModel
+
+from analysis.grouping import group_people
+from analysis.market import Groups
+from analysis.model import DemandModel
+from analysis.parameters import Parameters
+from analysis.sample import Sample
+from analysis.types import Floats
+
+
+class Header(BaseModel):
+    format: int = 1
+    model: DemandModel
+    chains: int
+    interval: float
+
+
+@dataclass(frozen=True)
+class Posterior:
+    header: Header
+    draws: Parameters  # one chain after another
+    new_study: Floats  # (draws, families): the values of a study not yet run
+    groups: list[Groups]  # of each study's people, then of everyone
+    statistics: dict[str, Floats]  # the sampler's own
+
+    @classmethod
+    def of(cls, sample: Sample, draws: Parameters, statistics: dict[str, Floats]) -> "Posterior":
+        model, people, spec = sample.model, sample.people, sample.spec
+        new_study = draws.population.copy()
+        new_study[:, model.varying] += draws.tau * np.random.default_rng([spec.seed, 1]).normal(size=draws.tau.shape)
+        groups = [
+            group_people(model, draws, draws.studies[:, k], people.covariates[people.study == k], model.prices_asked(k))
+            for k in range(len(model.studies))
+        ]
+        groups.append(group_people(model, draws, draws.population, people.covariates, model.prices_asked()))
+        header = Header(model=model, chains=spec.sampler.chains, interval=spec.interval)
+        return cls(header, draws, new_study, groups, statistics)
+
+    @property
+    def model(self) -> DemandModel:
+        return self.header.model
+
+    def to_bytes(self) -> bytes:
+        arrays = {
+            "header": np.frombuffer(self.header.model_dump_json().encode(), np.uint8),
+            "new_study": self.new_study,
+        }
+        arrays |= {f"draws/{name}": values for name, values in self.draws.arrays().items()}
+        arrays |= {f"statistics/{name}": values for name, values in self.statistics.items()}
+        for index, groups in enumerate(self.groups):
+            arrays |= {f"groups{index}/{name}": values for name, values in groups._asdict().items()}
+        buffer = io.BytesIO()
+        np.savez_compressed(buffer, allow_pickle=False, **arrays)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "Posterior":
+        with np.load(io.BytesIO(stored)) as arrays:
+
+            def folder(name: str) -> dict[str, Floats]:
+                return {key.removeprefix(f"{name}/"): arrays[key] for key in arrays if key.startswith(f"{name}/")}
+
+            header = Header.model_validate_json(arrays["header"].tobytes())
+            groups = [Groups(**folder(f"groups{index}")) for index in range(len(header.model.studies) + 1)]
+            return cls(header, Parameters(**folder("draws")), arrays["new_study"], groups, folder("statistics"))

@@ -1,0 +1,113 @@
+"""What a fit reports."""
+
+from typing import Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from analysis.ledger import Ledger
+from analysis.model import Study
+from analysis.spec import DemandSpec
+
+Level = Literal["population", "study", "new_study"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+
+class Summary(BaseModel):
+    mean: float | None = None
+    sd: float | None = None
+    median: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+
+
+class _Named(BaseModel):
+    name: str
+    label: str = Field(description="The meaning, in plain words.")
+    study: str | None = None
+
+
+class ParameterEstimate(Summary, _Named):
+    term: str | None = None
+    ess_bulk: float | None
+    ess_tail: float | None
+    r_hat: float | None
+
+
+class Setting(BaseModel):
+    """The covariate values that a curve or an index is for."""
+
+    given: dict[str, float | str] = Field(description="Fixed by the request, for everyone.")
+    typical: dict[str, float] = Field(description="Each term's value for the typical person; a level's is its share.")
+    averaged_over: str = Field(description="Whose covariates, where none are given, averages over people use.")
+    beyond_sample: list[str] = Field(description="Given covariates whose values lie outside the sample's range.")
+
+
+class IndexEstimate(Summary, _Named):
+    level: Level
+    defined_share: float = Field(description="The share of draws in which it exists. Under 0.95 the estimate is null.")
+    reason: str | None = Field(None, description="Why the estimate is null.")
+    beyond_prices: bool = Field(False, description="The estimate rests on prices that were not asked.")
+    stopped_at_pmax: Summary | None = Field(None, description="For pmax: the share of people who have stopped by then.")
+    setting: Setting
+
+
+class Band(BaseModel):
+    median: list[float | None]
+    lower: list[float | None]
+    upper: list[float | None]
+
+
+class Curves(BaseModel):
+    level: Level
+    study: str | None
+    setting: Setting
+    prices: list[float]
+    beyond_prices: list[bool] = Field(description="Which prices lie outside those asked.")
+    consumption: Band | None = Field(None, description="Of a typical person who still buys; so too the next two.")
+    expenditure: Band | None = None
+    elasticity: Band | None = None
+    stopped: Band | None = Field(None, description="The share of people who have stopped by this price.")
+    mean_consumption: Band | None = Field(None, description="Per person, counting those who have stopped as 0.")
+    mean_expenditure: Band | None = None
+    market_elasticity: Band | None = Field(None, description="Of mean_consumption: the sum of the next two.")
+    market_elasticity_stopping: Band | None = None
+    market_elasticity_buying_less: Band | None = None
+    reason: str | None = Field(None, description="Why curves are null.")
+
+
+class Integration(BaseModel):
+    """How far the likelihood that was sampled is from the exact one, over the draws."""
+
+    passed: bool
+    log_weight_sd: float | None = Field(description="Bounds the error of any posterior mean, in posterior SDs.")
+    draws_checked: int
+    nodes: int
+    participants_summed: int = Field(description="The others enter through a quadratic; the check covers everyone.")
+
+
+class Diagnostics(BaseModel):
+    converged: bool
+    problems: list[str]
+    max_r_hat: float | None
+    min_ess_bulk: float | None
+    min_ess_tail: float | None
+    divergences: int
+    chains: int
+    draws: int = Field(description="Over all chains.")
+    integration: Integration
+
+
+class DemandResult(BaseModel):
+    kind: Literal["demand"] = "demand"
+    parameters: list[ParameterEstimate]
+    indices: list[IndexEstimate]
+    diagnostics: Diagnostics
+    notes: list[str]
+    studies: list[Study]
+    covariate_centres: dict[str, float] = Field(description="Intercepts are at these values and at reference levels.")
+    units: dict[str, str]
+    ledger: Ledger
+    spec: DemandSpec = Field(description="With every default filled in.")
+    seed: int
+    data_hash: str
+    versions: dict[str, str]

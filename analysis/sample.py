@@ -1,0 +1,144 @@
+"""Apply a spec to datasets: who is in the fit, and what model they are fitted with."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from analysis.covariates import covariate_values, design
+from analysis.dataset import Dataset, long_form
+from analysis.errors import InputError, LimitError, listing
+from analysis.ledger import Selection, select
+from analysis.model import DemandModel, Study
+from analysis.people import People
+from analysis.pooling import Pool, pool, pooling_notes
+from analysis.spec import DemandSpec, Normal
+from analysis.types import Floats
+
+MOST_STUDIES = 200
+MOST_KNOTS, STOPS_PER_SEGMENT = 3, 25
+
+
+@dataclass(frozen=True)
+class Sample:
+    spec: DemandSpec  # with every default that depends on the data filled in
+    model: DemandModel
+    people: People
+    selection: Selection
+    units: dict[str, str]
+    data_hash: str
+    notes: list[str]
+
+
+def prepare(datasets: list[Dataset], spec: DemandSpec) -> Sample:
+    """Raises an InputError for all that can be refused before any fitting."""
+    pooled = pool(datasets)
+    columns = []
+    for index, covariate in enumerate(spec.covariates):
+        field = f"spec.covariates.{index}"
+        columns.append(covariate_values(pooled.column(covariate.column or covariate.name, field), covariate, field))
+    selection = select(pooled, spec, columns)
+    answers = selection.answers
+    _refuse_unfittable(selection)
+
+    members, person = np.unique(answers["series"].to_numpy(), return_inverse=True)
+    study = pooled.series["study"].gather(members)
+    studies = _studies(pooled.series[members], spec)
+    terms, matrix = design(spec.covariates, [values.gather(members) for values in columns], len(members))
+    people = People.from_answers(
+        study.rle_id().to_numpy().astype(int),
+        matrix,
+        person,
+        answers["price"].to_numpy(),
+        answers["quantity"].to_numpy(),
+    )
+    spec, model = _resolve(spec, people, studies)
+    digests = sorted(dataset.digest() for dataset in datasets)
+    return Sample(
+        spec,
+        model.model_copy(update={"terms": terms}),
+        people,
+        selection,
+        pooled.units,
+        hashlib.sha256("".join(digests).encode()).hexdigest(),
+        _notes(pooled, members.tolist(), studies),
+    )
+
+
+def _refuse_unfittable(selection: Selection) -> None:
+    answers, ledger = selection.answers, selection.ledger
+    bought = answers.filter(pl.col("quantity") > 0)
+    if answers.is_empty():
+        reasons = "; ".join(f"{entry.reason} ({entry.answers:,})" for entry in ledger.left_out)
+        raise InputError(f"Every answer is left out: {reasons}.", field="spec")
+    if bought.is_empty():
+        raise InputError(
+            "Nobody buys anything before their first zero, so there is no demand to fit.", field="datasets"
+        )
+    if answers["price"].n_unique() == 1:
+        raise InputError(
+            f"All usable answers are at one price, {answers['price'][0]:g}. A demand curve needs two or more.",
+            field="datasets",
+        )
+    if bought.n_unique(["series", "quantity"]) == bought["series"].n_unique():
+        raise InputError(
+            "Nobody's consumption changes with price before they stop, so there is no consumption curve to fit.",
+            field="datasets",
+        )
+
+
+def _studies(series: pl.DataFrame, spec: DemandSpec) -> list[Study]:
+    if (count := series["study"].n_unique()) > MOST_STUDIES:
+        raise LimitError(f"The data hold {count:,} studies; the limit for a fit is {MOST_STUDIES}.", field="datasets")
+    asked = long_form(series).drop_nulls().filter(pl.col("price") <= (spec.max_price or np.inf))
+    studies = asked.group_by(name=pl.lit(series["study"]).gather("series")).agg(
+        participants=pl.n_unique("series"), prices=pl.col("price").unique().sort()
+    )
+    return [Study(**row) for row in studies.sort("name").to_dicts()]
+
+
+def _resolve(spec: DemandSpec, people: People, studies: list[Study]) -> tuple[DemandSpec, DemandModel]:
+    asked = np.unique(np.concatenate([study.prices for study in studies]))
+    positive = asked[asked > 0]
+    stops = people.first_zero[people.first_zero > 0]
+    knots = _default_knots(stops, asked) if spec.knots is None else spec.knots
+    if outside := [knot for knot in knots if not asked[0] < knot < asked[-1]]:
+        raise InputError(
+            f"Knots must lie between the lowest and highest prices, {asked[0]:g} and {asked[-1]:g}; "
+            f"{listing(outside)} does not.",
+            field="spec.knots",
+        )
+    reference = spec.reference_price
+    if reference is None:
+        reference = float(np.quantile(stops if len(stops) else positive, 0.5, method="lower"))
+    shape = {"price_shift": spec.price_shift or float(positive[0]), "knots": knots, "reference_price": reference}
+
+    intensity = (people.log_quantity[:, 0] + people.mean_log_quantity)[people.purchases > 0].mean()
+    centred = {
+        "log_q0": spec.priors.log_q0 or Normal(mean=intensity, sd=1.5),
+        "log_alpha0": spec.priors.log_alpha0 or Normal(mean=-1 - np.log(reference or positive[0]), sd=2),
+    }
+    model = DemandModel.model_validate(shape | {"studies": studies, "terms": [], "delta_by_study": spec.delta_by_study})
+    return spec.model_copy(update=shape | {"priors": spec.priors.model_copy(update=centred)}), model
+
+
+def _default_knots(stops: Floats, asked: Floats) -> list[float]:
+    """Quantiles of the prices at which people stop, so that data speak to every segment's slope."""
+    segments = min(MOST_KNOTS + 1, len(stops) // STOPS_PER_SEGMENT)
+    if segments < 2:
+        return []
+    knots = np.unique(np.quantile(stops, np.arange(1, segments) / segments, method="lower"))
+    return knots[(knots > asked[0]) & (knots < asked[-1])].tolist()
+
+
+def _notes(pooled: Pool, members: list[int], studies: list[Study]) -> list[str]:
+    covariates = {name: values.gather(members) for name, values in pooled.covariates.items()}
+    notes = pooling_notes(pooled.series[members], covariates)
+    if gone := sorted(set(pooled.series["study"].unique()) - {study.name for study in studies}):
+        notes.append(f"Nobody is left in {listing(gone)}; the ledger says why.")
+    if len(studies) == 1:
+        notes.append("With one study, the population is that study and nothing can be said of a new one.")
+    elif len(studies) <= 3:
+        notes.append(f"With {len(studies)} studies, the variation between studies rests mostly on its prior.")
+    return notes

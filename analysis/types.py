@@ -1,0 +1,22 @@
+"""Type names that the whole project shares."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+# Postgres can store no NUL character.
+Name = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]
+Price = Annotated[float, Field(ge=0, le=1e12)]
+Positive = Annotated[float, Field(gt=0, le=1e12)]
+
+
+class Strict(BaseModel):
+    """What a user writes: a misspelt field or a non-finite number is an error."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)

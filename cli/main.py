@@ -1,0 +1,82 @@
+"""Parse the command line. A command's module is imported only when it runs, so that --help is instant."""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from pathlib import Path
+
+FAILED, BAD_INPUT, UNCONVERGED, INTERRUPTED = 1, 2, 3, 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("demandpool", description="Pooled demand curves from purchase-task studies.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, function: str, summary: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        added.set_defaults(function=function)
+        return added
+
+    check = command("check", "cli.check:check", "show how a file is read, and screen its participants")
+    check.add_argument("file", type=Path)
+
+    fit = command("fit", "cli.fit:fit", "fit one or more files, with no server")
+    fit.add_argument("files", type=Path, nargs="+", metavar="FILE")
+    fit.add_argument("--spec", metavar="S.json", help="the spec: a file, or the JSON itself")
+    fit.add_argument("--out", type=Path, metavar="DIR", help="also write the result, curves, ledger and draws here")
+    fit.add_argument("--allow-unconverged", action="store_true", help="give estimates even if the fit did not converge")
+    for reader in (check, fit):
+        reader.add_argument(
+            "--mapping",
+            action="append",
+            default=[],
+            metavar="M.json",
+            help="how to read the data: a file, or the JSON itself; once for all files, or once for each",
+        )
+        reader.add_argument("--json", action="store_true", help="print JSON instead of tables")
+
+    simulate = command("simulate", "cli.simulate:simulate", "write simulated data as a long CSV")
+    simulate.add_argument("--spec", metavar="S.json", help="the design and true values (default: the example's)")
+    simulate.add_argument("--seed", type=int, help="instead of the spec's")
+    simulate.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+
+    serve = command("serve", "cli.serve:serve", "run the API, a worker, and a private Postgres and Redis")
+    serve.add_argument("--data-dir", type=Path, metavar="D", help="where the private Postgres keeps its data")
+    api = command("api", "cli.services:api", "run only the API")
+    worker = command("worker", "cli.services:worker", "run only a worker")
+    for listener in (serve, api):
+        listener.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+        listener.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    for runner in (serve, worker):
+        runner.add_argument("--slots", type=int, help="jobs to run at once (default: one per four cores, at least 2)")
+    command("setup", "cli.services:setup", "fetch CmdStan and compile the models now, instead of on first use")
+    return parser
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    # Our matrices are small, and the cores are for the chains.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if ending != signal.SIGHUP or signal.getsignal(ending) != signal.SIG_IGN:  # nohup means it
+            signal.signal(ending, signal.default_int_handler)
+    try:
+        sys.exit(_run(arguments))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _run(arguments: argparse.Namespace) -> int | None:
+    from analysis.errors import InputError, UserError
+
+    module, function = arguments.function.split(":")
+    try:
+        return getattr(importlib.import_module(module), function)(arguments)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    except (UserError, OSError) as error:
+        print(f"demandpool: {error}", file=sys.stderr)
+        return BAD_INPUT if isinstance(error, InputError | FileNotFoundError) else FAILED

@@ -1,0 +1,19 @@
+"""`demandpool simulate`: data with known true values."""
+
+import sys
+from argparse import Namespace
+
+from analysis import simulate as simulation
+from analysis.errors import validated
+from cli.inputs import EXAMPLES, settings
+
+
+def simulate(arguments: Namespace) -> None:
+    truth = settings(simulation.Truth, arguments.spec or str(EXAMPLES / "truth.json"), "spec")
+    if arguments.seed is not None:
+        truth = validated(simulation.Truth, truth.model_dump() | {"seed": arguments.seed})
+    text = simulation.simulate(truth)[0].write_csv()
+    if arguments.out:
+        arguments.out.write_text(text, "utf-8")
+    else:
+        sys.stdout.write(text)

@@ -1,0 +1,1 @@
+"""Tables, queries and migrations, and the address of the queue."""

@@ -1,0 +1,1 @@
+"""One module per kind of job, joining the analysis to the Stan models."""

@@ -1,0 +1,26 @@
+"""What a kind of job is: three plain functions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from analysis.dataset import Dataset
+from analysis.kinds import Outcome
+from models_stan.sampler import Progress
+
+Part = dict[str, Any]  # as JSON
+
+
+@dataclass(frozen=True)
+class Context:
+    spec: Any  # of the kind's own class
+    datasets: Callable[[], list[Dataset]]  # called only by the steps that need data
+    progress: Progress
+    deadline: float  # a Unix time
+
+
+@dataclass(frozen=True)
+class Kind:
+    plan: Callable[[Context], list[Part]]
+    run: Callable[[Context, Part], Outcome]
+    combine: Callable[[Context, list[Outcome]], Outcome]

@@ -1,0 +1,1 @@
+"""Stan programs, and the Python that builds, feeds and runs them."""

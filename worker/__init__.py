@@ -1,0 +1,1 @@
+"""The Celery app, and a job's life from claim to publication."""

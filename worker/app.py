@@ -1,0 +1,61 @@
+"""The Celery worker: one task, and a sweep that repairs what the queue loses."""
+
+import logging
+import threading
+import time
+from functools import cache, partial
+from uuid import UUID
+
+from celery import Celery, signals
+from redis import RedisError
+from sqlalchemy import Engine
+from sqlalchemy.exc import OperationalError
+
+from db import broker, jobs
+from db.connection import connect, migrate
+from models_stan.build import build_all
+from worker.lifecycle import advance
+
+SWEEP_SECONDS = 5
+
+log = logging.getLogger(__name__)
+
+
+@cache
+def _own_engine() -> Engine:
+    """First called after the fork, so that no two processes share a connection."""
+    return connect()
+
+
+def sweep(engine: Engine, app: Celery) -> None:
+    with engine.begin() as connection:
+        jobs.recover(connection)
+        waiting = jobs.waiting(connection)
+    # While the queue holds anything, the workers are busy and most waiting jobs are in it.
+    if waiting and not broker.queue_length():
+        broker.announce(app, waiting)
+
+
+def _sweep_forever(engine: Engine, app: Celery) -> None:
+    while True:
+        try:
+            sweep(engine, app)
+        except (OperationalError, RedisError):
+            log.warning("Postgres or Redis is away; the sweep will try again")
+        time.sleep(SWEEP_SECONDS)
+
+
+def run_worker(slots: int) -> None:
+    app, engine = broker.celery_app(), connect()
+    migrate(engine)
+    engine.dispose()
+    build_all()
+
+    def task(job_id: str) -> None:
+        advance(_own_engine(), UUID(job_id), partial(broker.announce, app))
+
+    app.task(task, name=broker.TASK)
+    sweeper = threading.Thread(target=_sweep_forever, args=(engine, broker.celery_app()), daemon=True)
+    signals.worker_ready.connect(lambda **_: sweeper.start(), weak=False)
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
+    app.start(["--quiet", "worker", f"--concurrency={slots}", *quiet])
