@@ -29,9 +29,8 @@ def as_label(value: float | str) -> str:
 def as_labels(values: pl.Series) -> pl.Series:
     if values.dtype == pl.String:
         return values
-    return values.replace_strict(
-        {value: as_label(value) for value in values.drop_nulls().unique()}, return_dtype=pl.String
-    )
+    labels = {value: as_label(value) for value in values.drop_nulls().unique()}
+    return values.replace_strict(labels, return_dtype=pl.String) if labels else values.cast(pl.String)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -9,8 +9,8 @@ from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 from sqlalchemy import select
 
-from analysis.intake.limits import MOST_BYTES
 from api import datasets, fits, jobs, mappings, results
+from api.body_limit import limit_body
 from api.dependencies import Database
 from api.problems import Problem, answer_with_problems, documented
 from api.uploads import DatasetJson
@@ -51,13 +51,13 @@ def create_app() -> FastAPI:
         summary="Pooled demand curves from purchase-task studies.",
         version=version("demandpool"),
         lifespan=_connections,
-        max_body_size=MOST_BYTES + 2**20,  # room for a form's other parts
         docs_url=None,  # FastAPI's pages load scripts from other hosts
         redoc_url=None,
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
     )
     answer_with_problems(app)
+    app.add_middleware(limit_body)
     app.get("/health", tags=["service"], responses=documented(503))(health)
     for routes in (datasets, mappings, fits, results, jobs):
         app.include_router(routes.router)

@@ -51,6 +51,7 @@ def _parser() -> argparse.ArgumentParser:
         listener.add_argument("--port", type=int, default=8000, help="default: %(default)s")
     for runner in (serve, worker):
         runner.add_argument("--slots", type=int, help="jobs to run at once (default: one per four cores, at least 2)")
+    worker.add_argument("--alive-file", type=Path, metavar="F", help="touched while Postgres and Redis answer")
     command("setup", "cli.services:setup", "fetch CmdStan and compile the models now, instead of on first use")
     return parser
 

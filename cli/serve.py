@@ -37,7 +37,6 @@ def serve(arguments: Namespace) -> None:
         announce_key(new_key)
 
         environment["TMPDIR"] = stack.enter_context(tempfile.TemporaryDirectory(prefix="demandpool-"))
-        environment["C_FORCE_ROOT"] = "1"  # Celery's warning is about pickle, which we do not accept
         ours = [sys.executable, "-P", "-m", "cli"]
         slots = [f"--slots={arguments.slots}"] if arguments.slots else []
         # SIGQUIT makes Celery hand its jobs back, where SIGTERM would wait for them.

@@ -54,7 +54,7 @@ def worker(arguments: Namespace) -> None:
     from worker.app import run_worker
 
     with _needing_postgres():
-        run_worker(max(arguments.slots or max(cores() // 4, 2), 1))
+        run_worker(max(arguments.slots or max(cores() // 4, 2), 1), arguments.alive_file)
 
 
 def setup(arguments: Namespace) -> None:

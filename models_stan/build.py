@@ -24,13 +24,15 @@ class CmdStan:
 
     @classmethod
     def find(cls) -> "CmdStan":
-        if given := os.environ.get("CMDSTAN"):
-            if not Path(given, "makefile").exists():
-                raise SetupError(f"CMDSTAN is set to {given}, which holds no CmdStan. Correct it, or unset it.")
-            return cls(Path(given).absolute(), {})
-        programs = fetch("cmdstan", CMDSTAN_PACKAGES, "Set CMDSTAN to use your own copy.") / "bin"
-        compiler = min([*programs.glob("*-conda-*-g++"), *programs.glob("*-apple-*-clang++")])
-        return cls(programs / "cmdstan", {"CXX": str(compiler), "PATH": f"{programs}:{os.environ.get('PATH', '')}"})
+        given = os.environ.get("CMDSTAN")
+        if given and not Path(given, "makefile").exists():
+            raise SetupError(f"CMDSTAN is set to {given}, which holds no CmdStan. Correct it, or unset it.")
+        advice = "Set CMDSTAN to use your own copy."
+        home = Path(given).absolute() if given else fetch("cmdstan", CMDSTAN_PACKAGES, advice) / "bin" / "cmdstan"
+        # conda-forge's CmdStan links only with the compiler beside it, also when CMDSTAN names it, as cmdstanpy does.
+        compilers = [*home.parent.glob("*-conda-*-g++"), *home.parent.glob("*-apple-*-clang++")]
+        path = f"{home.parent}:{os.environ.get('PATH', '')}"
+        return cls(home, {"CXX": str(min(compilers)), "PATH": path} if compilers else {})
 
     def version(self) -> str:
         lines = (self.home / "makefile").read_text().splitlines()

@@ -81,6 +81,7 @@ class Program:
         **adaptation: Any,
     ) -> Chains:
         """Run one chain from each start. `progress` gets the share done, and stops the run by raising."""
+        progress(0)
         model = cmdstanpy.CmdStanModel(exe_file=self.executable)
         with tempfile.TemporaryDirectory(dir=self.folder) as output, ThreadPoolExecutor(1) as thread:
             running = thread.submit(

@@ -89,7 +89,7 @@ class _Run:
                 yield sampled
                 if self._change_course(sampled.diagnostics):
                     break
-                if len(chains) >= self.spec.sampler.max_draws:
+                if len(chains) >= self.spec.sampler.max_draws or not sampled.diagnostics.integration.passed:
                     return
                 wanted = min(round(1.6 * len(chains)), self.spec.sampler.max_draws)
 

@@ -55,12 +55,13 @@ def assign_roles(table: Table, mapping: Mapping) -> Roles:
     person = take("id")
     study = None if mapping.study_name and "study" not in given else take("study")
     if all(role in given or best_named(role, free) for role in ("price", "quantity")):
+        price, quantity = take("price"), take("quantity")
         if person is None:
             raise InputError(
                 f"No column says whose answer a row is. Name one of {listing(free)} as `id` in the mapping.",
                 field="mapping.id",
             )
-        return Roles(person, study, take("price"), take("quantity"), {}, free)
+        return Roles(person, study, price, quantity, {}, free)
     prices = _mapped_prices(table, mapping, free) if mapping.prices else _header_prices(table, free, person)
     return Roles(person, study, None, None, prices, [name for name in free if name not in prices])
 
@@ -109,8 +110,9 @@ def _header_prices(table: Table, free: list[str], person: str | None) -> dict[st
             row=table.header_row,
             field="mapping",
         )
-    for name in free:
-        if name not in found and LOOKS_PRICED.fullmatch(name):
+    for position, name in enumerate(free):
+        beside_prices = found.keys() & free[max(position - 1, 0) : position + 2]
+        if name not in found and (LOOKS_PRICED.fullmatch(name) or (beside_prices and re.match(r"\W*\d", name))):
             raise InputError(
                 f"The header {name!r} looks like a price but cannot be read as one. "
                 "Correct it, or list it under `drop` in the mapping.",

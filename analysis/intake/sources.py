@@ -16,6 +16,7 @@ from analysis.errors import InputError
 from analysis.intake import limits
 from analysis.labels import as_label
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = [",", ";", "\t", "|"]
 SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 60_000
 CHUNK_CELLS = 20_000
@@ -52,7 +53,9 @@ def read_sheets(data: bytes) -> list[Sheet]:
         return [_statistics_file(data, "SAS", "read_sas7bdat")]
     if data.startswith(b"HEADER RECORD*******LIB"):
         return [_statistics_file(data, "SAS transport", "read_xport")]
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    # Tables look messy to its scoring, which then rejects "£1" in cp1252 and prefers that to UTF-8 for "2 €".
+    decodings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=9, preemptive_behaviour=False)
+    decoded = min(decodings, key=lambda decoding: decoding.encoding == "cp1252", default=None)
     if decoded is None or "\0" in (text := str(decoded)):
         raise InputError(
             "The file is not text in UTF-8, UTF-16 or Windows-1252, nor an Excel, SPSS, Stata or SAS file."

@@ -1,0 +1,29 @@
+"""Refuse a body past the limit, as a problem. Starlette's own limit answers in plain text."""
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from analysis.intake.limits import MOST_BYTES
+
+MOST_BODY_BYTES = MOST_BYTES + 2**20  # room for a form's other parts
+
+
+def limit_body(app: ASGIApp) -> ASGIApp:
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        def refuse_above_limit(size: int) -> None:
+            if size > MOST_BODY_BYTES:
+                raise HTTPException(413, f"The body is larger than the limit of {MOST_BYTES:,} bytes.")
+
+        async def counting() -> Message:
+            nonlocal received
+            refuse_above_limit(int(Headers(scope=scope).get("content-length", 0)))
+            message = await receive()
+            refuse_above_limit(received := received + len(message.get("body", b"")))
+            return message
+
+        await app(scope, counting if scope["type"] == "http" else receive, send)
+
+    return limited
