@@ -1,0 +1,105 @@
+"""The fit keeps going by itself, and says so when that is not enough."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+
+from analysis.errors import FitError
+from analysis.naming import named_parameters
+from analysis.results import Integration, ParameterEstimate
+from analysis.sample import prepare
+from analysis.simulate import simulate
+from analysis.spec import DemandSpec
+from models_stan import integration
+from models_stan.diagnostics import judge
+from models_stan.integration import Rung
+from models_stan.sampler import sample_posterior
+from tests.support import dataset, fit, posterior, truth
+
+
+def test_known_values_are_recovered_when_representatives_stand_in():
+    design = truth(sizes=(700, 500, 600, 80, 400), knots=[1], log_slopes=[0.3, -0.2], tau_log_delta=0.05)
+    table, true_values = simulate(design)
+    shape = {name: getattr(design, name) for name in ("price_shift", "knots", "reference_price")}
+    outcome = fit(table, covariates=["male"], delta_by_study=True, **shape)
+    assert outcome.converged
+    assert outcome.result["diagnostics"]["integration"]["participants_summed"] < 1500
+    found = posterior(outcome)
+    pairs = zip(named_parameters(found.model, found.draws), named_parameters(found.model, true_values), strict=True)
+    scores = np.array([(drawn.values.mean() - true.values) / drawn.values.std() for drawn, true in pairs])
+    assert np.abs(scores).max() < 3.5
+    assert 0.6 < np.sqrt(np.mean(scores**2)) < 1.3
+
+
+@pytest.fixture(scope="module")
+def table():
+    return simulate(truth(sizes=(25,), covariates=[]))[0]
+
+
+def test_too_coarse_a_rule_is_noticed_and_refined(table, monkeypatch):
+    monkeypatch.setattr(integration, "LADDER", [Rung(2)] * 6 + [Rung(80, even=True)])
+    diagnostics = fit(table).result["diagnostics"]
+    assert diagnostics["converged"]
+    assert diagnostics["integration"]["nodes"] == 80
+
+
+def test_a_rule_that_cannot_be_refined_leaves_the_fit_unconverged(table, monkeypatch):
+    monkeypatch.setattr(integration, "LADDER", [Rung(2)] * 6)
+    outcome = fit(table)
+    assert not outcome.converged
+    assert outcome.result["diagnostics"]["problems"][-1].startswith("The person effects were not integrated")
+
+
+def test_more_draws_are_taken_until_there_are_enough(table):
+    diagnostics = fit(table, sampler={"draws": 50}).result["diagnostics"]
+    assert diagnostics["converged"]
+    assert diagnostics["draws"] > 400
+
+
+def test_the_deadline_keeps_the_draws_that_there_are(table):
+    sample, deadline = prepare([dataset(table)], DemandSpec(sampler={"draws": 50})), time.time() + 8
+
+    def dawdle(stage, _):
+        if stage == "sampling more":
+            time.sleep(max(deadline - time.time(), 0))
+
+    assert not sample_posterior(sample, dawdle, deadline).diagnostics.converged
+    with pytest.raises(FitError, match="deadline"):
+        sample_posterior(sample, dawdle, deadline)
+
+
+def test_stopping_mid_run_leaves_no_chain_and_no_file(table, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+
+    def stop(stage, _):
+        if stage == "sampling" and any("breakpoint" in child.name() for child in psutil.Process().children()):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sample_posterior(prepare([dataset(table)], DemandSpec(sampler={"draws": 10_000})), stop, time.time() + 600)
+    assert not [child for child in psutil.Process().children() if "breakpoint" in child.name()]
+    assert not list(Path(tmp_path).iterdir())
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        ({}, None),
+        ({"r_hat": 1.011}, "R-hat"),
+        ({"r_hat": None}, "R-hat"),
+        ({"ess_bulk": 399}, "bulk ESS"),
+        ({"ess_tail": 399}, "tail ESS"),
+        ({"divergences": 3}, "diverged"),
+    ],
+)
+def test_the_verdict_turns_at_the_stated_limits(change, problem):
+    good = {"name": "beta0", "label": "", "r_hat": 1.01, "ess_bulk": 400, "ess_tail": 400}
+    checked = Integration(passed=True, log_weight_sd=0, draws_checked=1, nodes=1, participants_summed=1)
+    estimates = [ParameterEstimate(**good), ParameterEstimate(**good | change, study="A")]
+    verdict = judge(estimates, change.get("divergences", 2), 4, 2000, checked)
+    assert verdict.converged == (problem is None)
+    assert [problem in each for each in verdict.problems] == [True] * (problem is not None)

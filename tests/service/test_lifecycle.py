@@ -1,0 +1,91 @@
+"""A job's states in real Postgres, with a kind of job that has several parts."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import func, select, update
+
+from analysis.errors import FitError
+from analysis.kinds import Outcome
+from analysis.spec import DemandSpec
+from cli.private_servers import private_postgres
+from db import jobs, keys, results, tables
+from db.connection import connect, migrate
+from jobs.kind import Kind
+from jobs.registry import KINDS
+from worker.lifecycle import advance
+
+
+@pytest.fixture(scope="module")
+def engine(tmp_path_factory):
+    with private_postgres(tmp_path_factory.mktemp("lifecycle")) as url:
+        engine = connect(url)
+        with ThreadPoolExecutor(3) as replicas:
+            list(replicas.map(migrate, [engine] * 3))
+        with engine.begin() as connection:
+            keys.ensure_first_key(connection, None)
+        yield engine
+        engine.dispose()
+
+
+@pytest.fixture
+def job_id(engine):
+    with engine.begin() as connection:
+        return jobs.create(connection, 1, DemandSpec(), [])
+
+
+def use_parts(monkeypatch, run):
+    def combine(_, outcomes):
+        return Outcome(converged=True, result={"squares": [outcome.result["square"] for outcome in outcomes]})
+
+    monkeypatch.setitem(KINDS, "demand", Kind(lambda _: [{"n": n} for n in range(6)], run, combine))
+
+
+def state(engine, job_id):
+    with engine.connect() as connection:
+        return jobs.find(connection, 1, job_id)
+
+
+def test_parts_run_once_each_and_combine_in_order_despite_repeated_messages(engine, job_id, monkeypatch):
+    ran, announced = [], []
+
+    def run(_, part):
+        ran.append(part["n"])
+        return Outcome(converged=True, result={"square": part["n"] ** 2})
+
+    use_parts(monkeypatch, run)
+    advance(engine, job_id, announced.extend)
+    waiting = state(engine, job_id)
+    assert (waiting.status, waiting.heartbeat_at, round(waiting.overall_percent)) == ("running", None, 17)
+    with ThreadPoolExecutor(4) as workers:
+        list(workers.map(lambda each: advance(engine, each, list), [*reversed(announced), job_id] * 3))
+    assert sorted(ran) == list(range(6))
+    with engine.connect() as connection:
+        assert results.document_field(connection, job_id, "squares") == [0, 1, 4, 9, 16, 25]
+
+
+@pytest.mark.parametrize(("error", "told"), [(FitError("No draws."), True), (KeyError("/a/secret/path"), False)])
+def test_a_failed_part_fails_the_job_and_only_our_own_words_are_told(engine, job_id, monkeypatch, error, told):
+    def run(*_):
+        raise error
+
+    use_parts(monkeypatch, run)
+    advance(engine, job_id, list)
+    failed = state(engine, job_id)
+    assert (failed.status, error.args[0] in failed.error["detail"]) == ("failed", told)
+    with engine.connect() as connection:
+        assert not connection.scalar(select(func.count()).where(tables.jobs.c.parent_id == job_id))
+
+
+def test_a_silent_worker_loses_its_claim_and_attempts_are_capped(engine, job_id):
+    for _ in range(jobs.MOST_LOST_WORKERS):
+        with engine.begin() as connection:
+            claimed = jobs.claim(connection, job_id)
+            assert jobs.claim(connection, job_id) is None
+            connection.execute(
+                update(tables.jobs).filter_by(id=job_id).values(heartbeat_at=func.now() - timedelta(minutes=1))
+            )
+            jobs.recover(connection)
+            assert not jobs.finish(connection, claimed, "succeeded")
+    assert state(engine, job_id).error["type"].endswith("workers-lost")

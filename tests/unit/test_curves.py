@@ -1,0 +1,196 @@
+"""Curves and indices at known parameter values, against worked values and simulated people."""
+
+import csv
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import integrate, optimize, stats
+
+from analysis.curves import consumption, curves, elasticity
+from analysis.errors import InputError
+from analysis.grouping import group_people
+from analysis.indices import essential_value, indices, peak
+from analysis.market import Groups, Market
+from analysis.model import Term
+from analysis.posterior import Header, Posterior
+from analysis.simulate import draw_answers
+from analysis.views import Typical, covariate_pairs, views
+from tests import brute_force
+from tests.support import PRICES, repeated, shared, truth
+
+TRAITS = [
+    {"name": "male", "share": 0.5, "beta_x": 0.8, "gamma_x": 0.5, "alpha_x": -0.6},
+    {"name": "drinks", "beta_x": -0.3, "gamma_x": 0.25, "alpha_x": 0.2},
+]
+
+
+def person(intensity, alpha, delta):
+    return Typical(*np.atleast_1d(intensity, alpha, delta))
+
+
+def known_posterior(design, covariates, draws=None):
+    model, parameters = design.model(), design.draw_studies(np.random.default_rng(0))
+    draws = draws or repeated(parameters, 4)
+    groups = group_people(model, draws, draws.population, covariates, model.prices_asked())
+    header = Header(model=model, chains=2, interval=0.95)
+    return Posterior(header, draws, draws.population, [groups] * (len(model.studies) + 1), {}), parameters
+
+
+@pytest.fixture(scope="module")
+def world():
+    """Skewed covariates with large effects, and 400,000 people drawn from the model."""
+    random = np.random.default_rng(1)
+    covariates = np.c_[random.random(400) < 0.5, random.exponential(1.2, 400)] - [0.5, 0]
+    design = truth(sizes=(10,), covariates=TRAITS, knots=[0.5], log_slopes=[0.2, -0.3], a_on_c=1.2)
+    found, parameters = known_posterior(design, covariates)
+    return (
+        found,
+        parameters,
+        covariates,
+        draw_answers(found.model, parameters, 0, np.tile(covariates, (1000, 1)), random),
+    )
+
+
+def by_name(view):
+    return {index.name: index for index in indices(view)}
+
+
+def test_worked_pmax_and_omax():
+    pmax, omax = peak(person(19.95, 0.5, 3.2))
+    assert (pmax[0], omax[0]) == pytest.approx((1.064, 5.669), abs=5e-4)
+
+
+def test_pmax_and_omax_match_beezdemand():
+    with shared("reference/demand/scalars.csv").open() as file:
+        base_ten, pmax, omax = (float(row["value"]) for row in csv.DictReader(file) if row["quantity"].endswith("max"))
+    assert np.ravel(peak(person(10, 0.5, 3))) == pytest.approx([pmax, omax], rel=1e-6)
+    assert peak(person(10, 0.001 * 10, 3 * np.log(10)))[0] == pytest.approx(base_ten, rel=1e-6)
+
+
+def test_essential_value_is_in_hursh_silberberg_units():
+    assert essential_value(person(10, 0.001 * 10, 2 * np.log(10))) == pytest.approx(1 / (100 * 0.001 * 2**1.5))
+
+
+@given(st.floats(0.1, 1000), st.floats(1e-4, 100), st.floats(0.5, 12))
+def test_spending_peaks_where_elasticity_is_minus_one(intensity, alpha, delta):
+    curve = person(intensity, alpha, delta)
+    pmax, omax = peak(curve)
+    assert np.isnan(pmax[0]) == (delta <= np.e)
+    if delta > np.e + 1e-3:
+        assert elasticity(curve, pmax) == pytest.approx(-1, abs=1e-9)
+        nearby = pmax * np.array([0.99, 1.01])
+        assert (nearby * consumption(curve, nearby) < omax).all()
+
+
+def test_averages_match_simulated_people(world):
+    found, _, _, answers = world
+    population = curves(views(found, "population")[0])
+    assert population.prices == PRICES
+    assert population.stopped.median == pytest.approx((answers == 0).mean(axis=0), abs=0.003)
+    error = 3 * answers.std(axis=0) / np.sqrt(len(answers)) + 0.002 * answers.mean(axis=0)
+    assert (np.abs(population.mean_consumption.median - answers.mean(axis=0)) < error).all()
+    assert 1 < len(found.groups[0].share) < 100
+
+
+@pytest.mark.parametrize(("sd_c", "a_on_c", "price"), [(0.6, 0.6, 1), (2.2, 1.5, 3), (0.3, -2, 0.1), (1, 2, 5000)])
+def test_mean_consumption_matches_adaptive_quadrature(sd_c, a_on_c, price):
+    design = truth(sizes=(10,), covariates=[], sd_c=sd_c, a_on_c=a_on_c)
+    found, parameters = known_posterior(design, np.zeros((1, 0)))
+    threshold = brute_force.stopping_function(found.model, parameters.population, price)
+
+    def integrand(u, v):
+        c, rest = sd_c * u, design.sd_b * v
+        log_quantity = (
+            design.log_q0 + design.b_on_c * c + rest + design.delta * np.expm1(-np.exp(design.log_alpha0 + c) * price)
+        )
+        buying = stats.norm.logsf(threshold + a_on_c * c + design.a_on_b * rest)
+        return np.exp(log_quantity + design.sigma**2 / 2 + buying - (u**2 + v**2) / 2) / (2 * np.pi)
+
+    expected = integrate.cubature(lambda x: integrand(*x.T), [-14, -10], [14, 10], rtol=1e-8).estimate
+    assert curves(views(found, "population")[0], [price]).mean_consumption.median[0] == pytest.approx(
+        expected, rel=1e-4
+    )
+
+
+def test_market_elasticity_is_the_slope_of_mean_consumption(world):
+    view, prices = views(world[0], "population")[0], np.array([0.05, 0.5, 1, 4])
+    here, above = curves(view, prices), curves(view, prices * 1.0001)
+    slope = np.log(np.divide(above.mean_consumption.median, here.mean_consumption.median)) / np.log(1.0001)
+    assert here.market_elasticity.median == pytest.approx(slope, rel=2e-3)
+    assert max(here.market_elasticity_stopping.median + here.market_elasticity_buying_less.median) < 0
+
+
+def test_where_nobody_stops_all_elasticity_is_from_buying_less():
+    found, _ = known_posterior(truth(sizes=(10,), covariates=[], beta0=-30, sd_c=1e-3), np.zeros((1, 0)))
+    at = curves(views(found, "population")[0], [1])
+    assert at.market_elasticity_stopping.median == pytest.approx([0], abs=1e-12)
+    assert at.market_elasticity_buying_less.median == pytest.approx(at.elasticity.median, rel=1e-3)
+
+
+def test_breakpoint_and_market_peak_lie_on_their_curves(world):
+    view = views(world[0], "population")[0]
+    found = by_name(view)
+    assert curves(view, [found["breakpoint"].median]).stopped.median == pytest.approx([0.5], abs=1e-5)
+    best = optimize.minimize_scalar(lambda price: -curves(view, [price]).mean_expenditure.median[0], bounds=(0.1, 2))
+    assert found["market_pmax"].median == pytest.approx(best.x, rel=0.01)
+    assert found["market_omax"].median == pytest.approx(-best.fun, rel=1e-3)
+    assert found["pmax"].stopped_at_pmax.median == pytest.approx(curves(view, [found["pmax"].median]).stopped.median[0])
+
+
+def test_given_covariates_are_fixed_and_the_rest_averaged(world):
+    found, parameters, covariates, _ = world
+    men = np.c_[np.full(len(covariates), 0.5), covariates[:, 1]]
+    exact = Market(
+        found.model, found.draws, found.draws.population, Groups(np.full(400, 1 / 400), men, np.zeros((400, 2, 2)))
+    )
+    at = curves(views(found, "population", covariates=[("MALE", "1")])[0], [0, 1])
+    assert at.setting.given == {"male": 1}
+    assert at.mean_consumption.median == pytest.approx(exact.consumption(np.array([0, 1])).mean[0], rel=3e-3)
+    assert at.consumption.median[0] == pytest.approx(np.exp(3 + men.mean(axis=0) @ parameters.effects[:, 1]))
+
+
+@pytest.mark.parametrize(("undefined", "is_null"), [(5, False), (6, True)])
+def test_an_index_is_null_where_too_few_draws_have_it(undefined, is_null):
+    design = truth(sizes=(10,), covariates=[])
+    draws = repeated(design.draw_studies(np.random.default_rng(0)), 100)
+    draws.population[:undefined, -1] = np.log(2.5)
+    pmax = by_name(views(known_posterior(design, np.zeros((1, 0)), draws)[0], "population")[0])["pmax"]
+    assert pmax.defined_share == 1 - undefined / 100
+    assert (pmax.median is None) == is_null == ("delta is below e" in (pmax.reason or ""))
+
+
+def test_the_top_price_is_never_given_as_a_peak():
+    found, _ = known_posterior(truth(sizes=(10,), prices=[0.01, 0.05, 0.1], covariates=[]), np.zeros((1, 0)))
+    index = by_name(views(found, "population")[0])
+    assert index["market_pmax"].median is None
+    assert [name for name in index if index[name].beyond_prices] == ["intensity", "pmax", "omax", "breakpoint"]
+
+
+def test_one_study_has_no_new_study(world):
+    assert [view.level for view in views(world[0])] == ["population", "study"]
+    (view,) = views(world[0], "new_study")
+    assert curves(view).consumption is None
+    assert {(index.median, index.reason) for index in indices(view)} == {(None, curves(view).reason)}
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"study": "S9"}, "no study 'S9'. It has 'S0'"),
+        ({"study": "S0", "level": "population"}, "level=study"),
+        ({"covariates": [("age", 3)]}, "no covariate 'age'"),
+        ({"covariates": [("male", "yes")]}, "takes a number"),
+        ({"covariates": [("male", 1e9)]}, "takes a number near"),
+        ({"covariates": [("male", 1), ("Male", 0)]}, "twice"),
+    ],
+)
+def test_a_view_that_does_not_exist_is_refused(world, asked, message):
+    with pytest.raises(InputError, match=message):
+        views(world[0], **asked)
+
+
+def test_names_and_levels_may_hold_colons(world):
+    model = world[0].model.model_copy(update={"terms": [Term(covariate="time: start"), Term(covariate="slot")]})
+    assert covariate_pairs(model, ["time: start:3", "slot:9:30"]) == [("time: start", "3"), ("slot", "9:30")]
