@@ -49,4 +49,4 @@ class Dataset:
 def long_form(series: pl.DataFrame) -> pl.DataFrame:
     """One row per answer: the number of its series, its price and its quantity."""
     lists = series.select(price="prices", quantity="quantities").with_row_index("series")
-    return lists.explode("price", "quantity")
+    return lists.explode("price", "quantity").set_sorted("series")

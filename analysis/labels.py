@@ -1,12 +1,14 @@
-"""Labels as people type them: `Male`, `male ` and `MALE` are one."""
+"""Labels as people type them: `Male`, `male ` and `MALE.` are one."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 
 import polars as pl
 
 
 def folded(label: str) -> str:
-    return " ".join(label.split()).lower()
+    return re.sub(r"(?<=[^\W\d]{2})\.$", "", " ".join(unicodedata.normalize("NFKC", label).split()).lower())
 
 
 def find(label: str, among: Iterable[str]) -> str | None:

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sys
@@ -58,6 +59,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     arguments = _parser().parse_args()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a label's letters
     # Our matrices are small, and the cores are for the chains.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

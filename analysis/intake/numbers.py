@@ -9,6 +9,7 @@ from analysis.labels import as_label
 
 BLANKS = ["na", "n/a", "n.a.", "nan", ".", "null", "#n/a", "#null!", "<na>"]
 SPACES = r"[ '\u2019\u00a0\u202f\u2009]"
+LOOKALIKES = {"\u2212": "-"} | {chr(ord(plain) + 0xFEE0): plain for plain in "0123456789.,"}  # minus, and full width
 
 
 def _written_with(decimal: str, thousands: str) -> pl.Expr:
@@ -28,7 +29,7 @@ def readings(cells: pl.Series) -> pl.DataFrame:
     point, comma = plain.clone(), plain.set(~whole, None)
     rest = (~simple.fill_null(False) & cells.is_not_null()).arg_true()
     if len(rest):
-        text = cells.gather(rest).str.replace("\u2212", "-", literal=True).to_frame("text")
+        text = cells.gather(rest).str.replace_many(LOOKALIKES).to_frame("text")
         distinct = text.unique().with_columns(point=_written_with(".", ","), comma=_written_with(",", "."))
         found = text.join(distinct, on="text", how="left", maintain_order="left")
         point, comma = point.scatter(rest, found["point"]), comma.scatter(rest, found["comma"])

@@ -147,7 +147,7 @@ def _people(table: Table, roles: Roles, study_name: str, notes: list[str]) -> pl
     if roles.id is None:
         notes.append("No column holds ids, so each row is one person, known by its number.")
         return pl.DataFrame({"study": study, "id": by_row})
-    people = pl.DataFrame({"study": study, "id": filled(roles.id)})
+    people = pl.DataFrame({"study": study, "id": _without_added_point(filled(roles.id))})
     if kind := identifying_ids(table.columns[roles.id]):
         notes.append(
             f"The ids in {roles.id!r} are {kind}, which are not stored. Each person is known by their first row."
@@ -155,6 +155,12 @@ def _people(table: Table, roles: Roles, study_name: str, notes: list[str]) -> pl
         first_row = people.with_columns(row=table.rows).select(pl.min("row").over("id").cast(pl.String)).to_series()
         return people.with_columns(id="row " + first_row)
     return people
+
+
+def _without_added_point(ids: pl.Series) -> pl.Series:
+    """Some programs save 7 as 7.0. Among ids such as 7.1 it is an id of its own."""
+    dotted = ids.filter(ids.str.contains(".", literal=True))
+    return ids.str.strip_suffix(".0") if len(dotted) and dotted.str.contains(r"^\d+\.0$").all() else ids
 
 
 def _covariates(

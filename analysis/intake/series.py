@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from analysis.errors import InputError
@@ -128,7 +129,8 @@ def _find_conditions(person: pl.Series, answers: pl.DataFrame, columns: dict[str
 
 
 def _one_answer_per_price(answers: pl.DataFrame, rows: pl.Series, notes: list[str]) -> pl.DataFrame:
-    answers = answers.sort("series", "price", maintain_order=True)
+    # Files come in long sorted runs, which NumPy's stable sort merges far faster than Polars sorts them.
+    answers = answers[np.lexsort((answers["price"].to_numpy(), answers["series"].to_numpy()))].set_sorted("series")
     again = (pl.col("series") == pl.col("series").shift()) & (pl.col("price") == pl.col("price").shift())
     if not (repeats := answers.select(again.sum()).item()):
         return answers

@@ -56,10 +56,12 @@ def read_sheets(data: bytes) -> list[Sheet]:
     # Tables look messy to its scoring, which then rejects "£1" in cp1252 and prefers that to UTF-8 for "2 €".
     decodings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=9, preemptive_behaviour=False)
     decoded = min(decodings, key=lambda decoding: decoding.encoding == "cp1252", default=None)
-    if decoded is None or "\0" in (text := str(decoded)):
-        raise InputError(
-            "The file is not text in UTF-8, UTF-16 or Windows-1252, nor an Excel, SPSS, Stata or SAS file."
-        )
+    unreadable = "is not text in UTF-8, UTF-16 or Windows-1252, nor an Excel, SPSS, Stata or SAS file."
+    if decoded is None:
+        raise InputError(f"The file {unreadable}")
+    if (position := (text := str(decoded)).find("\0")) >= 0:
+        row = text.count("\n", 0, position) + 1
+        raise InputError(f"Line {row:,} holds a NUL character, so the file {unreadable}", row=row)
     if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', text):
         return [_json(text)]
     return [_delimited(text, decoded.encoding)]

@@ -54,6 +54,9 @@ def find_table(sheet: Sheet, mapping: Mapping) -> Table:
     if extra:
         labels = {index: text for index, text in enumerate(cells.row(top + 1)) if text and "ImportId" not in text}
         notes.append(f"Read {counted(extra, 'further header row')} as the survey's questions.")
+    elif sheet.first_row and _states_units(header, cells.slice(top + 1, 2).rows()):
+        extra = 1
+        notes.append(f"Skipped row {top + 2:,}, which seems to give the columns' units.")
     start = top + 1 + extra
     body, rows = cells[start:], pl.int_range(start, len(cells), eager=True) + sheet.first_row
     is_data = _data_rows(body, header, filled[start:], rows, notes)
@@ -98,6 +101,16 @@ def _survey_rows(header: tuple[str | None, ...], below: list[tuple[str | None, .
     return int(bool(below) and below[0] != header and any(key(cell or "") in SURVEY_LABELS for cell in below[0]))
 
 
+def _states_units(header: tuple[str | None, ...], below: list[tuple[str | None, ...]]) -> bool:
+    """Whether the row under the header has neither a number nor an id, unlike the next."""
+    ids = best_named("id", [name for name in header if name])
+    if len(below) < 2 or not ids or not any(below[0]):
+        return False
+    first, second = ("".join(filter(None, row)) for row in below)
+    anonymous = not re.match(r"\w", below[0][header.index(ids[0])] or "")
+    return anonymous and not re.search(r"\d", first) and bool(re.search(r"\d", second))
+
+
 def _data_rows(
     body: pl.DataFrame, header: tuple[str | None, ...], filled: pl.Series, rows: pl.Series, notes: list[str]
 ) -> pl.Series:
@@ -121,7 +134,7 @@ def _data_rows(
     )
     doubtful: list[int] = []
     for position, (weak, text, anonymous) in zip(range(len(body) - 1, -1, -1), tail.reverse().rows(), strict=False):
-        remark = filled[position] <= 2 and bool(re.search(r"[^\W\d]{2}.*\s.*\s|^[^\W\d]+:", text or ""))
+        remark = filled[position] <= 2 and bool(re.search(r"[^\W\d]{2}.*\s.*\s|^[^\W\d]+:|^\W+$", text or ""))
         if not filled[position] or kinds["summary"][position]:
             footer = footer.scatter(doubtful, True) if doubtful else footer
             doubtful = []

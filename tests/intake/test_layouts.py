@@ -207,3 +207,23 @@ def test_the_reported_mapping_reads_the_file_again():
     content = as_text(QUALTRICS)
     found, reading = read(content, units={"price_factor": 100})
     assert dataset(content, **reading.mapping.model_dump()).digest() == found.digest()
+
+
+def test_a_row_of_units_and_a_closing_rule_are_no_people():
+    assert_clean(as_text([WIDE[0], [None, "-", "years", *["per day"] * 4], *WIDE[1:], ["-----"]]))
+
+
+def test_a_first_person_with_no_answers_is_no_row_of_units():
+    assert [row[0] for row in answers("id,0,1,2\nann,NA,NA,NA\nbob,3,2,1\n")] == ["ann", "bob"]
+
+
+@pytest.mark.parametrize(("saved", "meant"), [(["1.0", "2.0"], ["1", "2"]), (["1.0", "1.1"], ["1.0", "1.1"])])
+def test_ids_saved_as_decimals(saved, meant):
+    assert [row[0] for row in answers(as_text([["id", 0, 1, 2], *([each, 3, 2, 1] for each in saved)]))] == meant
+
+
+def test_other_ways_to_type_the_same_letters_and_digits():
+    wide_z, wide_20 = "\uff3a", "\uff12\uff10"
+    found = dataset(f"id,group,0,1,2\n1,Zoë,{wide_20},1,0\n2,Zoë,3,1,0\n3,{wide_z}oe\u0308.,3,1,0\n")
+    assert found.covariates["group"].to_list() == ["Zoë"] * 3
+    assert found.series["quantities"][0][0] == 20
