@@ -1,74 +1,92 @@
 """The collapsed posterior against one that samples every person's effects."""
 
-from pathlib import Path
-
 import cmdstanpy
 import numpy as np
 import pytest
 from arviz_stats.base import array_stats
+from scipy.signal import find_peaks
 
 from analysis.naming import named_parameters
 from analysis.parameters import Parameters, Regressions, evenly_spaced
-from analysis.person_posterior import Nodes, by_person, locate
+from analysis.person_posterior import Nodes, log_density
 from analysis.sample import prepare
 from analysis.simulate import simulate
 from analysis.spec import DemandSpec
 from models_stan.build import build
-from models_stan.layout import Layout
-from tests.support import dataset, fit, posterior, shared, truth
+from tests.support import ROOT, dataset, fit, posterior, shared, truth
 
 CHAINS = 4
+SPREADS = ["log_sigma", "log_sd_c", "log_sd_b", "b_on_c", "a_on_c", "a_on_b"]
 
 
-def start_at(sample, draw, centred):
-    """From anywhere else, chains leave single people on plateaus of alpha for thousands of iterations."""
-    model, people = sample.model, sample.people
-    grids = locate(model, people, draw)
-    alpha = by_person(
-        grids, [grid.nodes.at[range(len(grid.people)), grid.log_density.argmax(axis=1)] for grid in grids]
-    )
-    intensity = (
-        people.mean_log_quantity - model.delta(draw.population) * Nodes.of(people, alpha[:, None]).shape_mean[:, 0]
-    )
-    chain = Regressions.of(draw.covariance)
-    return {
-        "population": draw.population,
-        "tau": draw.tau,
-        "varying": draw.studies[:, model.varying],
-        "spread": [*np.log([draw.sigma, chain.var_c**0.5, chain.var_b**0.5]), chain.b_on_c, chain.a_on_c, chain.a_on_b],
-        "intensity_raw": centred * intensity,
-        "alpha_raw": centred * alpha,
-    } | ({"effects": draw.effects} if model.terms else {})
+def peaks(sample, draw):
+    """Each person's likeliest log alpha and intensity, and the leap to their second peak, if they have one."""
+    model, people, at = sample.model, sample.people, np.linspace(-12, 8, 401)
+    nodes = Nodes.of(people, np.tile(at, (len(people), 1)))
+    intensity = people.mean_log_quantity[:, None] - model.delta(draw.population) * nodes.shape_mean
+    rows = []
+    for person, density in enumerate(log_density(model, people, draw, nodes)):
+        found = find_peaks(density, height=density.max() - 7, prominence=1.5)[0]
+        first, second = [*found[np.argsort(-density[found])], density.argmax(), density.argmax()][:2]
+        low, high = sorted([first, second])
+        own, valley = intensity[person], at[low + density[low : high + 1].argmin()]
+        rows.append([at[first], own[first], at[second] - at[first], own[second] - own[first], valley])
+    return dict(zip(["alpha", "intensity", "alpha_leap", "intensity_leap", "valley"], np.transpose(rows), strict=True))
+
+
+def oracle_data(sample):
+    model, people, priors = sample.model, sample.people, sample.spec.priors
+    bought, prices = np.arange(people.prices.shape[1]) < people.purchases[:, None], model.prices_asked()
+    names = ["beta0", *["log_slope"] * (len(model.knots) + 1), "log_q0", "log_alpha0", "log_delta"]
+
+    def places(values, missing):
+        return np.where(np.isnan(values), len(prices) + missing, prices.searchsorted(values) + 1)
+
+    data = {
+        "K": len(model.studies), "N": len(people), "M": bought.sum(), "P": len(model.terms), "S": len(model.knots),
+        "V": len(model.varying), "T": len(prices), "study": people.study + 1, "X": people.covariates,
+        "purchases": people.purchases, "prices": prices, "price": people.prices[bought],
+        "last_purchase": places(people.last_purchase, 1), "first_zero": places(people.first_zero, 2),
+        "log_quantity": (people.log_quantity + people.mean_log_quantity[:, None])[bought],
+        "shift": model.price_shift, "reference": model.reference_price, "knots": model.knots,
+        "tau_scale": [getattr(priors, f"tau_{name}") for name in names[:-1]],
+        "effect_sd": [[getattr(priors, n).sd / t.scale for n in ("beta_x", "gamma_x", "alpha_x")] for t in model.terms],
+    }  # fmt: skip
+    for block, members in {"population": names, "spread": SPREADS}.items():
+        data |= {f"{block}_{what}": [getattr(getattr(priors, n), what) for n in members] for what in ("mean", "sd")}
+    return data
 
 
 def direct_draws(sample, rough, draws, folder):
-    model, people, layout = sample.model, sample.people, Layout(sample.model, sample.spec.priors)
-    bought = np.arange(people.prices.shape[1]) < people.purchases[:, None]
-    (means, sds), priors = layout.prior, sample.spec.priors
-    centred = people.purchases > 1
-    data = {
-        "K": layout.studies, "N": len(people), "M": bought.sum(), "P": len(model.terms), "S": len(model.knots),
-        "V": layout.varying, "study": people.study + 1, "X": people.covariates,
-        "last_purchase": np.nan_to_num(people.last_purchase, nan=-1),
-        "first_zero": np.nan_to_num(people.first_zero, nan=-1),
-        "person": np.nonzero(bought)[0] + 1, "price": people.prices[bought],
-        "log_quantity": (people.log_quantity + people.mean_log_quantity[:, None])[bought],
-        "shift": model.price_shift, "reference": model.reference_price, "knots": model.knots,
-        "population_mean": means[: layout.families], "population_sd": sds[: layout.families],
-        "tau_scale": layout.tau_scale, "spread_mean": means[-6:], "spread_sd": sds[-6:], "centred": centred * 1,
-        "effect_sd": [[getattr(priors, n).sd / t.scale for n in ("beta_x", "gamma_x", "alpha_x")] for t in model.terms],
+    """`rough` draws give the starts and shape the space. They have no bearing on the density."""
+    model, centred = sample.model, 1 * (sample.people.purchases > 1)
+    middle = peaks(sample, Parameters(**{name: values.mean(axis=0) for name, values in rough.arrays().items()}))
+    shaping = {name: centred * middle[name] for name in ("alpha_leap", "intensity_leap", "valley")} | {
+        "centred": centred,
         "rough_value": rough.studies.mean(axis=0)[:, model.varying],
         "rough_precision": 0.5 / rough.studies.var(axis=0)[:, model.varying],
-    }  # fmt: skip
-    program = cmdstanpy.CmdStanModel(exe_file=build(Path(__file__).parent.parent / "stan" / "direct.stan", False))
-    run = program.sample(
-        data,
+    }
+
+    def start(draw):
+        chain = Regressions.of(draw.covariance)
+        sds = [draw.sigma, chain.var_c**0.5, chain.var_b**0.5]
+        return {
+            "population": draw.population,
+            "tau": draw.tau,
+            "varying": draw.studies[:, model.varying],
+            "spread": [*np.log(sds), chain.b_on_c, chain.a_on_c, chain.a_on_b],
+            "intensity_raw": centred * middle["intensity"],
+            "alpha_raw": centred * middle["alpha"],
+        } | ({"effects": draw.effects} if model.terms else {})
+
+    run = cmdstanpy.CmdStanModel(exe_file=build(ROOT / "tests/stan/direct.stan", optimise=False)).sample(
+        oracle_data(sample) | shaping,
         CHAINS,
-        inits=[start_at(sample, rough[draw], centred) for draw in evenly_spaced(len(rough), CHAINS)],
+        inits=[start(rough[draw]) for draw in evenly_spaced(len(rough), CHAINS)],
         seed=1,
-        iter_warmup=400,
+        step_size=0.01,
+        iter_warmup=300,
         iter_sampling=draws,
-        adapt_delta=0.9,
         output_dir=folder,
         show_progress=False,
     )
@@ -80,24 +98,27 @@ def direct_draws(sample, rough, draws, folder):
     return Parameters(found["population"], found["studies"], found["tau"], effects, sigma, covariance)
 
 
-def error(values, method):
-    return array_stats.mcse(values.reshape(CHAINS, -1), method=method)
+def error(values):
+    return array_stats.mcse(values.reshape(CHAINS, -1), method="mean")
 
 
-@pytest.mark.parametrize("case", ["simulated", "cpt_pooled_long.csv"])
-def test_posteriors_agree(case, tmp_path):
-    content = simulate(truth())[0] if case == "simulated" else shared(f"data/demand/{case}")
-    spec = {"covariates": ["male"] * (case == "simulated"), "sampler": {"draws": 1500}}
+@pytest.mark.parametrize(("case", "draws"), [("simulated", 4000), ("cpt_pooled_long.csv", 1000)])
+def test_posteriors_agree(case, draws, tmp_path):
+    design = truth(sizes=(25, 20, 30, 15, 20, 25), tau_log_q0=0.4, tau_log_alpha0=0.4)
+    content = simulate(design)[0] if case == "simulated" else shared(f"data/demand/{case}")
+    spec = {"covariates": ["male"] * (case == "simulated"), "sampler": {"draws": 2500}}
     outcome, sample = fit(content, **spec), prepare([dataset(content)], DemandSpec(**spec))
     assert outcome.converged
-    ours = named_parameters(sample.model, posterior(outcome).draws)
-    direct = named_parameters(sample.model, direct_draws(sample, posterior(outcome).draws, 1000, tmp_path))
-    gaps, ratios = [], []
-    for one, other in zip(ours, direct, strict=True):
-        first, second, sd = one.values, other.values, other.values.std()
-        assert array_stats.rhat(second.reshape(CHAINS, -1)) < 1.03, f"the oracle has not converged on {one.name}"
-        gaps.append(abs(first.mean() - second.mean()) / sd)
-        ratios.append(first.std() / sd)
-        assert gaps[-1] < 0.1 + 2 * np.hypot(error(first, "mean"), error(second, "mean")) / sd, (one.name, one.study)
-        assert abs(ratios[-1] - 1) < 0.1, (one.name, one.study)
-    print(f"{case}: means differ by up to {max(gaps):.3f} SD; SD ratios {min(ratios):.3f} to {max(ratios):.3f}")
+    ours = posterior(outcome).draws
+    direct = direct_draws(sample, ours, draws, tmp_path)
+    gaps, ratios, r_hats = {}, {}, {}
+    for one, other in zip(named_parameters(sample.model, ours), named_parameters(sample.model, direct), strict=True):
+        first, second, name = one.values, other.values, (one.name, one.study)
+        r_hats[name] = float(array_stats.rhat(second.reshape(CHAINS, -1)))
+        gaps[name] = (abs(first.mean() - second.mean()) - 2 * np.hypot(error(first), error(second))) / second.std()
+        ratios[name] = first.std() / second.std()
+    print(f"{case}: means differ by up to {max(gaps.values()):.3f} SD beyond Monte Carlo error;")
+    print(f"SD ratios {min(ratios.values()):.3f} to {max(ratios.values()):.3f}; R-hat {max(r_hats.values()):.3f}")
+    assert not {name: value for name, value in r_hats.items() if value > 1.03}, "the oracle has not converged"
+    assert not {name: gap for name, gap in gaps.items() if gap > 0.1}
+    assert not {name: ratio for name, ratio in ratios.items() if abs(ratio - 1) > 0.1}
