@@ -60,14 +60,16 @@ def covariate_values(column: pl.Series, covariate: Covariate, field: str) -> pl.
     return column
 
 
-def design(covariates: list[Covariate], columns: list[pl.Series], people: int) -> tuple[list[Term], Floats]:
+def design(
+    covariates: list[Covariate], columns: list[pl.Series], people: int, centred: bool
+) -> tuple[list[Term], Floats]:
     """The terms, and the matrix of their values, for the people in a fit."""
     if len({folded(covariate.name) for covariate in covariates}) < len(covariates):
         raise InputError("A covariate is named twice.", field="spec.covariates")
     terms: list[Term] = []
     matrix = [np.empty((people, 0))]
     for index, (covariate, values) in enumerate(zip(covariates, columns, strict=True)):
-        for term in _terms(covariate, values, f"spec.covariates.{index}"):
+        for term in _terms(covariate, values, centred, f"spec.covariates.{index}"):
             terms.append(term)
             matrix.append((values - term.centre if term.level is None else values == term.level).to_numpy()[:, None])
     if len(terms) > MOST_TERMS:
@@ -77,15 +79,16 @@ def design(covariates: list[Covariate], columns: list[pl.Series], people: int) -
     return terms, joined
 
 
-def _terms(covariate: Covariate, values: pl.Series, field: str) -> list[Term]:
+def _terms(covariate: Covariate, values: pl.Series, centred: bool, field: str) -> list[Term]:
     name, on = covariate.name, [part for part in PARTS if part in covariate.on]
     if values.n_unique() == 1:
         raise InputError(f"Covariate {name!r} is the same for everyone in the fit, so it has no effect.", field=field)
     if values.dtype != pl.String:
         numbers = values.to_numpy()
         # An indicator keeps its natural unit, so that 0/1 and no/yes get the same prior.
-        scale = np.ptp(numbers) if values.n_unique() == 2 else numbers.std()
-        return [Term(covariate=name, centre=numbers.mean(), scale=scale, low=numbers.min(), high=numbers.max(), on=on)]
+        two_valued, low, high = values.n_unique() == 2, numbers.min(), numbers.max()
+        centre, scale = numbers.mean() if centred else 0, high - low if two_valued else numbers.std()
+        return [Term(covariate=name, centre=centre, scale=scale, low=low, high=high, two_valued=two_valued, on=on)]
     levels = values.rename("level").value_counts().sort(["count", "level"], descending=[True, False])["level"].to_list()
     if len(levels) > MOST_LEVELS:
         raise InputError(f"Covariate {name!r} has {len(levels)} levels; the limit is {MOST_LEVELS}.", field=field)

@@ -11,6 +11,8 @@ from analysis.types import Floats
 from analysis.views import Typical, View
 
 MOST_DEFAULT_PRICES = 80
+NO_SLOPE = "Under the hazard form people stop in steps, so stopping has no elasticity."
+OFF_THE_LIST = "Under the hazard form, the share who have stopped exists only within the price list."
 
 
 def consumption(person: Typical, prices: Floats) -> Floats:
@@ -24,7 +26,7 @@ def elasticity(person: Typical, prices: Floats) -> Floats:
 
 
 def default_prices(view: View) -> Floats:
-    return view.prices_asked[evenly_spaced(len(view.prices_asked), MOST_DEFAULT_PRICES)]
+    return view.market.prices[evenly_spaced(len(view.market.prices), MOST_DEFAULT_PRICES)]
 
 
 def curves(view: View, at: Sequence[float] | None = None) -> Curves:
@@ -40,17 +42,21 @@ def curves(view: View, at: Sequence[float] | None = None) -> Curves:
     )
     if view.unavailable:
         return empty
-    person, market = view.typical(), view.thinned_market().consumption(prices)
-    bought = consumption(person, prices)
-    draws = {
-        "consumption": bought,
-        "expenditure": bought * prices,
-        "elasticity": elasticity(person, prices),
-        "stopped": view.market.stopped(prices),
-        "mean_consumption": market.mean,
-        "mean_expenditure": market.mean * prices,
-        "market_elasticity": market.elasticity_stopping + market.elasticity_buying_less,
-        "market_elasticity_stopping": market.elasticity_stopping,
-        "market_elasticity_buying_less": market.elasticity_buying_less,
-    }
-    return empty.model_copy(update={name: band(values, view.interval) for name, values in draws.items()})
+    person, reasons = view.typical(), [view.no_mean]
+    with np.errstate(over="ignore", invalid="ignore"):  # a normal alpha can be negative
+        bought = consumption(person, prices)
+        draws = {"consumption": bought, "expenditure": bought * prices, "elasticity": elasticity(person, prices)}
+    draws["stopped"] = view.market.stopped(prices)
+    if not view.no_mean:
+        market = view.thinned_market().consumption(prices)
+        draws |= {"mean_consumption": market.mean, "mean_expenditure": market.mean * prices}
+        draws["market_elasticity_buying_less"] = market.elasticity_buying_less
+        if market.elasticity_stopping is None:
+            reasons.append(NO_SLOPE)
+        else:
+            draws["market_elasticity_stopping"] = market.elasticity_stopping
+            draws["market_elasticity"] = market.elasticity_stopping + market.elasticity_buying_less
+    if view.setting.price_list and not view.market.prices[0] <= prices.min() <= prices.max() <= view.market.prices[-1]:
+        reasons.append(OFF_THE_LIST)
+    bands = {name: band(values, view.interval) for name, values in draws.items()}
+    return empty.model_copy(update=bands | {"reason": " ".join(filter(None, reasons)) or None})

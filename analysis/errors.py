@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from analysis.types import TAG
+
 MOST_LISTED = 8
 Model = TypeVar("Model")
 
@@ -41,7 +43,13 @@ def listing(values: Iterable[object]) -> str:
 
 def invalid_fields(errors: Iterable[Mapping[str, Any]]) -> InputError:
     """Word pydantic's errors without repeating the input, which may be someone's answers."""
-    found = [(".".join(map(str, error["loc"])), error["msg"].removeprefix("Value error, ")) for error in errors]
+    found = [
+        (
+            ".".join(step for step in map(str, error["loc"]) if not step.startswith(TAG)),
+            error["msg"].removeprefix("Value error, "),
+        )
+        for error in errors
+    ]
     message = "; ".join(f"{field}: {cause}" if field else cause for field, cause in found[:MOST_LISTED])
     return InputError(message, field=found[0][0] or None)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.market import Groups, Market
+from analysis.market import Groups, market_of
 from analysis.model import DemandModel
 from analysis.parameters import Parameters, evenly_spaced
 from analysis.types import Floats
@@ -18,12 +18,14 @@ def group_people(model: DemandModel, draws: Parameters, values: Floats, covariat
     if not model.terms:
         return _moments(parts)
     checked = evenly_spaced(len(draws), CHECKED_DRAWS)
-    draws, values, prices = draws[checked], values[checked], prices[evenly_spaced(len(prices), CHECKED_PRICES)]
+    draws, values, at = draws[checked], values[checked], prices[evenly_spaced(len(prices), CHECKED_PRICES)]
 
     def averages(groups: Groups) -> Floats:
-        market = Market(model, draws, values, groups)
-        mean = market.consumption(prices, elasticities=False).mean
-        return np.array([market.stopped(prices), np.log(mean + 0.01 * mean[:, :1] + 1e-300)])
+        market = market_of(model, draws, values, groups, prices)
+        if model.alpha_link == "identity":
+            return market.stopped(at)
+        mean = market.consumption(at, elasticities=False).mean
+        return np.array([market.stopped(at), np.log(mean + 0.01 * mean[:, :1] + 1e-300)])
 
     distinct, counts = np.unique(covariates, axis=0, return_counts=True)
     no_spread = np.broadcast_to(0.0, (*distinct.shape, len(model.terms)))

@@ -1,10 +1,11 @@
 """The shape of a demand model once a spec has met its data: studies, knots and covariate terms."""
 
+from collections import Counter
 from enum import IntEnum
 from typing import Literal, get_args
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from analysis.types import Floats
 
@@ -34,6 +35,7 @@ class Term(BaseModel):
     scale: float = 1
     low: float = 0
     high: float = 1
+    two_valued: bool = False  # a number that is only ever `low` or `high`
     on: list[Part] = list(PARTS)
 
     @property
@@ -47,21 +49,34 @@ class Study(BaseModel):
     prices: list[float]
 
 
-class DemandModel(BaseModel):
+class Form(BaseModel):
+    cessation: Literal["breakpoint", "hazard"] = Field(
+        "breakpoint", description="A latent price at which each person stops, or a logistic hazard per price step."
+    )
+    alpha_link: Literal["log", "identity"] = Field("log", description="The scale on which alpha is normal.")
+    delta_link: Literal["log", "identity"] = Field("log", description="The scale on which delta is normal.")
+
+    @property
+    def hazard(self) -> bool:
+        return self.cessation == "hazard"
+
+
+class DemandModel(Form):
     """All that is needed, beside parameter values, to compute a curve."""
 
     studies: list[Study]
     terms: list[Term]
     price_shift: float
     knots: list[float]
-    reference_price: float
+    reference_price: float | None
     delta_by_study: bool
 
     @property
     def families(self) -> list[str]:
         """Names of the values that each study has, in column order."""
-        slopes = [f"log_slope{segment + 1}" for segment in range(len(self.knots) + 1)]
-        return ["beta0", *slopes, "log_q0", "log_alpha0", "log_delta"]
+        slopes = [f"beta1{at}" if self.hazard else f"log_slope{at + 1}" for at in range(len(self.knots) + 1)]
+        alpha, delta = ("log_" * (link == "log") for link in (self.alpha_link, self.delta_link))
+        return ["beta0", *slopes, "log_q0", f"{alpha}alpha0", f"{delta}delta"]
 
     @property
     def varying(self) -> list[int]:
@@ -73,20 +88,34 @@ class DemandModel(BaseModel):
     def terms_on(self, part: Part) -> list[int]:
         return [index for index, term in enumerate(self.terms) if part in term.on]
 
+    def levels(self) -> dict[str, list[float | str]]:
+        """Of each covariate that is categorical, or a number with two values."""
+        found: dict[str, list[float | str]] = {}
+        for term in self.terms:
+            if term.level is not None and term.reference is not None:
+                found.setdefault(term.covariate, [term.reference]).append(term.level)
+            elif term.two_valued:
+                found[term.covariate] = [term.low, term.high]
+        return found
+
     def log_price(self, prices: Floats | list[float] | float) -> Floats:
         return np.log(np.asarray(prices, dtype=float) + self.price_shift)
 
     def stopping_basis(self, prices: Floats) -> Floats:
-        """How far each price lies from the reference price along each segment: (prices, segments)."""
-        edges = np.r_[-np.inf, self.log_price(self.knots), np.inf]
-        position = np.clip(self.log_price(np.r_[self.reference_price, prices])[:, None], edges[:-1], edges[1:])
-        return position[1:] - position[0]
+        """What each slope multiplies: (prices, slopes). The hazard's slopes add up, knot by knot."""
+        knots = self.log_price(self.knots)
+        ends = np.inf if self.hazard else np.r_[knots, np.inf]
+        position = np.clip(self.log_price(np.r_[self.reference_price or 0, prices])[:, None], [-np.inf, *knots], ends)
+        return position[1:] - (np.r_[0, knots] if self.reference_price is None else position[0])
 
     def slopes(self, values: Floats) -> Floats:
-        return np.exp(values[..., SLOPES])
+        return values[..., SLOPES] if self.hazard else np.exp(values[..., SLOPES])
 
     def delta(self, values: Floats) -> Floats:
-        return np.exp(values[..., DELTA])
+        return np.exp(values[..., DELTA]) if self.delta_link == "log" else values[..., DELTA]
+
+    def alpha(self, linked: Floats) -> Floats:
+        return np.exp(linked) if self.alpha_link == "log" else linked
 
     def threshold(self, values: Floats, prices: Floats) -> Floats:
         """The stopping function h at each price: (..., prices)."""
@@ -100,3 +129,12 @@ class DemandModel(BaseModel):
         """In one study, or in any."""
         studies = self.studies if study is None else [self.studies[study]]
         return np.unique(np.concatenate([each.prices for each in studies]))
+
+    def market_prices(self, study: int | None = None) -> Floats:
+        """A hazard needs one questionnaire: the study's own, or else the one that most people answered."""
+        if study is not None or not self.hazard:
+            return self.prices_asked(study)
+        answered: Counter[tuple[float, ...]] = Counter()
+        for each in self.studies:
+            answered[tuple(each.prices)] += each.participants
+        return np.array(answered.most_common(1)[0][0])

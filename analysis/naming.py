@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from analysis.model import DELTA, PARTS, DemandModel, Term
+from analysis.model import DELTA, LOG_Q0, PARTS, DemandModel, Term
 from analysis.parameters import Parameters
 from analysis.types import Floats
 
 EFFECT_NAMES = ["beta_x", "gamma_x", "alpha_x"]
-PART_LABELS = ["stopping", "log intensity", "log alpha"]
 
 
 class Named(NamedTuple):
@@ -22,6 +21,7 @@ class Named(NamedTuple):
 
 def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
     labels = _family_labels(model)
+    parts = ["stopping", *(label.lower() for label in labels[LOG_Q0:DELTA])]
 
     def row(values: Floats, column: int, study: str | None = None) -> Named:
         if column == len(labels) + DELTA:
@@ -36,12 +36,12 @@ def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
     for column, part in enumerate(PARTS):
         for index in model.terms_on(part):
             term = model.terms[index]
-            label = f"Effect on {PART_LABELS[column]} of {_change(term)}"
+            label = f"Effect on {parts[column]} of {_change(term)}"
             yield Named(EFFECT_NAMES[column], label, draws.effects[..., index, column], term=term.name)
     yield Named("sigma", "SD of a log answer about the person's curve", draws.sigma)
     for first, second in combinations_with_replacement(range(len(PARTS)), 2):
-        what = "Variance of" if first == second else f"Covariance of {PART_LABELS[first]} and"
-        label = f"{what} {PART_LABELS[second]} between people"
+        what = "Variance of" if first == second else f"Covariance of {parts[first]} and"
+        label = f"{what} {parts[second]} between people"
         yield Named(f"Sigma[{first + 1},{second + 1}]", label, draws.covariance[..., first, second])
     for index, study in enumerate(model.studies):
         for column in model.varying:
@@ -51,12 +51,19 @@ def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
 def _family_labels(model: DemandModel) -> list[str]:
     starts = ["", *(f" from {knot:g}" for knot in model.knots)]
     ends = [*(f" up to {knot:g}" for knot in model.knots), ""]
-    return [
-        f"Stopping function at price {model.reference_price:g}",
+    at = "where log(price + shift) is 0" if model.reference_price is None else f"at price {model.reference_price:g}"
+    stopping = [
+        f"Stopping function {at}",
         *(f"Log slope of stopping{start}{end}" for start, end in zip(starts, ends, strict=True)),
+    ]
+    if model.hazard:
+        changes = [f"Change in that slope at {knot:g}" for knot in model.knots]
+        stopping = [f"Log odds of stopping {at}", f"Slope of those log odds on log price{ends[0]}", *changes]
+    links = {"alpha": model.alpha_link, "delta": model.delta_link}
+    return [
+        *stopping,
         "Log intensity",
-        "Log alpha",
-        "Log delta",
+        *(f"Log {name}" if link == "log" else name.title() for name, link in links.items()),
     ]
 
 

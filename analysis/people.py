@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 
 import numpy as np
+import polars as pl
 
 from analysis.types import Bools, Floats, Ints
 
@@ -17,6 +18,7 @@ class People:
     mean_log_quantity: Floats
     last_purchase: Floats  # a price; NaN for those who never buy
     first_zero: Floats  # a price; NaN for those who never stop
+    pattern: Ints  # the same for those of one study who bought at the same prices and stopped at the same one
 
     @classmethod
     def from_answers(cls, study: Ints, covariates: Floats, person: Ints, price: Floats, quantity: Floats) -> "People":
@@ -32,7 +34,9 @@ class People:
         prices[person, position] = price
         centred[person, position] = log_quantity - mean[person]
         last_purchase = np.where(purchases > 0, prices.max(axis=1), np.nan)
-        return cls(study, covariates, purchases, prices, centred, mean, last_purchase, first_zero)
+        history = pl.DataFrame(np.c_[study, purchases, np.nan_to_num(first_zero, nan=np.inf), prices])
+        pattern = history.to_struct().rank("dense").to_numpy().astype(int)
+        return cls(study, covariates, purchases, prices, centred, mean, last_purchase, first_zero, pattern)
 
     def __getitem__(self, which: Ints | Bools) -> "People":
         return People(**{field.name: getattr(self, field.name)[which] for field in fields(self)})

@@ -1,6 +1,6 @@
 """Each person's posterior over their alpha, with their other two effects integrated out.
 
-`models_stan/functions/person.stan` holds the same density. This one lays a dense grid around each
+`models_stan/functions/` holds the same density. This one lays a dense grid around each
 person anew for any parameter values, so it is the truth that the sampler's few nodes are held to.
 """
 
@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import log_ndtr, softmax
 
 from analysis.model import ALPHA, LOG_Q0, DemandModel, Effect
 from analysis.parameters import Parameters, Regressions
+from analysis.patterns import Patterns
 from analysis.people import People
 from analysis.types import Bools, Floats, Ints
 
@@ -21,7 +22,9 @@ SCAN_SDS = 9
 # In log density below a person's peak: a grid is laid out to the first depth and serves while its
 # ends stay below the second, so it outlasts small changes in the parameters.
 LAID_DEPTH, NEEDED_DEPTH = 19, 12
+NEGLIGIBLE_DEPTH = 60
 BLOCK_CELLS = 400_000
+STEEPEST = 30  # a negative alpha's rise is cut here, far past any answer, so that its square stays finite
 
 
 class Nodes(NamedTuple):
@@ -36,13 +39,15 @@ class Nodes(NamedTuple):
     shape_products: Floats  # with log quantity
 
     @classmethod
-    def of(cls, people: People, at: Floats) -> "Nodes":
+    def of(cls, model: DemandModel, people: People, at: Floats) -> "Nodes":
         sums = np.empty((3, *at.shape))
         order = np.argsort(people.purchases, kind="stable")  # neighbours then need little padding
         blocks = -(-at.size * people.prices.shape[1] // BLOCK_CELLS)
         for block in np.array_split(order, min(blocks, len(order))):
             width = people.purchases[block[-1]]
-            shape = np.exp(-np.exp(at[block, :, None]) * people.prices[block, None, :width]) - 1
+            shape = (
+                np.exp(np.minimum(-model.alpha(at[block, :, None]) * people.prices[block, None, :width], STEEPEST)) - 1
+            )
             sums[0, block] = shape @ np.ones(width)
             sums[1, block] = np.einsum("pnj,pnj->pn", shape, shape)
             sums[2, block] = np.einsum("pnj,pj->pn", shape, people.log_quantity[block, :width])
@@ -100,8 +105,14 @@ def breakpoint_bounds(
 
 
 def log_density(model: DemandModel, people: People, parameters: Parameters, nodes: Nodes) -> Floats:
-    """The joint density of each person's log quantities, stopping interval and alpha, at each node."""
+    """The joint density of each person's log quantities, stopping and alpha, at each node."""
     given = consumption_part(model, people, parameters, nodes)
+    if model.hazard:
+        matters = given.log_density > given.log_density.max(axis=1, keepdims=True) - NEGLIGIBLE_DEPTH
+        patterns = Patterns.of(people)
+        sd = given.stopping_sd[patterns.first_member, 0]
+        log_odds = model.own_threshold(parameters.studies[patterns.price_study], patterns.prices)
+        return given.log_density + patterns.log_probability(log_odds, given.stopping_mean, sd, matters)
     low, high = breakpoint_bounds(model, people, parameters, given)
     # Mirrored into the lower tail, where a difference of probabilities keeps its digits.
     inner, outer = log_ndtr(np.minimum(high, -low)), log_ndtr(np.minimum(low, -high))
@@ -136,6 +147,12 @@ class Grid:
         fine = (total > 3) & (np.abs(even - odd) < 0.005 * total)
         return peak + np.log(total * self.step), wide & fine
 
+    def moments(self) -> tuple[Floats, Floats]:
+        """The mean and the variance of each person's alpha."""
+        mass = softmax(self.log_density, axis=1)
+        mean = (mass * self.nodes.at).sum(axis=1)
+        return mean, (mass * (self.nodes.at - mean[:, None]) ** 2).sum(axis=1)
+
     def span(self) -> tuple[Floats, Floats]:
         """Where each person's mass lies; past the grid's end where mass reaches that end."""
         at, step = self.nodes.at, self.step
@@ -153,9 +170,10 @@ def locate(model: DemandModel, people: People, parameters: Parameters, members: 
     low, high = centre - SCAN_SDS * sd, centre + SCAN_SDS * sd
     grids = []
     for points in _zoom_schedule():
-        nodes = Nodes.of(people, np.linspace(low, high, points, axis=1))
+        nodes = Nodes.of(model, people, np.linspace(low, high, points, axis=1))
         grid = Grid(members, people, nodes, log_density(model, people, parameters, nodes))
-        trusted = grid.integral()[1] | (points == MOST_POINTS)
+        log_likelihood, trusted = grid.integral()
+        trusted |= np.isnan(log_likelihood) | (points == MOST_POINTS)  # no finer grid would help
         if trusted.any():
             grids.append(grid.rows(trusted))
         if trusted.all():

@@ -35,10 +35,12 @@ class Posterior:
         new_study = draws.population.copy()
         new_study[:, model.varying] += draws.tau * np.random.default_rng([spec.seed, 1]).normal(size=draws.tau.shape)
         groups = [
-            group_people(model, draws, draws.studies[:, k], people.covariates[people.study == k], model.prices_asked(k))
+            group_people(
+                model, draws, draws.studies[:, k], people.covariates[people.study == k], model.market_prices(k)
+            )
             for k in range(len(model.studies))
         ]
-        groups.append(group_people(model, draws, draws.population, people.covariates, model.prices_asked()))
+        groups.append(group_people(model, draws, draws.population, people.covariates, model.market_prices()))
         header = Header(model=model, chains=spec.sampler.chains, interval=spec.interval)
         return cls(header, draws, new_study, groups, statistics)
 

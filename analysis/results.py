@@ -40,6 +40,9 @@ class Setting(BaseModel):
     typical: dict[str, float] = Field(description="Each term's value for the typical person; a level's is its share.")
     averaged_over: str = Field(description="Whose covariates, where none are given, averages over people use.")
     beyond_sample: list[str] = Field(description="Given covariates whose values lie outside the sample's range.")
+    price_list: list[float] | None = Field(
+        None, description="Under the hazard form: the questionnaire that people stop on."
+    )
 
 
 class IndexEstimate(Summary, _Named):
@@ -72,7 +75,7 @@ class Curves(BaseModel):
     market_elasticity: Band | None = Field(None, description="Of mean_consumption: the sum of the next two.")
     market_elasticity_stopping: Band | None = None
     market_elasticity_buying_less: Band | None = None
-    reason: str | None = Field(None, description="Why curves are null.")
+    reason: str | None = Field(None, description="Why some or all curves are null.")
 
 
 class Integration(BaseModel):
@@ -94,13 +97,26 @@ class Diagnostics(BaseModel):
     divergences: int
     chains: int
     draws: int = Field(description="Over all chains.")
-    integration: Integration
+    method: Literal["collapsed", "direct"] = Field(description="Whether person effects were integrated out or sampled.")
+    integration: Integration | None = Field(description="Null where they were sampled.")
+
+
+class Dic(BaseModel):
+    """The deviance information criterion, on the likelihood with the person effects integrated out."""
+
+    dic: float | None
+    mean_deviance: float | None
+    effective_parameters: float | None
 
 
 class DemandResult(BaseModel):
     kind: Literal["demand"] = "demand"
     parameters: list[ParameterEstimate]
     indices: list[IndexEstimate]
+    subgroups: list[IndexEstimate] = Field(
+        description="The population's typical person, for each combination of the categorical covariates."
+    )
+    dic: Dic
     diagnostics: Diagnostics
     notes: list[str]
     studies: list[Study]

@@ -10,10 +10,11 @@ from analysis.covariates import covariate_values, design
 from analysis.dataset import Dataset, long_form
 from analysis.errors import InputError, LimitError, listing
 from analysis.ledger import Selection, select
-from analysis.model import DemandModel, Study
+from analysis.model import DemandModel, Study, Term
 from analysis.people import People
 from analysis.pooling import Pool, pool, pooling_notes
-from analysis.spec import DemandSpec, Normal
+from analysis.priors import Scales, resolve_priors
+from analysis.spec import DemandSpec
 from analysis.types import Floats
 
 MOST_STUDIES = 200
@@ -24,6 +25,7 @@ MOST_KNOTS, STOPS_PER_SEGMENT = 3, 25
 class Sample:
     spec: DemandSpec  # with every default that depends on the data filled in
     model: DemandModel
+    scales: Scales
     people: People
     selection: Selection
     units: dict[str, str]
@@ -45,7 +47,9 @@ def prepare(datasets: list[Dataset], spec: DemandSpec) -> Sample:
     members, person = np.unique(answers["series"].to_numpy(), return_inverse=True)
     study = pooled.series["study"].gather(members)
     studies = _studies(pooled.series[members], spec)
-    terms, matrix = design(spec.covariates, [values.gather(members) for values in columns], len(members))
+    terms, matrix = design(
+        spec.covariates, [values.gather(members) for values in columns], len(members), spec.standardise_covariates
+    )
     people = People.from_answers(
         study.rle_id().to_numpy().astype(int),
         matrix,
@@ -53,11 +57,12 @@ def prepare(datasets: list[Dataset], spec: DemandSpec) -> Sample:
         answers["price"].to_numpy(),
         answers["quantity"].to_numpy(),
     )
-    spec, model = _resolve(spec, people, studies)
+    spec, model, scales = _resolve(spec, people, studies, terms)
     digests = sorted(dataset.digest() for dataset in datasets)
     return Sample(
         spec,
-        model.model_copy(update={"terms": terms}),
+        model,
+        scales,
         people,
         selection,
         pooled.units,
@@ -98,7 +103,9 @@ def _studies(series: pl.DataFrame, spec: DemandSpec) -> list[Study]:
     return [Study(**row) for row in studies.sort("name").to_dicts()]
 
 
-def _resolve(spec: DemandSpec, people: People, studies: list[Study]) -> tuple[DemandSpec, DemandModel]:
+def _resolve(
+    spec: DemandSpec, people: People, studies: list[Study], terms: list[Term]
+) -> tuple[DemandSpec, DemandModel, Scales]:
     asked = np.unique(np.concatenate([study.prices for study in studies]))
     positive = asked[asked > 0]
     stops = people.first_zero[people.first_zero > 0]
@@ -106,21 +113,28 @@ def _resolve(spec: DemandSpec, people: People, studies: list[Study]) -> tuple[De
     if outside := [knot for knot in knots if not asked[0] < knot < asked[-1]]:
         raise InputError(
             f"Knots must lie between the lowest and highest prices, {asked[0]:g} and {asked[-1]:g}; "
-            f"{listing(outside)} does not.",
+            f"{listing(outside)} does not. Give other knots, or [] for none.",
             field="spec.knots",
         )
-    reference = spec.reference_price
-    if reference is None:
-        reference = float(np.quantile(stops if len(stops) else positive, 0.5, method="lower"))
-    shape = {"price_shift": spec.price_shift or float(positive[0]), "knots": knots, "reference_price": reference}
+    stop_price = spec.reference_price or float(np.quantile(stops if len(stops) else positive, 0.5, method="lower"))
+    shape: dict[str, object] = {"price_shift": spec.price_shift or float(positive[0]), "knots": knots}
+    if spec.reference_price is None and spec.needs_reference_price:
+        shape["reference_price"] = stop_price
+    spec = spec.model_copy(update=shape)
+    model = DemandModel(**spec.form(), studies=studies, terms=terms, delta_by_study=spec.delta_by_study)
+    scales = _scales(people, stop_price)
+    priors = resolve_priors(spec.priors, spec.preset == "published", model, scales)
+    return spec.model_copy(update={"priors": priors}), model, scales
 
-    intensity = (people.log_quantity[:, 0] + people.mean_log_quantity)[people.purchases > 0].mean()
-    centred = {
-        "log_q0": spec.priors.log_q0 or Normal(mean=intensity, sd=1.5),
-        "log_alpha0": spec.priors.log_alpha0 or Normal(mean=-1 - np.log(reference or positive[0]), sd=2),
-    }
-    model = DemandModel.model_validate(shape | {"studies": studies, "terms": [], "delta_by_study": spec.delta_by_study})
-    return spec.model_copy(update=shape | {"priors": spec.priors.model_copy(update=centred)}), model
+
+def _scales(people: People, stop_price: float) -> Scales:
+    first = people.log_quantity[:, [0]]
+    # The alpha that would explain each fall from a person's first answer, were delta 3.
+    fall = np.minimum((first - people.log_quantity) / 3, 0.9)
+    telling = (people.prices > 0) & (fall > 0.05)
+    alphas = -np.log1p(-fall[telling]) / people.prices[telling]
+    intensity = (first[:, 0] + people.mean_log_quantity)[people.purchases > 0].mean()
+    return Scales(intensity, stop_price, float(np.median(alphas)) if len(alphas) else 0.1 / stop_price)
 
 
 def _default_knots(stops: Floats, asked: Floats) -> list[float]:

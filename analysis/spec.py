@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from analysis.model import PARTS, Part
+from analysis.model import PARTS, Form, Part
+from analysis.priors import Priors
 from analysis.types import Name, Positive, Price, Strict
 
 Value = float | Name
@@ -49,39 +50,10 @@ def _as_covariate(value: Any) -> Any:
 ShortCovariate = Annotated[Covariate, BeforeValidator(_as_covariate, json_schema_input_type=Name | Covariate)]
 
 
-class Normal(Strict):
-    mean: float = Field(0, ge=-100, le=100)
-    sd: float = Field(ge=1e-4, le=1e4)
-
-
-Scale = Annotated[float, Field(ge=1e-4, le=100)]
-
-
-class Priors(Strict):
-    """Normal priors, and half-normal scales for the between-study SDs."""
-
-    beta0: Normal = Normal(sd=2.5)
-    log_slope: Normal = Normal(sd=1)
-    log_q0: Normal | None = Field(None, description="By default SD 1.5, about the data's mean log intensity.")
-    log_alpha0: Normal | None = Field(None, description="By default SD 2, about -1 - log(reference_price).")
-    log_delta: Normal = Normal(mean=1.1, sd=0.5)
-    beta_x: Normal = Field(Normal(sd=1.5), description="Per SD of a numeric covariate; so too the next two.")
-    gamma_x: Normal = Normal(sd=1)
-    alpha_x: Normal = Normal(sd=1)
-    log_sigma: Normal = Normal(mean=-1, sd=1)
-    log_sd_c: Normal = Normal(mean=-0.25, sd=0.75)
-    log_sd_b: Normal = Normal(mean=-0.5, sd=0.75)
-    b_on_c: Normal = Normal(sd=1)
-    a_on_c: Normal = Normal(sd=1.5)
-    a_on_b: Normal = Normal(sd=1.5)
-    tau_beta0: Scale = 1
-    tau_log_slope: Scale = 0.5
-    tau_log_q0: Scale = 0.75
-    tau_log_alpha0: Scale = 0.75
-    tau_log_delta: Scale = 0.3
-
-
 class Sampler(Strict):
+    method: Literal["auto", "direct"] = Field(
+        "auto", description="`auto` integrates the person effects out, and samples them directly only where that fails."
+    )
     chains: int = Field(4, ge=2, le=16)
     draws: int = Field(500, ge=50, le=10_000, description="Per chain, to begin with.")
     max_draws: int = Field(10_000, ge=50, le=10_000, description="Per chain, when more are needed to converge.")
@@ -92,27 +64,59 @@ class Sampler(Strict):
         return self
 
 
-class DemandSpec(Strict):
+PUBLISHED_SHAPE = {
+    "cessation": "hazard",
+    "alpha_link": "identity",
+    "delta_link": "identity",
+    "standardise_covariates": False,
+    "price_shift": 0.001,
+    "knots": [1],
+}
+
+
+class Shape(Form, Strict):
+    """The fields that decide what the parameters mean. A preset gives values to those left out."""
+
+    preset: Literal["default", "published"] = "default"
+    standardise_covariates: bool = Field(True, description="Centre numeric ones, and state their priors per SD.")
+    price_shift: Positive | None = Field(None, description="s in log(price + s); by default the lowest positive price.")
+    knots: list[Positive] | None = Field(None, max_length=8, description="Prices at which the stopping curve bends.")
+    reference_price: Price | None = Field(
+        None, description="The price at which `beta0` is the stopping function. The published hazard has none."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_preset(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("preset") == "published":
+            return given | {name: value for name, value in PUBLISHED_SHAPE.items() if given.get(name) is None}
+        return given
+
+    @field_validator("knots")
+    @classmethod
+    def _in_order(cls, knots: list[float] | None) -> list[float] | None:
+        return knots and sorted(set(knots))
+
+    @property
+    def needs_reference_price(self) -> bool:
+        return not (self.hazard and self.preset == "published")
+
+    def form(self) -> dict[str, Any]:
+        return self.model_dump(include={*Form.model_fields, "price_shift", "knots", "reference_price"})
+
+
+class DemandSpec(Shape):
     """A hierarchical fit of the two-part demand model. Every field has a default."""
 
     kind: Literal["demand"] = "demand"
-    preset: Literal["default"] = "default"
     seed: int = Field(1, ge=0, lt=2**32)
     covariates: list[ShortCovariate] = Field([], max_length=30)
     where: dict[Name, ShortMatch] = Field({}, max_length=30, description="Keep only the rows that match.")
     max_price: Positive | None = Field(None, description="Leave out answers at higher prices.")
     screening: Literal["flag", "exclude"] = Field("flag", description="What to do with unsystematic responders.")
     after_first_zero: Literal["drop_answers", "exclude_person", "stop_after_last_purchase"] = "drop_answers"
-    price_shift: Positive | None = Field(None, description="s in log(price + s); by default the lowest positive price.")
-    knots: list[Positive] | None = Field(None, max_length=8, description="Prices at which the stopping curve bends.")
-    reference_price: Price | None = Field(None, description="The price at which `beta0` is the stopping function.")
     delta_by_study: bool = False
     priors: Priors = Priors()
     interval: float = Field(0.95, ge=0.5, le=0.999, description="The probability within equal-tailed intervals.")
     sampler: Sampler = Sampler()
     deadline_seconds: float = Field(1800, ge=1, le=86_400, description="Counted from the start of the work.")
-
-    @field_validator("knots")
-    @classmethod
-    def _in_order(cls, knots: list[float] | None) -> list[float] | None:
-        return knots and sorted(set(knots))

@@ -15,6 +15,9 @@ Name = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$"
 Price = Annotated[float, Field(ge=0, le=1e12)]
 Positive = Annotated[float, Field(gt=0, le=1e12)]
 
+# Starts the tag of each member of a union, so that an error's path can leave the tag out.
+TAG = "kind="
+
 
 class Strict(BaseModel):
     """What a user writes: a misspelt field or a non-finite number is an error."""

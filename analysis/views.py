@@ -1,7 +1,7 @@
 """Look at a posterior at one level, for one setting of the covariates."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from analysis.errors import InputError, listing
 from analysis.labels import as_label, find
-from analysis.market import Groups, Market
+from analysis.market import Groups, Market, market_of
 from analysis.model import ALPHA, LOG_Q0, DemandModel, Effect
 from analysis.parameters import evenly_spaced
 from analysis.posterior import Posterior
@@ -19,6 +19,9 @@ from analysis.types import Floats
 MOST_MARKET_DRAWS = 2000
 MOST_SDS_BEYOND_SAMPLE = 10
 NO_NEW_STUDY = "With one study there is no variation between studies to predict a new one from."
+NO_MEAN = (
+    "A normal alpha is negative for some people, whose demand rises without bound, so there is no mean consumption."
+)
 
 
 class Typical(NamedTuple):
@@ -42,12 +45,16 @@ class View:
     def unavailable(self) -> str | None:
         return NO_NEW_STUDY if self.level == "new_study" and not self.market.model.varying else None
 
+    @property
+    def no_mean(self) -> str | None:
+        return NO_MEAN if self.market.model.alpha_link == "identity" else None
+
     def typical(self) -> Typical:
         market = self.market
         shift = market.groups.share @ market.groups.mean @ market.draws.effects
         return Typical(
             np.exp(market.values[:, LOG_Q0] + shift[:, Effect.INTENSITY]),
-            np.exp(market.values[:, ALPHA] + shift[:, Effect.ALPHA]),
+            market.model.alpha(market.values[:, ALPHA] + shift[:, Effect.ALPHA]),
             market.model.delta(market.values),
         )
 
@@ -64,16 +71,21 @@ def views(
     level: Level | None = None,
     study: str | None = None,
     covariates: Iterable[tuple[str, float | str]] = (),
+    price_list: Sequence[float] = (),
 ) -> list[View]:
     """Every level that exists, or those asked for."""
     model, draws = posterior.model, posterior.draws
     names = [each.name for each in model.studies]
     given, fixed = _resolve_covariates(model, covariates)
+    if price_list and not model.hazard:
+        raise InputError("Under the breakpoint form, stopping does not depend on a price list.", field="price_list")
 
     def view(level: Level, values: Floats, index: int | None = None) -> View:
         groups = _with_fixed(posterior.groups[-1 if index is None else index], fixed)
         typical = groups.share @ groups.mean + [term.centre for term in model.terms]
+        prices = np.unique(np.array(price_list, float)) if price_list else model.market_prices(index)
         setting = Setting(
+            price_list=prices.tolist() if model.hazard else None,
             given=given,
             typical={term.name: value for term, value in zip(model.terms, typical, strict=True)},
             averaged_over="everyone in the fit" if index is None else "this study's participants",
@@ -83,7 +95,7 @@ def views(
                 if position in fixed and not term.low - term.centre <= fixed[position] <= term.high - term.centre
             ],
         )
-        name, market = None if index is None else names[index], Market(model, draws, values, groups)
+        name, market = None if index is None else names[index], market_of(model, draws, values, groups, prices)
         return View(level, name, setting, model.prices_asked(index), posterior.header.interval, market)
 
     if study is not None:

@@ -27,7 +27,7 @@ EXAMPLE: dict[str, Any] = {
 class FitRequest(Strict):
     model_config = ConfigDict(json_schema_extra={"examples": [EXAMPLE]})
 
-    datasets: list[UUID] = Field(min_length=1, max_length=200)
+    datasets: list[UUID] = Field([], max_length=200, description="None for a simulation study.")
     spec: Spec = Field(default_factory=DemandSpec)
 
 
@@ -35,7 +35,7 @@ class FitRequest(Strict):
 async def create_fit(
     lab: Lab, engine: Database, queue: Queue, wanted: FitRequest, response: Response, prefer: Prefer = None
 ) -> Job:
-    """Queue a fit of one or more datasets. What could only fail is refused at once."""
+    """Queue a fit of one or more datasets, or a simulation study. What could only fail is refused at once."""
 
     def submit() -> UUID:
         with engine.begin() as connection:

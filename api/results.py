@@ -42,6 +42,20 @@ class Looking(Reading):
     covariate: list[Name] = Field(
         [], max_length=30, description="`name:value`, once for each covariate to fix.", examples=[["male:1"]]
     )
+    price_list: list[Price] = Field(
+        [],
+        max_length=MOST_PRICES,
+        description="Under the hazard form: the questionnaire, by commas. By default the study's, or the commonest.",
+    )
+
+    @field_validator("prices", "price_list", mode="before", check_fields=False)
+    @classmethod
+    def _split(cls, given: list[str]) -> list[str]:
+        return [price for text in given if text for price in text.split(",")]
+
+    @property
+    def changes_setting(self) -> bool:
+        return bool(self.covariate or self.price_list)
 
     @field_validator("level", "study", mode="before")
     @classmethod
@@ -54,11 +68,6 @@ class LookingAtPrices(Looking):
         [], max_length=MOST_PRICES, description="Separated by commas. By default, those asked.", examples=[[0, 0.5, 1]]
     )
 
-    @field_validator("prices", mode="before")
-    @classmethod
-    def _split(cls, given: list[str]) -> list[str]:
-        return [price for text in given if text for price in text.split(",")]
-
 
 class CurvesAnswer(BaseModel):
     curves: list[Curves]
@@ -68,8 +77,14 @@ class IndicesAnswer(BaseModel):
     indices: list[IndexEstimate]
 
 
-def _require_result(engine: Engine, lab: int, fit_id: UUID, allow_unconverged: bool) -> None:
+def _require_result(
+    engine: Engine, lab: int, fit_id: UUID, allow_unconverged: bool, kind: str | None = "demand"
+) -> None:
     job = find_job(engine, lab, fit_id)
+    if kind not in (None, job.kind):
+        raise ApiError(
+            404, "not-found", f"A {job.kind} job has no such thing. All of its result is at /v1/fits/{fit_id}."
+        )
     if job.status in UNFINISHED:
         detail = f"The fit is {job.status}. Follow it at /v1/jobs/{fit_id}."
         raise ApiError(409, "result-not-ready", detail, {"Retry-After": "1"})
@@ -94,7 +109,9 @@ def _posterior(engine: Engine, fit_id: UUID) -> Posterior:
 
 def _views(engine: Engine, fit_id: UUID, asked: Looking) -> list[View]:
     posterior = _posterior(engine, fit_id)
-    return views(posterior, asked.level, asked.study, covariate_pairs(posterior.model, asked.covariate))
+    return views(
+        posterior, asked.level, asked.study, covariate_pairs(posterior.model, asked.covariate), asked.price_list
+    )
 
 
 def _among(stored: list[dict[str, Any]], view: View) -> list[dict[str, Any]]:
@@ -108,7 +125,7 @@ def _json(text: str) -> Response:
 @router.get("", response_model=Result)
 def read_fit(lab: Lab, engine: Database, fit_id: UUID, asked: Annotated[Reading, Query()]) -> Response:
     """Parameters, indices, diagnostics, the ledger and all that is needed to repeat the fit."""
-    _require_result(engine, lab, fit_id, asked.allow_unconverged)
+    _require_result(engine, lab, fit_id, asked.allow_unconverged, kind=None)
     with engine.connect() as connection:
         return _json(results.document_text(connection, fit_id))
 
@@ -117,7 +134,7 @@ def read_fit(lab: Lab, engine: Database, fit_id: UUID, asked: Annotated[Reading,
 def read_curves(lab: Lab, engine: Database, fit_id: UUID, asked: Annotated[LookingAtPrices, Query()]) -> Response:
     """Demand curves with their intervals, at any prices and covariate values."""
     _require_result(engine, lab, fit_id, asked.allow_unconverged)
-    if asked.prices or asked.covariate:
+    if asked.prices or asked.changes_setting:
         chosen = _views(engine, fit_id, asked)
         if sum(len(asked.prices or default_prices(view)) for view in chosen) > MOST_POINTS:
             raise LimitError(f"Curves times prices may be at most {MOST_POINTS:,}. Ask for one level or study.")
@@ -136,7 +153,7 @@ def read_indices(lab: Lab, engine: Database, fit_id: UUID, asked: Annotated[Look
     """Intensity, alpha, Pmax, Omax, breakpoint and the rest, at any covariate values."""
     _require_result(engine, lab, fit_id, asked.allow_unconverged)
     with engine.connect() as connection:
-        stored = [] if asked.covariate else results.document_field(connection, fit_id, "indices")
+        stored = [] if asked.changes_setting else results.document_field(connection, fit_id, "indices")
     found = [each for view in _views(engine, fit_id, asked) for each in _among(stored, view) or indices(view)]
     return IndicesAnswer(indices=found)
 

@@ -43,6 +43,12 @@ def _parser() -> argparse.ArgumentParser:
     simulate.add_argument("--seed", type=int, help="instead of the spec's")
     simulate.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
 
+    replicate = command("replicate", "cli.replicate:replicate", "run a simulation study: bias, coverage and power")
+    replicate.add_argument("--spec", metavar="S.json", required=True, help="a spec of the kind `simulation`")
+    replicate.add_argument("--replicates", type=int, metavar="N", help="instead of the spec's")
+    replicate.add_argument("--seed", type=int, help="instead of the spec's")
+    replicate.add_argument("--json", action="store_true", help="print JSON instead of tables")
+
     serve = command("serve", "cli.serve:serve", "run the API, a worker, and a private Postgres and Redis")
     serve.add_argument("--data-dir", type=Path, metavar="D", help="where the private Postgres keeps its data")
     api = command("api", "cli.services:api", "run only the API")

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from analysis.labels import counted
+from analysis.indices import OF_SUBGROUPS
+from analysis.labels import as_label, counted
 from analysis.ledger import Exclusion
 from analysis.results import DemandResult, IndexEstimate, Summary
 from cli.display import number, say, show_table
@@ -22,6 +23,7 @@ def _marked(index: IndexEstimate) -> str:
 def show_result(result: DemandResult, exclusions: Sequence[Exclusion]) -> None:
     interval = f"{100 * result.spec.interval:g}% interval"
     _show_indices(result, interval)
+    _show_subgroups(result)
     show_table(
         "Population parameters",
         ["Parameter", "Median", interval, "Meaning"],
@@ -47,8 +49,19 @@ def show_result(result: DemandResult, exclusions: Sequence[Exclusion]) -> None:
         *found.problems,
         f"{'Converged' if found.converged else 'NOT CONVERGED'}: {counted(found.draws, 'draw')}, "
         f"largest R-hat {found.max_r_hat or float('nan'):.3f}, "
-        f"least ESS {min(found.min_ess_bulk or 0, found.min_ess_tail or 0):,.0f}, {found.divergences:,} divergent.",
+        f"least ESS {min(found.min_ess_bulk or 0, found.min_ess_tail or 0):,.0f}, {found.divergences:,} divergent. "
+        f"Person effects were {'sampled directly' if found.method == 'direct' else 'integrated out'}.",
+        f"DIC {result.dic.dic or float('nan'):,.1f}, with {number(result.dic.effective_parameters)} effective parameters.",
     )
+
+
+def _show_subgroups(result: DemandResult) -> None:
+    rows: dict[str, list[str]] = {}
+    for index in result.subgroups:
+        setting = ", ".join(f"{name} {as_label(value)}" for name, value in index.setting.given.items())
+        rows.setdefault(setting, []).append(_marked(index))
+    title = "Medians by subgroup, for a typical person who still buys"
+    show_table(title, ["Subgroup", *OF_SUBGROUPS], ([setting, *cells] for setting, cells in rows.items()))
 
 
 def _show_indices(result: DemandResult, interval: str) -> None:
@@ -67,6 +80,8 @@ def _show_indices(result: DemandResult, interval: str) -> None:
             )
     if typical := population[0].setting.typical:
         remarks.append(f"The typical person has {', '.join(f'{name} {number(x)}' for name, x in typical.items())}.")
+    if listed := population[0].setting.price_list:
+        remarks.append(f"Stopping is for the price list {', '.join(f'{price:g}' for price in listed)}.")
     if any(index.beyond_prices for index in result.indices):
         remarks.append("* rests on prices that were not asked.")
     say(*remarks, "")

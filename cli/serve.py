@@ -17,7 +17,7 @@ from cli.inputs import EXAMPLES
 from cli.private_servers import private_postgres, private_redis
 from cli.processes import free_port, running, wait_until_ready
 from cli.services import announce_key, prepare_database
-from models_stan.build import build_all
+from models_stan.build import build_usual
 from models_stan.toolchain import FOLDERS, SetupError
 
 PRIVATE_SERVERS = {"DEMANDPOOL_DATABASE_URL": private_postgres, "DEMANDPOOL_REDIS_URL": private_redis}
@@ -31,7 +31,7 @@ def serve(arguments: Namespace) -> None:
         environment = dict(os.environ)
         if missing := [name for name in PRIVATE_SERVERS if not environment.get(name)]:
             stack.enter_context(_sole_use_of(data_dir))
-        build_all()
+        build_usual()
         environment |= {name: stack.enter_context(PRIVATE_SERVERS[name](data_dir)) for name in missing}
         new_key = prepare_database(environment["DEMANDPOOL_DATABASE_URL"])
         announce_key(new_key)

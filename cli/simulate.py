@@ -5,13 +5,14 @@ from argparse import Namespace
 
 from analysis import simulate as simulation
 from analysis.errors import validated
+from analysis.truth import Truth
 from cli.inputs import EXAMPLES, settings
 
 
 def simulate(arguments: Namespace) -> None:
-    truth = settings(simulation.Truth, arguments.spec or str(EXAMPLES / "truth.json"), "spec")
+    truth = settings(Truth, arguments.spec or str(EXAMPLES / "truth.json"), "spec")
     if arguments.seed is not None:
-        truth = validated(simulation.Truth, truth.model_dump() | {"seed": arguments.seed})
+        truth = validated(Truth, truth.model_dump() | {"seed": arguments.seed})
     text = simulation.simulate(truth)[0].write_csv()
     if arguments.out:
         arguments.out.write_text(text, "utf-8")

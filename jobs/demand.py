@@ -1,20 +1,16 @@
 """A hierarchical demand fit."""
 
-import platform
-from importlib.metadata import version
-
 from analysis.curves import curves
-from analysis.indices import indices
+from analysis.indices import indices, subgroup_indices
 from analysis.kinds import Outcome
+from analysis.notes import fit_notes
 from analysis.posterior import Posterior
 from analysis.results import DemandResult
 from analysis.sample import prepare
 from analysis.views import views
 from jobs.kind import Context, Part
-from models_stan.build import CmdStan
+from jobs.versions import versions
 from models_stan.sampler import sample_posterior
-
-RECORDED_PACKAGES = ["demandpool", "cmdstanpy", "arviz-stats", "numpy", "scipy"]
 
 
 def plan(context: Context) -> list[Part]:
@@ -34,8 +30,10 @@ def run(context: Context, part: Part) -> Outcome:
     result = DemandResult(
         parameters=sampled.estimates,
         indices=all_indices,
+        subgroups=subgroup_indices(posterior),
+        dic=sampled.dic,
         diagnostics=sampled.diagnostics,
-        notes=sample.notes,
+        notes=sample.notes + fit_notes(sample, sampled.draws),
         studies=sample.model.studies,
         covariate_centres={term.name: term.centre for term in sample.model.terms if term.level is None},
         units=sample.units,
@@ -43,8 +41,7 @@ def run(context: Context, part: Part) -> Outcome:
         spec=sample.spec,
         seed=sample.spec.seed,
         data_hash=sample.data_hash,
-        versions={name: version(name) for name in RECORDED_PACKAGES}
-        | {"cmdstan": CmdStan.find().version(), "python": platform.python_version()},
+        versions=versions(),
     )
     return Outcome(
         converged=sampled.diagnostics.converged,

@@ -1,13 +1,41 @@
 """Every kind of job, by the `kind` of its spec."""
 
-from analysis.kinds import Outcome
-from jobs import demand
-from jobs.kind import Context, Kind
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from dataclasses import replace
 
-KINDS = {"demand": Kind(demand.plan, demand.run, demand.combine)}
+from analysis.kinds import Outcome
+from jobs import demand, simulation
+from jobs.kind import Context, Kind
+from models_stan.program import cores
+
+KINDS = {
+    "demand": Kind(demand.plan, demand.run, demand.combine),
+    "simulation": Kind(simulation.plan, simulation.run, simulation.combine),
+}
 
 
 def run_locally(context: Context) -> Outcome:
-    """What the workers do between them, in this process."""
+    """What the workers do between them, in this process. Parts spend their time in Stan, so threads serve."""
     kind = KINDS[context.spec.kind]
-    return kind.combine(context, [kind.run(context, part) for part in kind.plan(context)])
+    parts = kind.plan(context)
+    shares, stopping = [0.0] * len(parts), threading.Event()
+
+    def run(index: int) -> Outcome:
+        def progress(stage: str, share: float) -> None:
+            if stopping.is_set():
+                raise CancelledError
+            shares[index] = max(share, shares[index])
+            context.progress(stage, sum(shares) / len(shares))
+
+        outcome = kind.run(replace(context, progress=progress), parts[index])
+        shares[index] = 1
+        return outcome
+
+    if len(parts) == 1:
+        return kind.combine(context, [run(0)])
+    with ThreadPoolExecutor(cores()) as threads:
+        try:
+            return kind.combine(context, list(threads.map(run, range(len(parts)))))
+        finally:
+            stopping.set()

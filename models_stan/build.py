@@ -40,10 +40,10 @@ class CmdStan:
 
 
 def build(source: Path, optimise: bool = True) -> Path:
-    """The executable of a Stan program, which may include files from `functions/`."""
+    """The executable of a Stan program, which may include files from `functions/` and `blocks/`."""
     cmdstan = CmdStan.find()
     flags = ["--O1"] if optimise else []
-    texts = [path.read_text() for path in [source, *sorted(SOURCES.glob("functions/*.stan"))]]
+    texts = [path.read_text() for path in [source, *sorted(SOURCES.glob("*/*.stan"))]]
     key = fingerprint(*texts, *flags, str(cmdstan.home), cmdstan.version(), platform.machine())
     executable = cache_folder() / "programs" / f"{source.stem}-{key}" / source.stem
     if not executable.exists():
@@ -58,7 +58,8 @@ def build(source: Path, optimise: bool = True) -> Path:
 def _compile(cmdstan: CmdStan, source: Path, flags: list[str], executable: Path) -> None:
     # make writes beside the source and cannot take spaces in a path, so it works on a copy.
     with tempfile.TemporaryDirectory(prefix="demandpool-build-") as folder:
-        shutil.copytree(SOURCES / "functions", Path(folder, "functions"), copy_function=shutil.copyfile)
+        for included in ("functions", "blocks"):
+            shutil.copytree(SOURCES / included, Path(folder, included), copy_function=shutil.copyfile)
         target = Path(shutil.copyfile(source, Path(folder, source.name))).with_suffix("")
         command = ["make", f"STANCFLAGS={' '.join(flags)} --include-paths={folder}", str(target)]
         done = subprocess.run(
@@ -68,6 +69,11 @@ def _compile(cmdstan: CmdStan, source: Path, flags: list[str], executable: Path)
             raise SetupError(f"Could not compile {source.name}:\n{done.stderr[-3000:]}")
         # Renamed into place, so that nobody ever runs half a file.
         Path(shutil.copy(target, executable.with_suffix(".new"))).rename(executable)
+
+
+def build_usual() -> None:
+    """The program that nearly every fit needs. The others are compiled when first needed."""
+    build(SOURCES / "collapsed.stan")
 
 
 def build_all() -> None:

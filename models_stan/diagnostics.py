@@ -38,7 +38,7 @@ def too_divergent(divergences: int, draws: int) -> bool:
 
 
 def judge(
-    estimates: list[ParameterEstimate], divergences: int, chains: int, draws: int, integration: Integration
+    estimates: list[ParameterEstimate], divergences: int, chains: int, draws: int, integration: Integration | None
 ) -> Diagnostics:
     def worst(measure: str, sign: int) -> tuple[float, str]:
         values = np.array([getattr(estimate, measure) for estimate in estimates], dtype=float)
@@ -55,7 +55,7 @@ def judge(
             problems.append(f"Too few effective draws of {name}: {kind} ESS is {size:.0f}, below {LEAST_ESS}.")
     if too_divergent(divergences, draws):
         problems.append(f"{divergences:,} of {draws:,} draws diverged, more than 1 in 1,000.")
-    if not integration.passed:
+    if integration and not integration.passed:
         problems.append("The person effects were not integrated out accurately enough.")
     return Diagnostics(
         converged=not problems,
@@ -66,5 +66,6 @@ def judge(
         divergences=divergences,
         chains=chains,
         draws=draws,
+        method="collapsed" if integration else "direct",
         integration=integration,
     )

@@ -1,23 +1,26 @@
-"""A ladder of ever finer likelihoods, and the check that says when to climb it."""
+"""Ladders of ever finer likelihoods, and the check that says when to climb them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from analysis.parameters import Parameters, evenly_spaced
+from analysis.parameters import evenly_spaced
 from analysis.people import People
 from analysis.person_posterior import by_person, log_likelihoods, relocate
 from analysis.results import Integration
 from analysis.summaries import finite
 from analysis.types import Floats
-from models_stan.layout import Layout
-from models_stan.pilot import PILOT_NODES, Pilot, expand
+from models_stan.pilot import PILOT_HAZARD_LEVEL, PILOT_NODES, Pilot, expand
+from models_stan.prior_table import PriorTable
 from models_stan.program import Program, StanData
-from models_stan.quadrature import Rule, even_rule, gauss_rule, likelihood_data, representatives
-from models_stan.whitening import deviation_precision, remainder_data
+from models_stan.quadrature import HAZARD_MEANS, Rule, even_rule, gauss_rule, representatives, with_hazard_rule
+from models_stan.stan_data import collapsed_data, remainder_data
+from models_stan.whitening import whitening_data
 
 MOST_LOG_WEIGHT_SD = 0.1
+AIMED_LOG_WEIGHT_SD = 0.06  # when refining, since the next check has other draws
 FEWEST_CHECKED, MOST_CHECKED, CHECKED_PEOPLE_DRAWS = 40, 200, 40_000
 SIZING_DRAWS = 3
 
@@ -35,86 +38,130 @@ LADDER = [
     Rung(7, 700),
     Rung(9),
     Rung(14),
+    Rung(22),
     *(Rung(nodes, even=True) for nodes in (40, 80, 160, 320, 640)),
 ]
 
 
-class Likelihood:
-    """The likelihood that Stan samples with, at its current rung."""
+class Exact(NamedTuple):
+    """Some draws with everyone's log likelihood, each from grids laid for that draw."""
 
-    def __init__(self, program: Program, layout: Layout, people: People, pilot: Pilot) -> None:
-        self._program, self._layout, self._people, self._pilot = program, layout, people, pilot
+    which: list[int]
+    x: Floats
+    log_likelihood: Floats
+    low: Floats  # of each person's alpha, over these draws
+    high: Floats
+
+
+def exact_at(priors: PriorTable, pilot: Pilot, x: Floats, tick: Callable[[], None], share: float = 1) -> Exact:
+    layout, people = priors.layout, sum(len(grid.people) for grid in pilot.grids)
+    count = share * np.clip(CHECKED_PEOPLE_DRAWS / people, FEWEST_CHECKED, MOST_CHECKED)
+    which, totals = evenly_spaced(len(x), round(count)).tolist(), []
+    lowest, highest = np.full(people, np.inf), np.full(people, -np.inf)
+    for draw in which:
+        tick()
+        with np.errstate(all="ignore"):  # a total that is not finite fails the check
+            grids = relocate(layout.model, pilot.grids, layout.parameters(x[draw], pilot.tau))
+            totals.append(log_likelihoods(grids).sum())
+            low, high = by_person(grids, [np.column_stack(grid.span()) for grid in grids]).T
+        lowest, highest = np.fmin(lowest, low), np.fmax(highest, high)
+    return Exact(which, x[which], np.array(totals), lowest, highest)
+
+
+def _spread(differences: Floats) -> float:
+    return float(np.std(differences, ddof=1)) if np.isfinite(differences).all() else np.inf
+
+
+class Likelihood:
+    """The likelihood that Stan samples with: a rung for alpha and people, and a level for the hazard."""
+
+    def __init__(self, program: Program, priors: PriorTable, people: People, pilot: Pilot) -> None:
+        self._program, self._priors, self._people, self._pilot = program, priors, people, pilot
         # The fewer the people, the further each one's posterior moves between draws.
         self._step = 0 if len(people) > 600 else 2 if len(people) > 150 else 4 if len(people) > 40 else 5
-        self._low, self._high = np.full(len(people), np.inf), np.full(len(people), -np.inf)
-        self._rule = self._lay_rule()
+        self._level, self._sizes_found = 0, np.empty(0)
+        self._rule = self._lay_rule(None)
+        self.data = self._data(self._level, None)
 
-    def data(self) -> StanData:
-        pilot, rule = self._pilot, self._rule
-        data = likelihood_data(self._layout, rule, pilot.parameters)
-        if len(rule.people) == len(self._people) and rule.nodes.at.shape[1] >= PILOT_NODES:
-            return data | remainder_data()
-        coarse = expand(self._program, self._layout, rule, pilot.quadratic.centre, pilot.tau)
-        return data | remainder_data(pilot.quadratic, coarse)
-
-    def check(self, draws: Parameters, sampled: Floats, tick: Callable[[], None], share: float = 1) -> Integration:
-        """Compare the sampled log likelihood with everyone's exact one, re-centred at each of some draws.
+    def check(self, exact: Exact, sampled: Floats) -> Integration:
+        """Compare the sampled log likelihood with the exact one.
 
         Their difference is the log importance weight between the two posteriors. Its SD bounds how far
         any posterior mean is off, in posterior SDs.
         """
-        count = share * np.clip(CHECKED_PEOPLE_DRAWS / len(self._people), FEWEST_CHECKED, MOST_CHECKED)
-        log_weights = []
-        for draw in evenly_spaced(len(draws), round(count)):
-            tick()
-            with np.errstate(all="ignore"):  # a weight that is not finite fails the check
-                grids = relocate(self._layout.model, self._pilot.grids, draws[draw])
-                log_weights.append(log_likelihoods(grids).sum() - sampled[draw])
-                low, high = by_person(grids, [np.column_stack(grid.span()) for grid in grids]).T
-            self._low, self._high = np.fmin(self._low, low), np.fmax(self._high, high)
-        with np.errstate(invalid="ignore"):
-            spread = np.std(log_weights, ddof=1)
+        spread = _spread(exact.log_likelihood - sampled[exact.which])
         return Integration(
-            passed=bool(spread <= MOST_LOG_WEIGHT_SD),
+            passed=spread <= MOST_LOG_WEIGHT_SD,
             log_weight_sd=finite(spread),
-            draws_checked=len(log_weights),
+            draws_checked=len(exact.which),
             nodes=self._rule.nodes.at.shape[1],
             participants_summed=len(self._rule.people),
         )
 
-    def refine(self) -> bool:
-        """Climb a rung, if there is one."""
-        if self._step + 1 == len(LADDER):
+    def refine(self, exact: Exact, sampled: Floats, tick: Callable[[], None]) -> bool:
+        """Climb until the likelihood would serve for the draws that failed. False if no rung is left."""
+        current = self._at(self.data, exact.x)
+        # Stan's density holds some priors too, which are the same under every rule.
+        wanted = exact.log_likelihood + np.nan_to_num(current - sampled[exact.which])
+        if not np.isfinite(wanted).all():
             return False
-        self._step += 1
-        self._rule = self._lay_rule()
+        climbed = False
+        while _spread(wanted - current) > AIMED_LOG_WEIGHT_SD or not climbed:
+            tick()
+            if self._priors.layout.model.hazard and self._level + 1 < len(HAZARD_MEANS):
+                finer = self._at(data := self._data(self._level + 1, exact), exact.x)
+                if _spread(finer - current) > min(AIMED_LOG_WEIGHT_SD / 2, _spread(wanted - finer)):
+                    self.data, self._level, current, climbed = data, self._level + 1, finer, True
+                    continue
+            if self._step + 1 == len(LADDER):
+                return climbed and _spread(wanted - current) <= MOST_LOG_WEIGHT_SD
+            self._step += 1
+            self._rule = self._lay_rule(exact)
+            self.data, climbed = self._data(self._level, exact), True
+            current = self._at(self.data, exact.x)
         return True
 
-    def _lay_rule(self) -> Rule:
-        rung, pilot, people, model = LADDER[self._step], self._pilot, self._people, self._layout.model
-        if rung.even:
-            return even_rule(people, self._low, self._high, rung.nodes)
-        rule = gauss_rule(model, people, pilot.parameters, pilot.grids, rung.nodes)
-        total = rung.people_per_study * (self._layout.studies + 4)
+    def _at(self, data: StanData, x: Floats) -> Floats:
+        self._program.load(data | whitening_data(self._priors))
+        return self._program.gradients(x)[0]
+
+    def _data(self, level: int, exact: Exact | None) -> StanData:
+        pilot, layout = self._pilot, self._priors.layout
+        others = None if exact is None else layout.parameters(exact.x, pilot.tau)
+        rule = with_hazard_rule(layout.model, self._rule, pilot.parameters, level, others)
+        data = collapsed_data(self._priors, rule, pilot.parameters)
+        as_fine_as_pilot = rule.nodes.at.shape[1] >= PILOT_NODES and (not rule.hazard or level >= PILOT_HAZARD_LEVEL)
+        if len(rule.people) == len(self._people) and as_fine_as_pilot:
+            return data
+        coarse = expand(self._program, self._priors, rule, pilot.likelihood.centre, pilot.tau)
+        return data | remainder_data(pilot.likelihood, coarse) if np.isfinite(coarse.information).all() else data
+
+    def _lay_rule(self, exact: Exact | None) -> Rule:
+        rung, pilot, people, layout = LADDER[self._step], self._pilot, self._people, self._priors.layout
+        if rung.even and exact is not None:
+            return even_rule(layout.model, people, exact.low, exact.high, rung.nodes)
+        rule = gauss_rule(layout.model, people, pilot.parameters, pilot.grids, rung.nodes)
+        total = rung.people_per_study * (layout.studies + 4)
         if total > 0.8 * len(people):
             return rule
-        chosen, weight = representatives(people, self._sizes(), round(total))
-        return Rule(people[chosen], weight, rule.nodes.rows(chosen), rule.log_weight[chosen])
+        if not len(self._sizes_found):
+            self._sizes_found = self._sizes()
+        chosen, weight = representatives(people, self._sizes_found, round(total))
+        nodes, log_weight = rule.nodes.rows(chosen), rule.log_weight[chosen]
+        return replace(rule, people=people[chosen], person_weight=weight, nodes=nodes, log_weight=log_weight)
 
     def _sizes(self) -> Floats:
         """How far each person's log likelihood is from a quadratic: its third difference across the posterior."""
-        pilot, layout = self._pilot, self._layout
-        precision = pilot.quadratic.information + np.diag(deviation_precision(layout, pilot.tau))
-        curvatures, axes = np.linalg.eigh(precision)
+        pilot, layout, centre = self._pilot, self._priors.layout, self._pilot.likelihood.centre
+        curvatures, axes = np.linalg.eigh((pilot.likelihood + self._priors.normal_parts(centre, pilot.tau)).information)
         scores = np.random.default_rng(0).normal(size=(SIZING_DRAWS, layout.size))
         # The symmetric root, which does not depend on the signs that the eigenvectors came with.
         directions = scores @ (axes / np.sqrt(np.maximum(np.abs(curvatures), 1))) @ axes.T
 
         def at(step: Floats) -> Floats:
-            parameters = layout.parameters(pilot.quadratic.centre + step, pilot.tau)
-            return log_likelihoods(relocate(layout.model, pilot.grids, parameters))
+            return log_likelihoods(relocate(layout.model, pilot.grids, layout.parameters(centre + step, pilot.tau)))
 
         thirds = [at(1.5 * step) - 3 * at(0.5 * step) + 3 * at(-0.5 * step) - at(-1.5 * step) for step in directions]
-        size = np.sqrt(np.mean(np.square(thirds), axis=0))
+        size = np.nan_to_num(np.sqrt(np.mean(np.square(thirds), axis=0)))
         study = self._people.study
         return size + 0.3 * (np.bincount(study, size) / np.bincount(study))[study] + 1e-12

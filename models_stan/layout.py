@@ -1,7 +1,13 @@
-"""The order of the vector `x` that the Stan program works on, and its priors.
+"""The order and the units of the vector `x` that the Stan programs work on.
 
-population values | covariate effects, per SD | six spreads | each study's deviations
-<------------------------- shared ------------------------>
+population values | covariate effects | spreads | each study's deviations
+<------------------- shared ------------------>
+
+Entries are in units that make them of order 1, whatever the data's currency and covariates' scales.
+
+Under the hazard form, data fix the stopping parameters only relative to the SD of a and a step's own
+noise together, so that is their unit. The last shared entry is the step's share of that SD: the
+likelihood is far nearer a quadratic in it than in the log SD of a, for which it stands.
 """
 
 from dataclasses import dataclass
@@ -9,24 +15,40 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.model import PARTS, DemandModel
+from analysis.model import ALPHA, DELTA, INTERCEPT, LOG_Q0, PARTS, DemandModel, Effect
+from analysis.naming import EFFECT_NAMES
 from analysis.parameters import Parameters, Regressions
-from analysis.spec import Normal, Priors
+from analysis.priors import Scales
 from analysis.types import Floats
 
 SPREADS = ["log_sigma", "log_sd_c", "log_sd_b", "b_on_c", "a_on_c", "a_on_b"]
-EFFECTS = ["beta_x", "gamma_x", "alpha_x"]
+STEP_SD = np.sqrt(2)  # roughly, of the logistic noise in a decision to stop
+LEAST_STEP_SHARE, MOST_STEP_SHARE = 0.005, 0.9999
+
+
+def _clipped(step_share: Floats) -> Floats:
+    return np.clip(step_share, LEAST_STEP_SHARE, MOST_STEP_SHARE)
+
+
+def log_sd_a(step_share: Floats) -> Floats:
+    return np.log(STEP_SD) + np.log(_clipped(step_share) ** -2 - 1) / 2
 
 
 @dataclass(frozen=True)
 class Layout:
     model: DemandModel
-    priors: Priors
+    scales: Scales
 
     @cached_property
     def effects(self) -> list[tuple[int, int]]:
         """The term and the part of each covariate effect."""
         return [(term, column) for column, part in enumerate(PARTS) for term in self.model.terms_on(part)]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the shared entries."""
+        effects = [EFFECT_NAMES[part] for _, part in self.effects]
+        return [*self.model.families, *effects, *SPREADS, *["log_sd_a"] * self.model.hazard]
 
     @property
     def studies(self) -> int:
@@ -42,7 +64,7 @@ class Layout:
 
     @property
     def shared(self) -> int:
-        return self.families + len(self.effects) + len(SPREADS)
+        return len(self.names)
 
     @property
     def size(self) -> int:
@@ -52,35 +74,66 @@ class Layout:
         return slice(self.shared + study * self.varying, self.shared + (study + 1) * self.varying)
 
     @cached_property
-    def _prior_names(self) -> list[str]:
-        return ["log_slope" if name.startswith("log_slope") else name for name in self.model.families]
+    def seen(self) -> Floats:
+        """The map from `x` to all that the likelihood sees: the other shared entries, then the studies' values."""
+        seen = np.eye(self.size)[self.varying :]
+        seen[self.shared - self.varying :, : self.varying] = np.tile(np.eye(self.varying), (self.studies, 1))
+        return seen
 
     @cached_property
-    def prior(self) -> tuple[Floats, Floats]:
-        """Means and SDs for the shared parameters."""
-        names = [*self._prior_names, *(EFFECTS[part] for _, part in self.effects), *SPREADS]
-        normals: list[Normal] = [getattr(self.priors, name) for name in names]
-        return np.array([normal.mean for normal in normals]), np.array([normal.sd for normal in normals])
+    def term_scale(self) -> Floats:
+        """For each shared entry: its covariate's SD, or else 1."""
+        scale = np.ones(self.shared)
+        scale[self.families : self.families + len(self.effects)] = [self.model.terms[t].scale for t, _ in self.effects]
+        return scale
 
     @cached_property
-    def tau_scale(self) -> Floats:
-        return np.array([getattr(self.priors, f"tau_{name}") for name in self._prior_names[: self.varying]], float)
+    def fixed_unit(self) -> Floats:
+        powers = {"alpha0": 1, "alpha_x": 1, "b_on_c": -1, "a_on_c": -1} if self.model.alpha_link == "identity" else {}
+        return self.scales.alpha ** np.array([powers.get(name, 0) for name in self.names], float) / self.term_scale
 
-    def scaled_covariates(self, covariates: Floats) -> Floats:
-        """One column per effect."""
-        terms = [term for term, _ in self.effects]
-        return covariates[:, terms] / np.array([self.model.terms[term].scale for term in terms])
+    @cached_property
+    def on_stopping(self) -> Floats:
+        """1 for the entries whose unit grows with the SD of a."""
+        return np.array([self.model.hazard and name.startswith(("beta", "a_on")) for name in self.names], float)
+
+    def unit(self, x: Floats) -> Floats:
+        """Of each shared entry, for one vector or for many."""
+        return self.fixed_unit * (STEP_SD / _clipped(x[..., [self.shared - 1]])) ** self.on_stopping
+
+    def shared_values(self, x: Floats) -> Floats:
+        """The shared entries in their own units."""
+        values = x[..., : self.shared] * self.unit(x)
+        if self.model.hazard:
+            values[..., -1] = log_sd_a(x[..., self.shared - 1])
+        return values
+
+    def start(self) -> Floats:
+        """A plausible `x` for any purchase task."""
+        model, scales, x = self.model, self.scales, np.zeros(self.size)
+        values, log_alpha = x[: self.families], model.alpha_link == "log"
+        values[LOG_Q0] = scales.log_intensity
+        values[ALPHA] = np.log(scales.alpha) if log_alpha else 1
+        values[DELTA] = np.log(3) if model.delta_link == "log" else 3
+        values[INTERCEPT + 1] = 0.7 * model.hazard
+        values[INTERCEPT] = -0.7 * model.hazard - model.threshold(values, np.array([scales.stop_price]))[0]
+        spreads = {"log_sigma": -1, "log_sd_c": -0.25 + (0 if log_alpha else np.log(scales.alpha)), "log_sd_b": -0.5}
+        for name, value in (spreads | ({"log_sd_a": 0.7} if model.hazard else {})).items():
+            x[self.names.index(name)] = value
+        return x
 
     def parameters(self, x: Floats, tau: Floats) -> Parameters:
-        """Name the entries of one vector, or of many."""
-        draws = x.shape[:-1]
-        population = x[..., : self.families]
+        """Name the entries of one vector, or of many, in their own units."""
+        draws, unit = x.shape[:-1], self.unit(x)
+        shared, varying_unit = self.shared_values(x), unit[..., : self.varying]
+        population = shared[..., : self.families]
         studies = np.repeat(population[..., None, :], self.studies, axis=-2)
-        studies[..., : self.varying] += x[..., self.shared :].reshape(*draws, self.studies, self.varying)
-        effects = np.zeros((*draws, len(self.model.terms), len(PARTS)))
+        deviations = x[..., self.shared :].reshape(*draws, self.studies, self.varying)
+        studies[..., : self.varying] += deviations * varying_unit[..., None, :]
+        effects = np.zeros((*draws, len(self.model.terms), len(Effect)))
         for position, (term, part) in enumerate(self.effects, start=self.families):
-            effects[..., term, part] = x[..., position] / self.model.terms[term].scale
-        spreads = np.moveaxis(x[..., self.shared - len(SPREADS) : self.shared], -1, 0)
-        (sigma, sd_c, sd_b), (b_on_c, a_on_c, a_on_b) = np.exp(spreads[:3]), spreads[3:]
-        chain = Regressions(sd_c**2, b_on_c, sd_b**2, a_on_c, a_on_b, np.ones(draws))
-        return Parameters(population, studies, tau, effects, np.asarray(sigma), chain.covariance())
+            effects[..., term, part] = shared[..., position]
+        spreads = np.moveaxis(shared[..., self.names.index("log_sigma") :], -1, 0)
+        (sigma, sd_c, sd_b), (b_on_c, a_on_c, a_on_b) = np.exp(spreads[:3]), spreads[3:6]
+        chain = Regressions(sd_c**2, b_on_c, sd_b**2, a_on_c, a_on_b, np.exp(2 * self.model.hazard * spreads[-1]))
+        return Parameters(population, studies, tau * varying_unit, effects, np.asarray(sigma), chain.covariance())

@@ -10,19 +10,14 @@ from analysis.parameters import Parameters
 from analysis.people import People
 from analysis.person_posterior import Grid, locate
 from analysis.types import Floats
-from models_stan.layout import Layout
+from models_stan.prior_table import PriorTable
 from models_stan.program import Program
-from models_stan.quadrature import Rule, gauss_rule, likelihood_data, representatives
-from models_stan.whitening import (
-    TAU_KNOTS,
-    Quadratic,
-    deviation_precision,
-    remainder_data,
-    tau_log_quantiles,
-    whitening_data,
-)
+from models_stan.quadratic import Quadratic
+from models_stan.quadrature import Rule, gauss_rule, representatives, with_hazard_rule
+from models_stan.stan_data import collapsed_data
+from models_stan.whitening import KNOTS, tau_quantiles, whitening_data
 
-PILOT_NODES = 7
+PILOT_NODES, PILOT_HAZARD_LEVEL = 7, 2
 FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY = 300, 40
 MOST_STEPS = 60
 LONGEST_STEP = 1.0
@@ -32,86 +27,89 @@ DIFFERENCE = 1e-6
 
 @dataclass(frozen=True)
 class Pilot:
-    quadratic: Quadratic
+    likelihood: Quadratic  # with the priors that are not normal
     tau: Floats
     parameters: Parameters
     grids: list[Grid]
 
 
-def expand(program: Program, layout: Layout, rule: Rule, x: Floats, tau: Floats) -> Quadratic:
+def expand(program: Program, priors: PriorTable, rule: Rule, x: Floats, tau: Floats) -> Quadratic:
     """The value, gradient and information at `x` under a rule, from differences of Stan's gradient."""
-    data = likelihood_data(layout, rule, layout.parameters(x, tau))
-    program.load(data | whitening_data(layout, None, tau) | remainder_data())
-    # Studies do not meet, so one nudge serves a family in all of them at once.
+    layout = priors.layout
+    program.load(collapsed_data(priors, rule, layout.parameters(x, tau)) | whitening_data(priors))
+    # A population value acts only through its studies' values. Studies do not meet, so one nudge
+    # of it serves its family in all of them at once.
     shared, varying = layout.shared, layout.varying
-    nudges = np.zeros((1 + shared + varying, layout.size))
-    nudges[1 : 1 + shared, :shared] = np.eye(shared)
-    nudges[1 + shared :, shared:] = np.tile(np.eye(varying), layout.studies)
-    values, gradients = program.gradients(x + DIFFERENCE * nudges)
+    values, gradients = program.gradients(x + DIFFERENCE * np.eye(1 + shared, layout.size, -1))
     changes = (gradients[0] - gradients[1:]) / DIFFERENCE
     information = np.zeros((layout.size, layout.size))
-    information[:shared] = changes[:shared]
-    information[shared:, :shared] = changes[:shared, shared:].T
+    information[varying:shared] = changes[varying:]
+    information[shared:, varying:shared] = changes[varying:, shared:].T
     for study in range(layout.studies):
         own = layout.deviations(study)
-        information[own, own] = changes[shared:, own]
-    return Quadratic(x, values[0], gradients[0], (information + information.T) / 2)
+        information[own, own] = changes[:varying, own]
+    of_seen = (information + information.T)[varying:, varying:] / 2
+    return Quadratic(x, values[0], gradients[0], layout.seen.T @ of_seen @ layout.seen)
 
 
-def find_pilot(program: Program, layout: Layout, people: People, tick: Callable[[], None]) -> Pilot:
-    x, tau = np.r_[layout.prior[0], np.zeros(layout.size - layout.shared)], layout.tau_scale
-    few = max(FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY * layout.studies)
+def find_pilot(program: Program, priors: PriorTable, people: People, tick: Callable[[], None]) -> Pilot:
+    x = priors.layout.start()
+    tau = np.minimum(priors.tau_scale(x), 1)
+    few = max(FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY * priors.layout.studies)
     if len(people) > 2 * few:
         chosen, _ = representatives(people, np.ones(len(people)), few)
-        rough = _climb(program, layout, people[chosen], x, tau, tick)
-        x, tau = rough.quadratic.centre, rough.tau
-    return _climb(program, layout, people, x, tau, tick)
+        rough = _climb(program, priors, people[chosen], x, tau, tick)
+        x, tau = rough.likelihood.centre, rough.tau
+    return _climb(program, priors, people, x, tau, tick)
 
 
-def _climb(program: Program, layout: Layout, people: People, x: Floats, tau: Floats, tick: Callable[[], None]) -> Pilot:
-    def visit(x: Floats) -> Pilot | None:
-        tick()
-        parameters = layout.parameters(x, tau)
-        with np.errstate(all="ignore"):  # a step too far shows as a value that is not finite
-            grids = locate(layout.model, people, parameters)
-            if not all(np.isfinite(grid.integral()[0]).all() for grid in grids):
-                return None
-            rule = gauss_rule(layout.model, people, parameters, grids, PILOT_NODES)
-            quadratic = expand(program, layout, rule, x, tau)
-        usable = np.isfinite(quadratic.value) and np.isfinite(quadratic.information).all()
-        return Pilot(quadratic, tau, parameters, grids) if usable else None
+def visit(program: Program, priors: PriorTable, people: People, x: Floats, tau: Floats) -> Pilot | None:
+    """None where the likelihood is not finite, as after a step too far."""
+    model, parameters = priors.layout.model, priors.layout.parameters(x, tau)
+    with np.errstate(all="ignore"):
+        grids = locate(model, people, parameters)
+        if not all(np.isfinite(grid.integral()[0]).all() for grid in grids):
+            return None
+        rule = gauss_rule(model, people, parameters, grids, PILOT_NODES)
+        found = expand(program, priors, with_hazard_rule(model, rule, parameters, PILOT_HAZARD_LEVEL), x, tau)
+    usable = np.isfinite(found.value) and np.isfinite(found.information).all()
+    return Pilot(found, tau, parameters, grids) if usable else None
 
-    def height(quadratic: Quadratic) -> float:
-        return quadratic.value - 0.5 * float(deviation_precision(layout, tau) @ quadratic.centre**2)
 
-    best = visit(x)
+def _climb(
+    program: Program, priors: PriorTable, people: People, x: Floats, tau: Floats, tick: Callable[[], None]
+) -> Pilot:
+    def posterior(pilot: Pilot) -> Quadratic:
+        return pilot.likelihood + priors.normal_parts(pilot.likelihood.centre, tau)
+
+    best = visit(program, priors, people, x, tau)
     if best is None:
         raise FitError(
-            "The likelihood could not be computed at the centre of the priors. "
-            "Check for priors far from the data's scale, and for answers of absurd size."
+            "The likelihood could not be computed at its start. Check for answers and prices of absurd size."
         )
     reach = LONGEST_STEP
     for _ in range(MOST_STEPS):
-        step, promise = _newton_step(layout, best.quadratic, tau, reach)
-        if promise < 10 * layout.size:  # near enough for the studies' spread to mean something
-            tau = np.exp(tau_log_quantiles(layout, best.quadratic, tau)[:, len(TAU_KNOTS) // 2])
-            step, promise = _newton_step(layout, best.quadratic, tau, reach)
+        tick()
+        step, promise = _newton_step(posterior(best), reach)
+        if promise < 10 * priors.layout.size:  # near enough for the studies' spread to mean something
+            median = tau_quantiles(priors, best.likelihood, tau)[:, len(KNOTS) // 2]
+            tau = np.exp(priors.below_bound(median, best.likelihood.centre))
+            step, promise = _newton_step(posterior(best), reach)
         if promise < CLOSE_ENOUGH:
             break
-        trial = visit(best.quadratic.centre + step)
-        if trial is not None and height(trial.quadratic) > height(best.quadratic):
+        trial = visit(program, priors, people, best.likelihood.centre + step, tau)
+        if trial is not None and posterior(trial).value > posterior(best).value:
             best, reach = trial, min(2 * reach, LONGEST_STEP)
         else:
             reach = np.abs(step).max() / 3
     return replace(best, tau=tau)
 
 
-def _newton_step(layout: Layout, quadratic: Quadratic, tau: Floats, reach: float) -> tuple[Floats, float]:
+def _newton_step(posterior: Quadratic, reach: float) -> tuple[Floats, float]:
     """A step uphill, damped until no entry passes `reach`, and the rise that the full step promises."""
-    precision = deviation_precision(layout, tau)
-    curvatures, axes = np.linalg.eigh(quadratic.information + np.diag(precision))
+    curvatures, axes = np.linalg.eigh(posterior.information)
     curvatures = np.maximum(np.abs(curvatures), 0.1)
-    slopes = axes.T @ (quadratic.gradient - precision * quadratic.centre)
+    slopes = axes.T @ posterior.gradient
     damping = 0.0
     while np.abs(step := axes @ (slopes / (curvatures + damping))).max() > reach:
         damping = 1.5 * damping + 0.1

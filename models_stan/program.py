@@ -4,7 +4,7 @@ import logging
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -73,14 +73,14 @@ class Program:
 
     def sample(
         self,
-        starts: list[Mapping[str, Any]],
+        starts: Floats,
         tuning: Tuning,
         draws: int,
         seed: int,
         progress: Callable[[float], None],
         **adaptation: Any,
     ) -> Chains:
-        """Run one chain from each start. `progress` gets the share done, and stops the run by raising."""
+        """Run one chain from each row of `starts`. `progress` gets the share done, and stops the run by raising."""
         progress(0)
         model = cmdstanpy.CmdStanModel(exe_file=self.executable)
         with tempfile.TemporaryDirectory(dir=self.folder) as output, ThreadPoolExecutor(1) as thread:
@@ -89,7 +89,7 @@ class Program:
                 str(self._data),
                 chains=len(starts),
                 parallel_chains=min(len(starts), cores()),
-                inits=starts,
+                inits=[{"z": start} for start in starts],
                 seed=seed,
                 iter_sampling=draws,
                 step_size=tuning.step_size,
@@ -151,7 +151,7 @@ def _kill_chains(output: str) -> None:
 def _read(fit: cmdstanpy.CmdStanMCMC, tuning: Tuning | None) -> Chains:
     table = fit.draws().transpose(1, 0, 2)
     names = np.array([column.partition("[")[0] for column in fit.column_names])
-    variables = {name: table[..., names == name] for name in {*names, "z_tau", "tau"}}
+    variables = {name: table[..., names == name] for name in {*names, "tau"}}
     if tuning is None:
         metrics = fit.inv_metric
         tuning = Tuning(float(np.median(variables["stepsize__"])), None if metrics is None else metrics.mean(axis=0))

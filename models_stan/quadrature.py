@@ -1,16 +1,27 @@
-"""Which people, and which values of each one's alpha, the Stan program sums over."""
+"""Which people, and which values of their effects, the Stan program sums over."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from analysis.model import PARTS, DemandModel
-from analysis.parameters import Parameters
+from analysis.model import DemandModel, Effect
+from analysis.parameters import Parameters, Regressions
 from analysis.people import People
-from analysis.person_posterior import Grid, Nodes, breakpoint_bounds, by_person, consumption_part, log_density
+from analysis.person_posterior import Grid, Nodes, by_person, consumption_part, log_density
 from analysis.types import Floats, Ints
-from models_stan.layout import Layout
-from models_stan.program import StanData
+
+HAZARD_MEANS = [7, 9, 12, 16, 21]  # by level
+MOST_VALUES = 600
+
+
+class HazardRule(NamedTuple):
+    """How many values of a its integral takes, at how many of its means, and how many SDs each reaches."""
+
+    values: int
+    means: int
+    mean_reach: float
+    a_reach: float
 
 
 @dataclass(frozen=True)
@@ -21,12 +32,13 @@ class Rule:
     person_weight: Floats
     nodes: Nodes
     log_weight: Floats
+    hazard: HazardRule | None = None
 
 
 def gauss_rule(model: DemandModel, people: People, at: Parameters, grids: list[Grid], count: int) -> Rule:
     """The Gauss rule of each person's own posterior: exact at `at`, and very accurate near it."""
     found = [_gauss_nodes(grid, count) for grid in grids]
-    nodes = Nodes.of(people, by_person(grids, [nodes for nodes, _ in found]))
+    nodes = Nodes.of(model, people, by_person(grids, [nodes for nodes, _ in found]))
     log_weight = by_person(grids, [log_mass for _, log_mass in found]) - log_density(model, people, at, nodes)
     return Rule(people, np.ones(len(people)), nodes, log_weight)
 
@@ -47,10 +59,10 @@ def _gauss_nodes(grid: Grid, count: int) -> tuple[Floats, Floats]:
     return nodes, np.log(np.maximum(vectors[:, 0] ** 2, 1e-300)) + log_total
 
 
-def even_rule(people: People, low: Floats, high: Floats, count: int) -> Rule:
+def even_rule(model: DemandModel, people: People, low: Floats, high: Floats, count: int) -> Rule:
     """Evenly spaced nodes, for small data, where a person's posterior moves far between draws."""
     log_step = np.log((high - low) / (count - 1))
-    nodes = Nodes.of(people, np.linspace(low, high, count, axis=1))
+    nodes = Nodes.of(model, people, np.linspace(low, high, count, axis=1))
     return Rule(people, np.ones(len(people)), nodes, np.repeat(log_step[:, None], count, axis=1))
 
 
@@ -78,51 +90,25 @@ def _chances(size: Floats, total: float) -> Floats:
     return np.minimum(size * np.max((total - np.arange(len(size))) / rest), 1)
 
 
-def likelihood_data(layout: Layout, rule: Rule, at: Parameters) -> StanData:
-    """The Stan program's data on people and nodes, scaled so that nothing underflows near `at`."""
-    model, people, nodes = layout.model, rule.people, rule.nodes
-    given = consumption_part(model, people, at, nodes)
-    peak = (rule.log_weight + given.log_density).max(axis=1)
-    constant = -0.5 * (people.purchases + 1) * np.log(2 * np.pi)
-    # Stan's sum over nodes leaves out the factors that are the same at every node.
-    offset = peak - constant + people.purchases * np.log(at.sigma)
+def with_hazard_rule(
+    model: DemandModel, rule: Rule, at: Parameters, level: int, others: Parameters | None = None
+) -> Rule:
+    """Add values and means of a that serve for `at` and for other draws, if the model needs them."""
+    if not model.hazard:
+        return rule
+    people, chain = rule.people, Regressions.of(at.covariance)
+    shift = people.covariates @ at.effects[:, Effect.STOPPING]
+    middle = np.average(shift, weights=rule.person_weight)
+    between_people = np.average((shift - middle) ** 2, weights=rule.person_weight) + 0.01
+    mass = rule.log_weight + log_density(model, people, at, rule.nodes)
+    matters = mass > mass.max(axis=1, keepdims=True) - 4 - level
+    offsets = np.abs(consumption_part(model, people, at, rule.nodes).stopping_mean - middle)
+    mean_sd = np.sqrt(at.covariance[0, 0] - chain.var_a + between_people)
+    mean_reach, a_reach = max(offsets.max(where=matters, initial=0) / mean_sd, 3.5) + 0.3 * level, 4 + 0.4 * level
 
-    # Each interval is mirrored into the tail in which it lies at the person's likeliest node.
-    likeliest = np.arange(len(people)), (rule.log_weight + log_density(model, people, at, nodes)).argmax(axis=1)
-    low, high = (bound[likeliest] for bound in breakpoint_bounds(model, people, at, given))
-    from_zero = high < -low
-    inner = np.where(from_zero, people.first_zero, people.last_purchase)
-    outer = np.where(from_zero, people.last_purchase, people.first_zero)
-    closed = ~np.isnan(outer)
-    prices, price_index = np.unique(np.r_[inner, np.where(closed, outer, inner)], return_inverse=True)
-    ends, end = np.unique(np.tile(people.study, 2) * len(prices) + price_index, return_inverse=True)
-    return {
-        "K": layout.studies,
-        "J": layout.families,
-        "V": layout.varying,
-        "P": [len(model.terms_on(part)) for part in PARTS],
-        "prior_mean": layout.prior[0],
-        "prior_sd": layout.prior[1],
-        "tau_scale": layout.tau_scale,
-        "N": len(people),
-        "Q": nodes.at.shape[1],
-        "study": people.study + 1,
-        "covariates": layout.scaled_covariates(people.covariates),
-        "person_weight": rule.person_weight,
-        "purchases": people.purchases,
-        "mean_log_quantity": people.mean_log_quantity,
-        "squares": (people.log_quantity**2).sum(axis=1),
-        "side": np.where(from_zero, 1, -1),
-        "closed": closed.astype(int),
-        "nodes": nodes.at,
-        "log_weight": rule.log_weight - offset[:, None],
-        "shape_mean": nodes.shape_mean,
-        "shape_squares": nodes.shape_squares,
-        "shape_products": nodes.shape_products,
-        "log_likelihood_offset": rule.person_weight @ (offset + constant),
-        "T": len(ends),
-        "end_study": ends // len(prices) + 1,
-        "end_basis": model.stopping_basis(prices[ends % len(prices)]),
-        "inner_end": end[: len(people)] + 1,
-        "outer_end": end[len(people) :] + 1,
-    }
+    # The step must be short against both the SD of a and the width of a logistic curve.
+    covariance = at.covariance[None] if others is None else np.concatenate([at.covariance[None], others.covariance])
+    var_a = Regressions.of(covariance).var_a
+    span = mean_reach * np.sqrt(covariance[:, 0, 0] - var_a + between_people) + a_reach * np.sqrt(var_a)
+    values = (2 * span * np.sqrt(1 / var_a + 0.3)).max() * (1 + 0.15 * level)
+    return replace(rule, hazard=HazardRule(int(min(values, MOST_VALUES)) + 2, HAZARD_MEANS[level], mean_reach, a_reach))

@@ -1,23 +1,27 @@
-"""Sample a demand model until it has converged: more draws, smaller steps or finer integration."""
+"""Sample a demand model until it has converged: more draws, smaller steps, finer integration or none."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from analysis.errors import FitError
 from analysis.parameters import Parameters
-from analysis.results import Diagnostics, Integration, ParameterEstimate
+from analysis.person_posterior import log_likelihoods, relocate
+from analysis.results import Diagnostics, Dic, Integration, ParameterEstimate
 from analysis.sample import Sample
+from analysis.summaries import finite
 from analysis.types import Floats
 from models_stan.diagnostics import estimate_parameters, judge, too_divergent
-from models_stan.integration import Likelihood
+from models_stan.integration import Exact, Likelihood, exact_at
 from models_stan.layout import Layout
 from models_stan.pilot import find_pilot
-from models_stan.program import Chains, Program, Tuning, open_program
-from models_stan.whitening import whitening_data
+from models_stan.prior_table import PriorTable
+from models_stan.program import Chains, Program, StanData, Tuning, open_program
+from models_stan.stan_data import direct_data
+from models_stan.whitening import spread_quantiles, whitening_data
 
 # Takes the stage and the share of the work done, and may stop the work by raising.
 Progress = Callable[[str, float], None]
@@ -42,6 +46,7 @@ class Sampled:
     statistics: dict[str, Floats]  # the sampler's own, as (chains, draws)
     estimates: list[ParameterEstimate]
     diagnostics: Diagnostics
+    dic: Dic
 
 
 class _DeadlineError(Exception):
@@ -58,10 +63,11 @@ def sample_posterior(sample: Sample, progress: Progress, deadline: float) -> Sam
 
     latest = None
     progress("preparing the model", 0)
-    with open_program("breakpoint") as program, suppress(_DeadlineError):
-        for latest in _Run(program, sample, report).attempts():
-            if latest.diagnostics.converged:
-                break
+    with open_program("collapsed") as program, suppress(_DeadlineError):
+        with closing(_Run(program, sample, report).attempts()) as attempts:
+            for latest in attempts:
+                if latest.diagnostics.converged:
+                    break
     if latest is None:
         raise FitError("The deadline passed before there were any draws. Raise deadline_seconds in the spec.")
     return latest
@@ -69,80 +75,112 @@ def sample_posterior(sample: Sample, progress: Progress, deadline: float) -> Sam
 
 class _Run:
     def __init__(self, program: Program, sample: Sample, report: Progress) -> None:
-        self.program, self.spec, self.report = program, sample.spec, report
-        self.layout = Layout(sample.model, sample.spec.priors)
+        self.program, self.spec, self.people, self.report = program, sample.spec, sample.people, report
+        self.layout = Layout(sample.model, sample.scales)
+        self.priors = PriorTable.of(self.layout, sample.spec)
         self.random = np.random.default_rng(sample.spec.seed)
-        self.pilot = find_pilot(program, self.layout, sample.people, lambda: report("finding the posterior", 0.02))
-        self.likelihood = Likelihood(program, self.layout, sample.people, self.pilot)
+        self.pilot = find_pilot(program, self.priors, sample.people, lambda: report("finding the posterior", 0.02))
+        self.quantiles = spread_quantiles(self.priors, self.pilot.likelihood, self.pilot.tau)
         self.care = 0 if len(sample.people) > 100 else 1
 
-    def attempts(self) -> Iterator[Sampled]:
+    def attempts(self) -> Generator[Sampled, None, None]:
         """Each better than the last, until there is nothing left to try."""
-        while True:
-            chains = self._warm_up()
-            if not self._check(chains, "warming up", 0.2, share=0.4).passed and self.likelihood.refine():
-                continue
-            wanted = self.spec.sampler.draws
-            while True:
-                chains = self._extend(chains, wanted)
-                sampled = self._assess(chains)
-                yield sampled
-                if self._change_course(sampled.diagnostics):
-                    break
-                if len(chains) >= self.spec.sampler.max_draws or not sampled.diagnostics.integration.passed:
-                    return
-                wanted = min(round(1.6 * len(chains)), self.spec.sampler.max_draws)
+        if self.spec.sampler.method == "auto" and (yield from self._collapsed_attempts()):
+            return
+        self.report("preparing direct sampling", 0.1)
+        self.care = max(self.care, 1)
+        with open_program("direct") as self.program:
+            yield from self._direct_attempts()
 
-    def _change_course(self, found: Diagnostics) -> bool:
+    def _collapsed_attempts(self) -> Generator[Sampled, None, bool]:
+        """Ends with False if no integration is accurate enough."""
+        likelihood = Likelihood(self.program, self.priors, self.people, self.pilot)
+        while True:
+            chains = self._warm_up(likelihood.data, person_scores=0)
+            exact = self._exact(chains, "warming up", 0.2, share=0.4)
+            accurate = likelihood.check(exact, _log_likelihood(chains)).passed
+            for chains in self._longer(chains) if accurate else []:
+                exact = self._exact(chains, "checking convergence", 0.8)
+                integration = likelihood.check(exact, _log_likelihood(chains))
+                yield (sampled := self._assess(chains, exact, integration))
+                accurate = integration.passed
+                if self._take_more_care(sampled.diagnostics) or not accurate:
+                    break
+            else:
+                if accurate:
+                    return True
+            if not accurate and not likelihood.refine(
+                exact, _log_likelihood(chains), lambda: self.report("refining the integration", 0.2)
+            ):
+                return False
+
+    def _direct_attempts(self) -> Iterator[Sampled]:
+        data = direct_data(self.priors, self.people, self.pilot.parameters, self.pilot.grids)
+        while True:
+            for chains in self._longer(self._warm_up(data, len(self.people) * (1 + self.layout.model.hazard))):
+                yield (sampled := self._assess(chains, self._exact(chains, "checking convergence", 0.8), None))
+                if self._take_more_care(sampled.diagnostics):
+                    break
+            else:
+                return
+
+    def _take_more_care(self, found: Diagnostics) -> bool:
         """Mend what more draws would not. True if the chains must start again."""
-        refined = not found.integration.passed and self.likelihood.refine()
         slow = self.care == 0 and (found.min_ess_bulk or 0) < SLOW_MIXING * found.draws
         careful = (slow or too_divergent(found.divergences, found.draws)) and self.care + 1 < len(CARE)
         self.care += careful
-        return refined or careful
+        return careful
 
-    def _warm_up(self) -> Chains:
-        layout = self.layout
-        self.program.load(self.likelihood.data() | whitening_data(layout, self.pilot.quadratic, self.pilot.tau))
-        size = layout.size + layout.varying
-        scores = self.random.normal(size=(self.spec.sampler.chains, size))
+    def _warm_up(self, data: StanData, person_scores: int) -> Chains:
+        self.program.load(data | whitening_data(self.priors, self.pilot.likelihood, self.quantiles))
+        size = self.layout.size + self.layout.varying
+        spread = np.r_[np.ones(size), np.full(person_scores, 0.1)]
         return self.program.sample(
-            [{"z": score[: layout.size], "z_tau": score[layout.size :]} for score in scores],
-            Tuning(FIRST_STEP_SIZE, np.ones(size) if self.care else None),
+            self.random.normal(0, spread, (self.spec.sampler.chains, len(spread))),
+            Tuning(FIRST_STEP_SIZE, np.ones(len(spread)) if self.care else None),
             TRIAL_DRAWS,
             self._seed(),
             lambda _: self.report("warming up", 0.1),
             **CARE[self.care],
         )
 
-    def _extend(self, chains: Chains, wanted: int) -> Chains:
-        first = len(chains) == TRIAL_DRAWS
-        stage, start, width = ("sampling", 0.2, 0.6) if first else ("sampling more", 0.85, 0.05)
-        last = zip(chains.variables["z"][:, -1], chains.variables["z_tau"][:, -1], strict=True)
-        more = self.program.sample(
-            [{"z": z, "z_tau": z_tau} for z, z_tau in last],
-            chains.tuning,
-            wanted if first else wanted - len(chains),
-            self._seed(),
-            lambda share: self.report(stage, start + width * share),
-        )
-        # The trial's draws were made with each chain's own step size, and serve as further warm-up.
-        return more if first else chains.followed_by(more)
+    def _longer(self, trial: Chains) -> Iterator[Chains]:
+        """Ever longer chains. The trial's draws had each chain's own step size, and serve as further warm-up."""
 
-    def _assess(self, chains: Chains) -> Sampled:
-        count, draws = self.spec.sampler.chains, self._draws(chains)
-        integration = self._check(chains, "checking convergence", 0.8)
+        def after(chains: Chains, draws: int, stage: str, start: float, width: float) -> Chains:
+            last = chains.variables["z"][:, -1]
+            return self.program.sample(
+                last, chains.tuning, draws, self._seed(), lambda share: self.report(stage, start + width * share)
+            )
+
+        yield (chains := after(trial, self.spec.sampler.draws, "sampling", 0.2, 0.6))
+        while more := min(round(0.6 * len(chains)), self.spec.sampler.max_draws - len(chains)):
+            yield (chains := chains.followed_by(after(chains, more, "sampling more", 0.85, 0.05)))
+
+    def _exact(self, chains: Chains, stage: str, done: float, share: float = 1) -> Exact:
+        return exact_at(self.priors, self.pilot, chains.pooled("x"), lambda: self.report(stage, done), share)
+
+    def _assess(self, chains: Chains, exact: Exact, integration: Integration | None) -> Sampled:
+        count, draws = self.spec.sampler.chains, self.layout.parameters(chains.pooled("x"), chains.pooled("tau"))
         estimates = estimate_parameters(self.layout.model, draws, count, self.spec.interval)
         statistics = {name: values[..., 0] for name, values in chains.variables.items() if name.endswith("__")}
         diagnostics = judge(estimates, int(statistics["divergent__"].sum()), count, len(draws), integration)
-        return Sampled(draws, statistics, estimates, diagnostics)
+        return Sampled(draws, statistics, estimates, diagnostics, self._dic(chains, exact))
 
-    def _check(self, chains: Chains, stage: str, done: float, share: float = 1) -> Integration:
-        sampled = chains.pooled("log_likelihood")[:, 0]
-        return self.likelihood.check(self._draws(chains), sampled, lambda: self.report(stage, done), share)
-
-    def _draws(self, chains: Chains) -> Parameters:
-        return self.layout.parameters(chains.pooled("x"), chains.pooled("tau"))
+    def _dic(self, chains: Chains, exact: Exact) -> Dic:
+        with np.errstate(all="ignore"):
+            mean = exact.log_likelihood.mean()
+            if "log_likelihood" in chains.variables:  # which tracks the exact one over all the draws
+                mean += _log_likelihood(chains).mean() - _log_likelihood(chains)[exact.which].mean()
+            middle = self.layout.parameters(chains.pooled("x").mean(axis=0), self.pilot.tau)
+            effective = 2 * (log_likelihoods(relocate(self.layout.model, self.pilot.grids, middle)).sum() - mean)
+        return Dic(
+            dic=finite(effective - 2 * mean), mean_deviance=finite(-2 * mean), effective_parameters=finite(effective)
+        )
 
     def _seed(self) -> int:
         return int(self.random.integers(2**31))
+
+
+def _log_likelihood(chains: Chains) -> Floats:
+    return chains.pooled("log_likelihood")[:, 0]

@@ -1,99 +1,92 @@
-"""A quadratic picture of the posterior, and the change of variables that it suggests."""
-
-from dataclasses import dataclass
+"""The change of variables that a quadratic picture of the likelihood suggests."""
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from analysis.types import Floats
-from models_stan.layout import Layout
+from models_stan.layout import STEP_SD, log_sd_a
+from models_stan.prior_table import PriorTable
 from models_stan.program import StanData
+from models_stan.quadratic import Quadratic
 
-TAU_KNOTS = np.arange(-3.0, 4.0)
-
-
-@dataclass(frozen=True)
-class Quadratic:
-    """The log posterior about `centre`, without the prior on the studies' deviations."""
-
-    centre: Floats
-    value: float
-    gradient: Floats
-    information: Floats
+KNOTS = np.arange(-3.0, 4.0)
+WIDEST_STEP_SHARE_SD = 0.25
 
 
-def deviation_precision(layout: Layout, tau: Floats) -> Floats:
-    """The diagonal that the prior on the deviations adds to the information."""
-    return np.r_[np.zeros(layout.shared), np.tile(tau**-2, layout.studies)]
-
-
-def tau_log_quantiles(layout: Layout, quadratic: Quadratic, tau: Floats) -> Floats:
-    """Rough posterior quantiles of each log tau, from a one-parameter meta-analysis of each family."""
-    if not layout.varying:
-        return np.zeros((0, len(TAU_KNOTS)))
-    information = _positive(layout, quadratic)
-    weight, estimate = np.empty((2, layout.studies, layout.varying))
+def tau_quantiles(priors: PriorTable, likelihood: Quadratic, tau: Floats) -> Floats:
+    """Rough posterior quantiles of each log tau, before its bound, from a meta-analysis of its family alone."""
+    layout, x = priors.layout, likelihood.centre
+    if not (varying := layout.varying):
+        return np.zeros((0, len(KNOTS)))
+    information, unit = _positive(priors, likelihood), layout.unit(x)[:varying]
+    weight, estimate = np.empty((2, layout.studies, varying))
     for study in range(layout.studies):
         own = layout.deviations(study)
         covariance = np.linalg.inv(information[own, own] + np.diag(tau**-2))
-        mean = covariance @ (quadratic.gradient[own] + information[own, own] @ quadratic.centre[own])
+        mean = covariance @ (likelihood.gradient[own] + information[own, own] @ x[own])
         # Take this family's own prior out again, leaving what the study's data say of it.
         weight[study] = np.maximum(1 / covariance.diagonal() - tau**-2, 1e-6)
         estimate[study] = mean / covariance.diagonal() / weight[study]
-    relative = np.linspace(-12, 2.5, 400)[:, None]
-    log_tau = relative + np.log(layout.tau_scale)
-    precision = 1 / (1 / weight + np.exp(2 * log_tau)[:, None])
-    total = precision.sum(axis=1) + layout.prior[1][: layout.varying] ** -2
+
+    unbounded = np.linspace(-14, 8, 600)[:, None] + np.log(np.minimum(priors.tau_scale(x), 100))
+    bend = unbounded - priors.below_bound(unbounded, x)
+    variance = np.exp(2 * (unbounded - bend))
+    # The population's prior counts as one more study, which tau does not blur.
+    prior_precision = np.broadcast_to(priors.precision[:varying] * unit**2 + 1e-12, variance.shape)
+    precision = np.concatenate([1 / (1 / weight + variance[:, None]), prior_precision[:, None]], axis=1)
+    estimate = np.vstack([estimate, priors.mean[:varying] / unit - x[:varying]])
+    total = precision.sum(axis=1)
     spread = (precision * estimate**2).sum(axis=1) - (precision * estimate).sum(axis=1) ** 2 / total
-    log_mass = 0.5 * (np.log(precision).sum(axis=1) - np.log(total) - spread - np.exp(2 * relative)) + relative
+    log_prior = unbounded - 2 * bend - 0.5 * priors.tau_precision * unit**2 * variance
+    log_mass = 0.5 * (np.log(precision).sum(axis=1) - np.log(total) - spread) + log_prior
     mass = np.exp(log_mass - log_mass.max(axis=0)) + 1e-12
     below = (mass.cumsum(axis=0) - mass / 2) / mass.sum(axis=0)
-    return np.array([np.interp(ndtr(TAU_KNOTS), *family) for family in zip(below.T, log_tau.T, strict=True)])
+    return np.array([np.interp(ndtr(KNOTS), *family) for family in zip(below.T, unbounded.T, strict=True)])
 
 
-def _positive(layout: Layout, quadratic: Quadratic) -> Floats:
-    """The information, made positive definite for every tau by weak made-up sightings of each parameter."""
-    sightings = np.eye(layout.size)
-    sightings[layout.shared :, : layout.varying] = np.tile(np.eye(layout.varying), (layout.studies, 1))
-    ridge, weight = sightings.T @ sightings, 0.02
-    while True:
-        try:
-            np.linalg.cholesky(quadratic.information + weight * ridge)
-        except np.linalg.LinAlgError:
-            weight *= 2
-        else:
-            return quadratic.information + 2 * weight * ridge
+def spread_quantiles(priors: PriorTable, likelihood: Quadratic, tau: Floats) -> Floats:
+    """Those of each tau and, under the hazard form, of the log SD of a. Given these, the rest is near normal."""
+    layout, x = priors.layout, likelihood.centre
+    quantiles = tau_quantiles(priors, likelihood, tau)
+    if not layout.model.hazard:
+        return quantiles
+    variance = np.linalg.inv((likelihood + priors.normal_parts(x, tau)).information).diagonal()[layout.shared - 1]
+    sd = min(np.sqrt(variance), WIDEST_STEP_SHARE_SD) if variance > 0 else WIDEST_STEP_SHARE_SD
+    # Normal in the step's share, as far as that stays well within its range.
+    share = x[layout.shared - 1]
+    low, high = ndtr((np.array([share / 5, 1 - (1 - share) / 8]) - share) / sd)
+    return np.vstack([quantiles, log_sd_a(share + sd * ndtri(high + (low - high) * ndtr(KNOTS))) + 0.02 * KNOTS])
 
 
-def whitening_data(layout: Layout, quadratic: Quadratic | None, tau: Floats) -> StanData:
-    """With no quadratic, the data that switch whitening off."""
-    quantiles: Floats
-    if quadratic is None:
-        joined, quantiles = np.zeros((layout.size, layout.size + 1)), np.zeros((layout.varying, len(TAU_KNOTS)))
-    else:
-        information = _positive(layout, quadratic)
-        joined = np.c_[information, quadratic.gradient + information @ quadratic.centre]
-        quantiles = tau_log_quantiles(layout, quadratic, tau)
+def _positive(priors: PriorTable, likelihood: Quadratic) -> Floats:
+    """The information, with weak made-up sightings that keep the posterior's positive definite for all spreads."""
+    layout = priors.layout
+    least_prior = priors.precision * (layout.fixed_unit * STEP_SD**layout.on_stopping) ** 2
+    with_prior = likelihood.information + np.diag(
+        np.r_[least_prior * (np.arange(layout.shared) >= layout.varying), np.zeros(layout.size - layout.shared)]
+    )
+    checked = np.setdiff1d(np.arange(layout.varying, layout.size), [layout.shared - 1] * layout.model.hazard)
+    least = np.linalg.eigvalsh(with_prior[np.ix_(checked, checked)])[0]
+    return likelihood.information + (0.04 + 2 * max(-least, 0)) * layout.seen.T @ layout.seen
+
+
+def whitening_data(
+    priors: PriorTable, likelihood: Quadratic | None = None, quantiles: Floats | None = None
+) -> StanData:
+    """With no likelihood, the data that switch whitening off."""
+    layout, hazard = priors.layout, priors.layout.model.hazard
+    joined = np.zeros((layout.size, layout.size + 1))
+    if likelihood is not None:
+        information = _positive(priors, likelihood)
+        joined = np.c_[information, likelihood.gradient + information @ likelihood.centre]
     studies = [layout.deviations(study) for study in range(layout.studies if layout.varying else 0)]
     with_shared = joined[:, [*range(layout.shared), -1]]
     return {
-        "whitened": int(quadratic is not None),
-        "M": len(TAU_KNOTS),
-        "tau_knots": TAU_KNOTS,
-        "tau_log_quantiles": quantiles,
-        "shared_block": with_shared[: layout.shared],
+        "whitened": int(likelihood is not None),
+        "M": len(KNOTS),
+        "spread_knots": KNOTS,
+        "spread_quantiles": np.zeros((layout.varying + hazard, len(KNOTS))) if quantiles is None else quantiles,
+        "shared_block": with_shared[: layout.shared - hazard],
         "own": np.array([joined[own, own] for own in studies]),
         "coupling": np.array([with_shared[own] for own in studies]),
-    }
-
-
-def remainder_data(full: Quadratic | None = None, coarse: Quadratic | None = None) -> StanData:
-    """What a coarse rule misses of the full likelihood, to second order; by default, nothing."""
-    if full is None or coarse is None:
-        return {"R": 0, "centre": [], "remainder_gradient": [], "remainder_information": []}
-    return {
-        "R": len(full.centre),
-        "centre": full.centre,
-        "remainder_gradient": full.gradient - coarse.gradient,
-        "remainder_information": full.information - coarse.information,
     }

@@ -16,7 +16,7 @@ from sqlalchemy.exc import OperationalError
 
 from db import broker, jobs
 from db.connection import connect, migrate
-from models_stan.build import build_all
+from models_stan.build import build_usual
 from worker.lifecycle import advance
 
 SWEEP_SECONDS = 5
@@ -54,7 +54,7 @@ def run_worker(slots: int, alive_file: Path | None) -> None:
     app, engine = broker.celery_app(), connect()
     migrate(engine)
     engine.dispose()
-    build_all()
+    build_usual()
 
     def task(job_id: str) -> None:
         advance(_own_engine(), UUID(job_id), partial(broker.announce, app))

@@ -49,7 +49,7 @@ def point(sample):
 
 @pytest.fixture(scope="module")
 def program():
-    with open_program("breakpoint") as opened:
+    with open_program("collapsed") as opened:
         yield opened
 
 

@@ -76,12 +76,12 @@ def test_stopping_mid_run_leaves_no_chain_and_no_file(table, tmp_path, monkeypat
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 
     def stop(stage, _):
-        if stage == "sampling" and any("breakpoint" in child.name() for child in psutil.Process().children()):
+        if stage == "sampling" and any("collapsed" in child.name() for child in psutil.Process().children()):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         sample_posterior(prepare([dataset(table)], DemandSpec(sampler={"draws": 10_000})), stop, time.time() + 600)
-    assert not [child for child in psutil.Process().children() if "breakpoint" in child.name()]
+    assert not [child for child in psutil.Process().children() if "collapsed" in child.name()]
     assert not list(Path(tmp_path).iterdir())
 
 

@@ -72,7 +72,7 @@ class Service:
 
 
 def chains(process):
-    return [each for each in still_running(psutil.Process(process.pid).children(True)) if _name(each) == "breakpoint"]
+    return [each for each in still_running(psutil.Process(process.pid).children(True)) if _name(each) == "collapsed"]
 
 
 def _name(process):

@@ -11,7 +11,7 @@ import redis
 
 from cli.private_servers import private_postgres, private_redis
 from cli.processes import free_port, running
-from models_stan.build import build_all
+from models_stan.build import build_usual
 from models_stan.toolchain import fetch
 from tests.service.harness import KEY, Client, chains, environment, eventually, still_running
 from tests.support import DEMANDPOOL, ROOT
@@ -39,7 +39,7 @@ def test_compose_has_no_default_secret_and_publishes_only_the_api(services):
 
 
 def test_a_job_survives_a_lost_message_and_a_killed_worker(services, tmp_path):
-    build_all()
+    build_usual()
     port = free_port()
     local = {"0.0.0.0": "127.0.0.1", "8000": str(port), "/tmp/alive": str(tmp_path / "alive")}
 

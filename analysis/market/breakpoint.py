@@ -1,84 +1,45 @@
-"""Averages over people: the share who have stopped, and consumption with them counted as zero."""
+"""Averages over people who each have a latent breakpoint."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
+from numpy.polynomial import chebyshev
 from scipy.special import ndtr
 
-from analysis.model import ALPHA, LOG_Q0, DemandModel, Effect
-from analysis.parameters import Parameters
-from analysis.types import Floats, Ints
+from analysis.market.base import REACH_SDS, A, C, Consumption, Market
+from analysis.model import ALPHA
+from analysis.types import Floats
 
-REACH_SDS = 5.2
 MOST_NODES = 301
 BLOCK_CELLS = 30_000
-A, B, C = Effect
+FINE_POINTS = 400
 
 
-class Groups(NamedTuple):
-    """People's covariates as a mixture. Within a group they count as normal, like the person effects."""
-
-    share: Floats  # (groups,)
-    mean: Floats  # (groups, terms)
-    covariance: Floats  # (groups, terms, terms)
-
-
-class Consumption(NamedTuple):
-    """Each is (draws, prices)."""
-
-    mean: Floats
-    elasticity_stopping: Floats
-    elasticity_buying_less: Floats
-
-
-@dataclass(frozen=True)
-class Market:
-    """Many draws of one study's values, or of the population's, with the people to average over."""
-
-    model: DemandModel
-    draws: Parameters
-    values: Floats  # (draws, families)
-    groups: Groups
-
-    def thinned(self, which: Ints) -> "Market":
-        return Market(self.model, self.draws[which], self.values[which], self.groups)
-
-    @cached_property
-    def _mean(self) -> Floats:
-        """Of covariate effects plus person effects: (draws, groups, 3)."""
-        return self.groups.mean @ self.draws.effects
-
-    @cached_property
-    def _covariance(self) -> Floats:
-        effects = self.draws.effects[:, None]
-        return self.draws.covariance[:, None] + effects.swapaxes(-1, -2) @ self.groups.covariance @ effects
-
-    def stopped_at_threshold(self, threshold: Floats) -> Floats:
+class BreakpointMarket(Market):
+    def _stopped_at_threshold(self, threshold: Floats) -> Floats:
         """The share stopped where the stopping function has this value, one per draw."""
         return (
             ndtr((threshold[:, None] + self._mean[..., A]) / np.sqrt(self._covariance[..., A, A])) @ self.groups.share
         )
 
     def stopped(self, prices: Floats) -> Floats:
-        return np.column_stack([self.stopped_at_threshold(h) for h in self.model.threshold(self.values, prices).T])
+        return np.column_stack([self._stopped_at_threshold(h) for h in self.model.threshold(self.values, prices).T])
 
-    def median_threshold(self) -> Floats:
+    def stopped_by(self, price: Floats) -> Floats:
+        return self._stopped_at_threshold(self.model.own_threshold(self.values, price))
+
+    def _median_threshold(self) -> Floats:
         """The value of the stopping function at which half have stopped."""
         low, high = (-self._mean[..., A]).min(axis=1), (-self._mean[..., A]).max(axis=1)
         while (high - low).max() > 1e-6:
             middle = (low + high) / 2
-            past = self.stopped_at_threshold(middle) > 0.5
+            past = self._stopped_at_threshold(middle) > 0.5
             low, high = np.where(past, low, middle), np.where(past, middle, high)
         return (low + high) / 2
 
     def consumption(self, prices: Floats, elasticities: bool = True) -> Consumption:
-        """Weighting people by exp(b) only shifts the means of a and c, which leaves one integral, over c."""
-        model, covariance = self.model, self._covariance
-        tilted = self._mean + covariance[..., B]
-        log_size = self._mean[..., B] + (covariance[..., B, B] + self.draws.sigma[:, None] ** 2) / 2
-        size = self.groups.share * np.exp(self.values[:, [LOG_Q0]] + log_size)
+        """Given c, stopping has a closed form, which leaves one integral."""
+        model, covariance, tilted = self.model, self._covariance, self._tilted_mean
         sd_c = np.sqrt(covariance[..., C, C])
         loading = covariance[..., A, C] / sd_c
         sd_rest = np.sqrt(covariance[..., A, A] - loading**2)
@@ -94,11 +55,44 @@ class Market:
         rows = [np.broadcast_to(each.reshape(*sd_c.shape, -1), threshold.shape).ravel() for each in inputs]
         sums = _integrate_over_alpha(np.array(rows), elasticities).reshape(3, *threshold.shape)
         sums[1] /= sd_rest[..., None]
-        mean, at_margin, cutting = (size[..., None] * sums).sum(axis=2)
+        mean, at_margin, cutting = (self._size[..., None] * sums).sum(axis=2)
         segment = np.searchsorted(model.knots, prices, side="right")
         steepness = model.slopes(self.values)[:, segment] * prices / (prices + model.price_shift)
         with np.errstate(invalid="ignore", divide="ignore"):  # where nobody is left, there is no elasticity
             return Consumption(mean, -steepness * at_margin / mean, -cutting / mean)
+
+    def breakpoint(self) -> Floats:
+        """0 where half never buy at all."""
+        model, target = self.model, self._median_threshold()
+        starts = np.r_[0, model.knots]
+        thresholds = model.threshold(self.values, starts)
+        segment = np.maximum((thresholds <= target[:, None]).sum(axis=1) - 1, 0)
+        own = np.arange(len(target)), segment
+        log_price = model.log_price(starts)[segment] + (target - thresholds[own]) / model.slopes(self.values)[own]
+        with np.errstate(over="ignore"):
+            return np.maximum(np.exp(log_price) - model.price_shift, 0)
+
+    def peak(self) -> tuple[Floats, Floats]:
+        """Between knots, log mean consumption is smooth in log price, so a few points give all of it."""
+        model, count, lowest, highest = self.model, len(self.values), self.prices[0], self.prices[-1]
+        ends = model.log_price([lowest, *(knot for knot in model.knots if lowest < knot < highest), highest])
+        best, at = np.full(count, -np.inf), np.full(count, np.nan)
+        fine = np.linspace(-1, 1, FINE_POINTS)
+        for start, end in pairwise(ends):
+            coarse = chebyshev.chebpts2(4 + int(1.6 * (end - start)))
+            coarse_prices, prices = (
+                np.maximum(np.exp(start + (end - start) * (points + 1) / 2) - model.price_shift, 0)
+                for points in (coarse, fine)
+            )
+            log_mean = np.log(self.consumption(coarse_prices, elasticities=False).mean + 1e-300)
+            spread = chebyshev.chebvander(fine, len(coarse) - 1) @ np.linalg.inv(
+                chebyshev.chebvander(coarse, len(coarse) - 1)
+            )
+            spending = log_mean @ spread.T + np.log(prices + 1e-300)
+            top = spending.max(axis=1)
+            best, at = np.maximum(best, top), np.where(top > best, prices[spending.argmax(axis=1)], at)
+        inside = ~(np.isclose(at, lowest, atol=0) | np.isclose(at, highest, atol=0) | np.isnan(at))
+        return np.where(inside, at, np.nan), np.where(inside, np.exp(best), np.nan)
 
 
 def _integrate_over_alpha(rows: Floats, elasticities: bool) -> Floats:

@@ -1,0 +1,38 @@
+"""What a reader of a finished fit should know about its model."""
+
+import math
+
+import numpy as np
+from scipy.special import ndtr
+
+from analysis.indices import MOST_SUBGROUPS
+from analysis.model import ALPHA, Effect
+from analysis.parameters import Parameters
+from analysis.priors import InverseWishart
+from analysis.sample import Sample
+
+NOTABLE_PRIOR_SHARE, NOTABLE_NEGATIVE_SHARE = 0.25, 0.01
+
+
+def fit_notes(sample: Sample, draws: Parameters) -> list[str]:
+    model, notes = sample.model, []
+    var_c = draws.covariance[:, Effect.ALPHA, Effect.ALPHA]
+    if model.hazard and len({tuple(study.prices) for study in model.studies}) > 1:
+        notes.append(
+            "A hazard per price step depends on the questionnaire, and these studies' price lists differ. "
+            "Their differences in stopping are partly design."
+        )
+    if model.alpha_link == "identity":
+        alpha = draws.population[:, ALPHA] + draws.effects[..., Effect.ALPHA] @ sample.people.covariates.mean(axis=0)
+        if (negative := np.median(ndtr(-alpha / np.sqrt(var_c)))) > NOTABLE_NEGATIVE_SHARE:
+            notes.append(f"The model gives {negative:.0%} of people a negative alpha: demand that rises with price.")
+    if isinstance(prior := sample.spec.priors.covariance, InverseWishart):
+        from_prior = prior.scale[Effect.ALPHA][Effect.ALPHA] / (len(sample.people) + prior.df)
+        if from_prior > NOTABLE_PRIOR_SHARE * np.median(var_c):
+            notes.append(
+                "The variance of alpha between people comes largely from its inverse-Wishart prior, which does not "
+                "suit these prices or so few people. The published priors assume dollars per cigarette."
+            )
+    if (count := math.prod(map(len, model.levels().values()))) > MOST_SUBGROUPS:
+        notes.append(f"The {count:,} subgroups are too many to list. Ask for the indices at the covariates you need.")
+    return notes

@@ -1,0 +1,1 @@
+"""Simulation studies: how well fits recover known values."""

@@ -1,0 +1,25 @@
+"""Run a job in this process, with a progress bar."""
+
+import time
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+from analysis.dataset import Dataset
+from analysis.kinds import Outcome, Spec
+from jobs.kind import Context
+from jobs.registry import run_locally
+from models_stan.build import build_usual
+
+
+def run_with_progress(spec: Spec, datasets: list[Dataset]) -> Outcome:
+    build_usual()
+    console = Console(stderr=True)
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("starting", total=1)
+
+        def progress(stage: str, share: float) -> None:
+            bar.update(task, description=stage, completed=share)
+
+        return run_locally(Context(spec, lambda: datasets, progress, time.time() + spec.deadline_seconds))
