@@ -167,7 +167,7 @@ def default_priors(model: DemandModel, scales: Scales) -> Priors:
 PUBLISHED = Priors.model_validate(
     dict.fromkeys(["beta0", "beta10", "beta11", "beta_x"], Normal(sd=2))
     | dict.fromkeys(["log_q0", "gamma_x", "delta"], Normal(sd=1000))
-    | dict.fromkeys(["tau_beta0", "tau_beta10", "tau_beta11", "tau_log_q0", "tau_alpha0", "tau_delta"], {"upper": 10})
+    | {f"tau_{name}": UniformFromZero(upper=10) for name in ["beta0", "beta10", "beta11", "log_q0", "alpha0", "delta"]}
     | {
         "alpha0": Uniform(upper=100),
         "alpha_x": Uniform(lower=-10, upper=10),

@@ -43,7 +43,7 @@ def show_result(result: DemandResult, exclusions: Sequence[Exclusion]) -> None:
     gone = [[each.study, each.id, each.reason] for each in exclusions if each.participant_left_out]
     more = f": the first {MOST_SHOWN}; --out writes them all" if len(gone) > MOST_SHOWN else ""
     show_table(f"People left out{more}", ["Study", "Id", "Reason"], gone[:MOST_SHOWN])
-    found = result.diagnostics
+    found, dic = result.diagnostics, result.dic
     say(
         *result.notes,
         *found.problems,
@@ -51,7 +51,7 @@ def show_result(result: DemandResult, exclusions: Sequence[Exclusion]) -> None:
         f"largest R-hat {found.max_r_hat or float('nan'):.3f}, "
         f"least ESS {min(found.min_ess_bulk or 0, found.min_ess_tail or 0):,.0f}, {found.divergences:,} divergent. "
         f"Person effects were {'sampled directly' if found.method == 'direct' else 'integrated out'}.",
-        f"DIC {result.dic.dic or float('nan'):,.1f}, with {number(result.dic.effective_parameters)} effective parameters.",
+        f"DIC {dic.dic or float('nan'):,.1f}, with {number(dic.effective_parameters)} effective parameters.",
     )
 
 

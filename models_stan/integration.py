@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from analysis.people import People
 from analysis.person_posterior import by_person, log_likelihoods, relocate
 from analysis.results import Integration
 from analysis.summaries import finite
-from analysis.types import Floats
+from analysis.types import Floats, Ints
 from models_stan.pilot import PILOT_HAZARD_LEVEL, PILOT_NODES, Pilot, expand
 from models_stan.prior_table import PriorTable
 from models_stan.program import Program, StanData
@@ -46,7 +47,7 @@ LADDER = [
 class Exact(NamedTuple):
     """Some draws with everyone's log likelihood, each from grids laid for that draw."""
 
-    which: list[int]
+    which: Ints
     x: Floats
     log_likelihood: Floats
     low: Floats  # of each person's alpha, over these draws
@@ -56,7 +57,7 @@ class Exact(NamedTuple):
 def exact_at(priors: PriorTable, pilot: Pilot, x: Floats, tick: Callable[[], None], share: float = 1) -> Exact:
     layout, people = priors.layout, sum(len(grid.people) for grid in pilot.grids)
     count = share * np.clip(CHECKED_PEOPLE_DRAWS / people, FEWEST_CHECKED, MOST_CHECKED)
-    which, totals = evenly_spaced(len(x), round(count)).tolist(), []
+    which, totals = evenly_spaced(len(x), round(count)), []
     lowest, highest = np.full(people, np.inf), np.full(people, -np.inf)
     for draw in which:
         tick()
@@ -79,7 +80,7 @@ class Likelihood:
         self._program, self._priors, self._people, self._pilot = program, priors, people, pilot
         # The fewer the people, the further each one's posterior moves between draws.
         self._step = 0 if len(people) > 600 else 2 if len(people) > 150 else 4 if len(people) > 40 else 5
-        self._level, self._sizes_found = 0, np.empty(0)
+        self._level = 0
         self._rule = self._lay_rule(None)
         self.data = self._data(self._level, None)
 
@@ -100,12 +101,15 @@ class Likelihood:
 
     def refine(self, exact: Exact, sampled: Floats, tick: Callable[[], None]) -> bool:
         """Climb until the likelihood would serve for the draws that failed. False if no rung is left."""
-        current = self._at(self.data, exact.x)
-        # Stan's density holds some priors too, which are the same under every rule.
-        wanted = exact.log_likelihood + np.nan_to_num(current - sampled[exact.which])
-        if not np.isfinite(wanted).all():
+        usable = np.isfinite(exact.log_likelihood)  # a poor rule can lead chains to absurd values
+        if usable.sum() < len(usable) / 2:
             return False
-        climbed = False
+        exact = exact._replace(
+            which=exact.which[usable], x=exact.x[usable], log_likelihood=exact.log_likelihood[usable]
+        )
+        current, climbed = self._at(self.data, exact.x), False
+        # Stan's density holds some priors too, which are the same under every rule.
+        wanted = exact.log_likelihood + current - sampled[exact.which]
         while _spread(wanted - current) > AIMED_LOG_WEIGHT_SD or not climbed:
             tick()
             if self._priors.layout.model.hazard and self._level + 1 < len(HAZARD_MEANS):
@@ -144,12 +148,11 @@ class Likelihood:
         total = rung.people_per_study * (layout.studies + 4)
         if total > 0.8 * len(people):
             return rule
-        if not len(self._sizes_found):
-            self._sizes_found = self._sizes()
-        chosen, weight = representatives(people, self._sizes_found, round(total))
+        chosen, weight = representatives(people, self._sizes, round(total))
         nodes, log_weight = rule.nodes.rows(chosen), rule.log_weight[chosen]
         return replace(rule, people=people[chosen], person_weight=weight, nodes=nodes, log_weight=log_weight)
 
+    @cached_property
     def _sizes(self) -> Floats:
         """How far each person's log likelihood is from a quadratic: its third difference across the posterior."""
         pilot, layout, centre = self._pilot, self._priors.layout, self._pilot.likelihood.centre

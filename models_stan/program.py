@@ -4,7 +4,7 @@ import logging
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -34,9 +34,10 @@ class Tuning:
 
 @dataclass(frozen=True)
 class Chains:
-    """Sampled variables as (chains, draws, ...), and the tuning with which to carry on."""
+    """Sampled variables as (chains, draws, ...), and where and how to carry on."""
 
     variables: dict[str, Floats]
+    ends: Floats
     tuning: Tuning
 
     def __len__(self) -> int:
@@ -47,7 +48,7 @@ class Chains:
 
     def followed_by(self, more: "Chains") -> "Chains":
         joined = {name: np.concatenate([old, more.variables[name]], axis=1) for name, old in self.variables.items()}
-        return Chains(joined, self.tuning)
+        return Chains(joined, more.ends, self.tuning)
 
 
 class Program:
@@ -82,6 +83,7 @@ class Program:
     ) -> Chains:
         """Run one chain from each row of `starts`. `progress` gets the share done, and stops the run by raising."""
         progress(0)
+        inits: list[Mapping[str, Any]] = [{"z": start} for start in starts]
         model = cmdstanpy.CmdStanModel(exe_file=self.executable)
         with tempfile.TemporaryDirectory(dir=self.folder) as output, ThreadPoolExecutor(1) as thread:
             running = thread.submit(
@@ -89,7 +91,7 @@ class Program:
                 str(self._data),
                 chains=len(starts),
                 parallel_chains=min(len(starts), cores()),
-                inits=[{"z": start} for start in starts],
+                inits=inits,
                 seed=seed,
                 iter_sampling=draws,
                 step_size=tuning.step_size,
@@ -151,8 +153,8 @@ def _kill_chains(output: str) -> None:
 def _read(fit: cmdstanpy.CmdStanMCMC, tuning: Tuning | None) -> Chains:
     table = fit.draws().transpose(1, 0, 2)
     names = np.array([column.partition("[")[0] for column in fit.column_names])
-    variables = {name: table[..., names == name] for name in {*names, "tau"}}
+    variables = {name: table[..., names == name] for name in {*names, "tau"} - {"z"}}
     if tuning is None:
         metrics = fit.inv_metric
         tuning = Tuning(float(np.median(variables["stepsize__"])), None if metrics is None else metrics.mean(axis=0))
-    return Chains(variables, tuning)
+    return Chains(variables, table[:, -1, names == "z"], tuning)

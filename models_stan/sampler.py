@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -63,11 +64,14 @@ def sample_posterior(sample: Sample, progress: Progress, deadline: float) -> Sam
 
     latest = None
     progress("preparing the model", 0)
-    with open_program("collapsed") as program, suppress(_DeadlineError):
-        with closing(_Run(program, sample, report).attempts()) as attempts:
-            for latest in attempts:
-                if latest.diagnostics.converged:
-                    break
+    with (
+        open_program("collapsed") as program,
+        suppress(_DeadlineError),
+        closing(_Run(program, sample, report).attempts()) as attempts,
+    ):
+        for latest in attempts:
+            if latest.diagnostics.converged:
+                break
     if latest is None:
         raise FitError("The deadline passed before there were any draws. Raise deadline_seconds in the spec.")
     return latest
@@ -96,22 +100,19 @@ class _Run:
         """Ends with False if no integration is accurate enough."""
         likelihood = Likelihood(self.program, self.priors, self.people, self.pilot)
         while True:
-            chains = self._warm_up(likelihood.data, person_scores=0)
-            exact = self._exact(chains, "warming up", 0.2, share=0.4)
-            accurate = likelihood.check(exact, _log_likelihood(chains)).passed
-            for chains in self._longer(chains) if accurate else []:
-                exact = self._exact(chains, "checking convergence", 0.8)
-                integration = likelihood.check(exact, _log_likelihood(chains))
-                yield (sampled := self._assess(chains, exact, integration))
-                accurate = integration.passed
-                if self._take_more_care(sampled.diagnostics) or not accurate:
-                    break
-            else:
-                if accurate:
+            trial = chains = self._warm_up(likelihood.data, person_scores=0)
+            exact = self._exact(trial, "warming up", 0.2, share=0.4)
+            if (integration := likelihood.check(exact, _log_likelihood(trial))).passed:
+                for chains in self._longer(trial):
+                    exact = self._exact(chains, "checking convergence", 0.8)
+                    integration = likelihood.check(exact, _log_likelihood(chains))
+                    yield (sampled := self._assess(chains, exact, integration))
+                    if self._take_more_care(sampled.diagnostics) or not integration.passed:
+                        break
+                else:
                     return True
-            if not accurate and not likelihood.refine(
-                exact, _log_likelihood(chains), lambda: self.report("refining the integration", 0.2)
-            ):
+            tick = partial(self.report, "refining the integration", 0.2)
+            if not (integration.passed or likelihood.refine(exact, _log_likelihood(chains), tick)):
                 return False
 
     def _direct_attempts(self) -> Iterator[Sampled]:
@@ -148,9 +149,8 @@ class _Run:
         """Ever longer chains. The trial's draws had each chain's own step size, and serve as further warm-up."""
 
         def after(chains: Chains, draws: int, stage: str, start: float, width: float) -> Chains:
-            last = chains.variables["z"][:, -1]
             return self.program.sample(
-                last, chains.tuning, draws, self._seed(), lambda share: self.report(stage, start + width * share)
+                chains.ends, chains.tuning, draws, self._seed(), lambda share: self.report(stage, start + width * share)
             )
 
         yield (chains := after(trial, self.spec.sampler.draws, "sampling", 0.2, 0.6))
