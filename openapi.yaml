@@ -577,7 +577,7 @@ paths:
       tags:
       - fits
       summary: Create Fit
-      description: Queue a fit of one or more datasets. What could only fail is refused at once.
+      description: Queue a fit of one or more datasets, or a simulation study. What could only fail is refused at once.
       operationId: create_fit
       security:
       - HTTPBearer: []
@@ -765,7 +765,10 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/DemandResult'
+                anyOf:
+                - $ref: '#/components/schemas/DemandResult'
+                - $ref: '#/components/schemas/SimulationResult'
+                title: Response Read Fit
         '401':
           description: Unauthorized
           content:
@@ -866,6 +869,20 @@ paths:
           default: []
           title: Covariate
         description: '`name:value`, once for each covariate to fix.'
+      - name: price_list
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+          default: []
+          title: Price List
+        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
       - name: prices
         in: query
         required: false
@@ -997,6 +1014,20 @@ paths:
           default: []
           title: Covariate
         description: '`name:value`, once for each covariate to fix.'
+      - name: price_list
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+          default: []
+          title: Price List
+        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
       responses:
         '200':
           description: Successful Response
@@ -1376,8 +1407,18 @@ components:
           type: integer
           title: Draws
           description: Over all chains.
+        method:
+          type: string
+          enum:
+          - collapsed
+          - direct
+          title: Method
+          description: Whether person effects were integrated out or sampled.
         integration:
-          $ref: '#/components/schemas/Integration'
+          anyOf:
+          - $ref: '#/components/schemas/Integration'
+          - type: 'null'
+          description: Null where they were sampled.
       type: object
       required:
       - converged
@@ -1388,6 +1429,7 @@ components:
       - divergences
       - chains
       - draws
+      - method
       - integration
       title: Diagnostics
     Integration:
@@ -1686,6 +1728,37 @@ components:
       - lower
       - upper
       title: Band
+    Chain:
+      properties:
+        log_sd_c:
+          anyOf:
+          - $ref: '#/components/schemas/Normal'
+          - type: 'null'
+        log_sd_b:
+          anyOf:
+          - $ref: '#/components/schemas/Normal'
+          - type: 'null'
+        log_sd_a:
+          anyOf:
+          - $ref: '#/components/schemas/Normal'
+          - type: 'null'
+          description: Under the hazard form; the breakpoint form fixes it at 0.
+        b_on_c:
+          anyOf:
+          - $ref: '#/components/schemas/Normal'
+          - type: 'null'
+        a_on_c:
+          anyOf:
+          - $ref: '#/components/schemas/Normal'
+          - type: 'null'
+        a_on_b:
+          anyOf:
+          - $ref: '#/components/schemas/Normal'
+          - type: 'null'
+      additionalProperties: false
+      type: object
+      title: Chain
+      description: 'Normal priors on the person effects as regressions: c, then b given c, then a given both.'
     Counts:
       properties:
         participants:
@@ -1840,7 +1913,7 @@ components:
           - type: string
           - type: 'null'
           title: Reason
-          description: Why curves are null.
+          description: Why some or all curves are null.
       type: object
       required:
       - level
@@ -1877,6 +1950,14 @@ components:
             $ref: '#/components/schemas/IndexEstimate'
           type: array
           title: Indices
+        subgroups:
+          items:
+            $ref: '#/components/schemas/IndexEstimate'
+          type: array
+          title: Subgroups
+          description: The population's typical person, for each combination of the categorical covariates.
+        dic:
+          $ref: '#/components/schemas/Dic'
         diagnostics:
           $ref: '#/components/schemas/Diagnostics'
         notes:
@@ -1920,6 +2001,8 @@ components:
       required:
       - parameters
       - indices
+      - subgroups
+      - dic
       - diagnostics
       - notes
       - studies
@@ -1933,16 +2016,74 @@ components:
       title: DemandResult
     DemandSpec:
       properties:
+        cessation:
+          type: string
+          enum:
+          - breakpoint
+          - hazard
+          title: Cessation
+          description: A latent price at which each person stops, or a logistic hazard per price step.
+          default: breakpoint
+        alpha_link:
+          type: string
+          enum:
+          - log
+          - identity
+          title: Alpha Link
+          description: The scale on which alpha is normal.
+          default: log
+        delta_link:
+          type: string
+          enum:
+          - log
+          - identity
+          title: Delta Link
+          description: The scale on which delta is normal.
+          default: log
+        preset:
+          type: string
+          enum:
+          - default
+          - published
+          title: Preset
+          default: default
+        standardise_covariates:
+          type: boolean
+          title: Standardise Covariates
+          description: Centre numeric ones, and state their priors per SD.
+          default: true
+        price_shift:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Price Shift
+          description: s in log(price + s); by default the lowest positive price.
+        knots:
+          anyOf:
+          - items:
+              type: number
+              maximum: 1000000000000.0
+              exclusiveMinimum: 0.0
+            type: array
+            maxItems: 8
+          - type: 'null'
+          title: Knots
+          description: Prices at which the stopping curve bends.
+        reference_price:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            minimum: 0.0
+          - type: 'null'
+          title: Reference Price
+          description: The price at which `beta0` is the stopping function. The published hazard has none.
         kind:
           type: string
           const: demand
           title: Kind
           default: demand
-        preset:
-          type: string
-          const: default
-          title: Preset
-          default: default
         seed:
           type: integer
           exclusiveMaximum: 4294967296.0
@@ -2011,6 +2152,76 @@ components:
           - stop_after_last_purchase
           title: After First Zero
           default: drop_answers
+        delta_by_study:
+          type: boolean
+          title: Delta By Study
+          default: false
+        priors:
+          $ref: '#/components/schemas/Priors'
+          default: {}
+        interval:
+          type: number
+          maximum: 0.999
+          minimum: 0.5
+          title: Interval
+          description: The probability within equal-tailed intervals.
+          default: 0.95
+        sampler:
+          $ref: '#/components/schemas/Sampler'
+          default:
+            method: auto
+            chains: 4
+            draws: 500
+            max_draws: 10000
+        deadline_seconds:
+          type: number
+          maximum: 86400.0
+          minimum: 1.0
+          title: Deadline Seconds
+          description: Counted from the start of the work.
+          default: 1800
+      additionalProperties: false
+      type: object
+      title: DemandSpec
+      description: A hierarchical fit of the two-part demand model. Every field has a default.
+    Design:
+      properties:
+        cessation:
+          type: string
+          enum:
+          - breakpoint
+          - hazard
+          title: Cessation
+          description: A latent price at which each person stops, or a logistic hazard per price step.
+          default: breakpoint
+        alpha_link:
+          type: string
+          enum:
+          - log
+          - identity
+          title: Alpha Link
+          description: The scale on which alpha is normal.
+          default: log
+        delta_link:
+          type: string
+          enum:
+          - log
+          - identity
+          title: Delta Link
+          description: The scale on which delta is normal.
+          default: log
+        preset:
+          type: string
+          enum:
+          - default
+          - published
+          title: Preset
+          default: default
+        standardise_covariates:
+          type: boolean
+          title: Standardise Covariates
+          description: Centre numeric ones, and state their priors per SD.
+          default: true
         price_shift:
           anyOf:
           - type: number
@@ -2037,79 +2248,59 @@ components:
             minimum: 0.0
           - type: 'null'
           title: Reference Price
-          description: The price at which `beta0` is the stopping function.
+          description: The price at which `beta0` is the stopping function. The published hazard has none.
+        studies:
+          items:
+            $ref: '#/components/schemas/TrueStudy'
+          type: array
+          maxItems: 1000
+          minItems: 1
+          title: Studies
+        covariates:
+          items:
+            $ref: '#/components/schemas/TrueCovariate'
+          type: array
+          maxItems: 30
+          title: Covariates
+          default: []
         delta_by_study:
           type: boolean
           title: Delta By Study
           default: false
-        priors:
-          $ref: '#/components/schemas/Priors'
-          default:
-            beta0:
-              mean: 0.0
-              sd: 2.5
-            log_slope:
-              mean: 0.0
-              sd: 1.0
-            log_delta:
-              mean: 1.1
-              sd: 0.5
-            beta_x:
-              mean: 0.0
-              sd: 1.5
-            gamma_x:
-              mean: 0.0
-              sd: 1.0
-            alpha_x:
-              mean: 0.0
-              sd: 1.0
-            log_sigma:
-              mean: -1.0
-              sd: 1.0
-            log_sd_c:
-              mean: -0.25
-              sd: 0.75
-            log_sd_b:
-              mean: -0.5
-              sd: 0.75
-            b_on_c:
-              mean: 0.0
-              sd: 1.0
-            a_on_c:
-              mean: 0.0
-              sd: 1.5
-            a_on_b:
-              mean: 0.0
-              sd: 1.5
-            tau_beta0: 1.0
-            tau_log_slope: 0.5
-            tau_log_q0: 0.75
-            tau_log_alpha0: 0.75
-            tau_log_delta: 0.3
-        interval:
-          type: number
-          maximum: 0.999
-          minimum: 0.5
-          title: Interval
-          description: The probability within equal-tailed intervals.
-          default: 0.95
-        sampler:
-          $ref: '#/components/schemas/Sampler'
-          default:
-            chains: 4
-            draws: 500
-            max_draws: 10000
-        deadline_seconds:
-          type: number
-          maximum: 86400.0
-          minimum: 1.0
-          title: Deadline Seconds
-          description: Counted from the start of the work.
-          default: 1800
+        whole_numbers:
+          type: boolean
+          title: Whole Numbers
+          description: Round purchases, to no less than 1, as people do.
+          default: false
       additionalProperties: false
       type: object
-      title: DemandSpec
-      description: A hierarchical fit of the two-part demand model. Every field has a default.
+      required:
+      - studies
+      title: Design
+    Dic:
+      properties:
+        dic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Dic
+        mean_deviance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean Deviance
+        effective_parameters:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Effective Parameters
+      type: object
+      required:
+      - dic
+      - mean_deviance
+      - effective_parameters
+      title: Dic
+      description: The deviance information criterion, on the likelihood with the person effects integrated out.
     DroppedColumn:
       properties:
         column:
@@ -2149,6 +2340,20 @@ components:
       - participant_left_out
       title: Exclusion
       description: Answers of one person that were left out for one reason.
+    Figure:
+      properties:
+        value:
+          type: number
+          title: Value
+        error:
+          type: number
+          title: Error
+          description: Its Monte Carlo standard error.
+      type: object
+      required:
+      - value
+      - error
+      title: Figure
     FitRequest:
       properties:
         datasets:
@@ -2157,14 +2362,16 @@ components:
             format: uuid
           type: array
           maxItems: 200
-          minItems: 1
           title: Datasets
+          description: None for a simulation study.
+          default: []
         spec:
-          $ref: '#/components/schemas/DemandSpec'
+          oneOf:
+          - $ref: '#/components/schemas/DemandSpec'
+          - $ref: '#/components/schemas/SimulationSpec'
+          title: Spec
       additionalProperties: false
       type: object
-      required:
-      - datasets
       title: FitRequest
       examples:
       - datasets:
@@ -2173,6 +2380,18 @@ components:
           covariates:
           - male
           max_price: 5
+    HalfNormal:
+      properties:
+        scale:
+          type: number
+          maximum: 1000000000000.0
+          minimum: 1.0e-12
+          title: Scale
+      additionalProperties: false
+      type: object
+      required:
+      - scale
+      title: HalfNormal
     IndexEstimate:
       properties:
         name:
@@ -2276,6 +2495,32 @@ components:
       - id
       - report
       title: Intake
+    InverseWishart:
+      properties:
+        df:
+          type: number
+          maximum: 1000000.0
+          exclusiveMinimum: 2.0
+          title: Df
+        scale:
+          items:
+            items:
+              type: number
+              maximum: 1000000000000.0
+              minimum: -1000000000000.0
+            type: array
+            maxItems: 3
+            minItems: 3
+          type: array
+          maxItems: 3
+          minItems: 3
+          title: Scale
+      additionalProperties: false
+      type: object
+      required:
+      - df
+      - scale
+      title: InverseWishart
     Job:
       properties:
         id:
@@ -2396,6 +2641,24 @@ components:
       - reason
       title: LeftOut
       description: '`participants` counts only those who are wholly out of the fit.'
+    LogNormal:
+      properties:
+        log_mean:
+          type: number
+          maximum: 30.0
+          minimum: -30.0
+          title: Log Mean
+        log_sd:
+          type: number
+          maximum: 1000000000000.0
+          minimum: 1.0e-12
+          title: Log Sd
+      additionalProperties: false
+      type: object
+      required:
+      - log_mean
+      - log_sd
+      title: LogNormal
     Match:
       properties:
         one_of:
@@ -2440,14 +2703,14 @@ components:
       properties:
         mean:
           type: number
-          maximum: 100.0
-          minimum: -100.0
+          maximum: 1000000000000.0
+          minimum: -1000000000000.0
           title: Mean
           default: 0
         sd:
           type: number
-          maximum: 10000.0
-          minimum: 0.0001
+          maximum: 1000000000000.0
+          minimum: 1.0e-12
           title: Sd
       additionalProperties: false
       type: object
@@ -2729,113 +2992,245 @@ components:
       - systematic
       - extreme_answers
       title: ParticipantReport
+    Performance:
+      properties:
+        name:
+          type: string
+          title: Name
+        term:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Term
+        label:
+          type: string
+          title: Label
+        replicates:
+          type: integer
+          title: Replicates
+          description: Those with an estimate, converged or not.
+        'true':
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: 'True'
+          description: Null where it differs between replicates.
+        mean:
+          $ref: '#/components/schemas/Figure'
+          description: Of the posterior means.
+        bias:
+          $ref: '#/components/schemas/Figure'
+        relative_bias:
+          anyOf:
+          - $ref: '#/components/schemas/Figure'
+          - type: 'null'
+          description: Bias over the true value.
+        posterior_sd:
+          $ref: '#/components/schemas/Figure'
+        empirical_sd:
+          type: number
+          title: Empirical Sd
+          description: Of the posterior mean's error.
+        coverage:
+          $ref: '#/components/schemas/Figure'
+        power:
+          anyOf:
+          - $ref: '#/components/schemas/Figure'
+          - type: 'null'
+          description: 'For a covariate''s effect: the share of intervals that exclude 0.'
+        calibration_p:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Calibration P
+          description: 'Under `calibrate`: a Kolmogorov-Smirnov test of uniform ranks.'
+      type: object
+      required:
+      - name
+      - term
+      - label
+      - replicates
+      - 'true'
+      - mean
+      - bias
+      - relative_bias
+      - posterior_sd
+      - empirical_sd
+      - coverage
+      - power
+      - calibration_p
+      title: Performance
     Priors:
       properties:
         beta0:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: 0.0
-            sd: 2.5
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Beta0
         log_slope:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: 0.0
-            sd: 1.0
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Log Slope
+          description: Of each segment, under the breakpoint form.
+        beta10:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Beta10
+          description: The first slope, under the hazard form.
+        beta11:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Beta11
+          description: The change of slope at each knot, under the hazard form.
         log_q0:
           anyOf:
-          - $ref: '#/components/schemas/Normal'
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
           - type: 'null'
-          description: By default SD 1.5, about the data's mean log intensity.
+          title: Log Q0
         log_alpha0:
           anyOf:
-          - $ref: '#/components/schemas/Normal'
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
           - type: 'null'
-          description: By default SD 2, about -1 - log(reference_price).
+          title: Log Alpha0
+        alpha0:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Alpha0
         log_delta:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: 1.1
-            sd: 0.5
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Log Delta
+        delta:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Delta
         beta_x:
-          $ref: '#/components/schemas/Normal'
-          description: Per SD of a numeric covariate; so too the next two.
-          default:
-            mean: 0.0
-            sd: 1.5
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Beta X
+          description: Per SD, where covariates are standardised; so too the next two.
         gamma_x:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: 0.0
-            sd: 1.0
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Gamma X
         alpha_x:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: 0.0
-            sd: 1.0
-        log_sigma:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: -1.0
-            sd: 1.0
-        log_sd_c:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: -0.25
-            sd: 0.75
-        log_sd_b:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: -0.5
-            sd: 0.75
-        b_on_c:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: 0.0
-            sd: 1.0
-        a_on_c:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: 0.0
-            sd: 1.5
-        a_on_b:
-          $ref: '#/components/schemas/Normal'
-          default:
-            mean: 0.0
-            sd: 1.5
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Alpha X
+        sigma:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/LogNormal'
+            - $ref: '#/components/schemas/UniformFromZero'
+          - type: 'null'
+          title: Sigma
+        covariance:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Chain'
+            - $ref: '#/components/schemas/InverseWishart'
+          - type: 'null'
+          title: Covariance
         tau_beta0:
-          type: number
-          maximum: 100.0
-          minimum: 0.0001
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/HalfNormal'
+            - $ref: '#/components/schemas/UniformFromZero'
+          - type: 'null'
           title: Tau Beta0
-          default: 1
         tau_log_slope:
-          type: number
-          maximum: 100.0
-          minimum: 0.0001
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/HalfNormal'
+            - $ref: '#/components/schemas/UniformFromZero'
+          - type: 'null'
           title: Tau Log Slope
-          default: 0.5
+        tau_beta10:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/HalfNormal'
+            - $ref: '#/components/schemas/UniformFromZero'
+          - type: 'null'
+          title: Tau Beta10
+        tau_beta11:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/HalfNormal'
+            - $ref: '#/components/schemas/UniformFromZero'
+          - type: 'null'
+          title: Tau Beta11
         tau_log_q0:
-          type: number
-          maximum: 100.0
-          minimum: 0.0001
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/HalfNormal'
+            - $ref: '#/components/schemas/UniformFromZero'
+          - type: 'null'
           title: Tau Log Q0
-          default: 0.75
         tau_log_alpha0:
-          type: number
-          maximum: 100.0
-          minimum: 0.0001
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/HalfNormal'
+            - $ref: '#/components/schemas/UniformFromZero'
+          - type: 'null'
           title: Tau Log Alpha0
-          default: 0.75
+        tau_alpha0:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/HalfNormal'
+            - $ref: '#/components/schemas/UniformFromZero'
+          - type: 'null'
+          title: Tau Alpha0
         tau_log_delta:
-          type: number
-          maximum: 100.0
-          minimum: 0.0001
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/HalfNormal'
+            - $ref: '#/components/schemas/UniformFromZero'
+          - type: 'null'
           title: Tau Log Delta
-          default: 0.3
+        tau_delta:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/HalfNormal'
+            - $ref: '#/components/schemas/UniformFromZero'
+          - type: 'null'
+          title: Tau Delta
       additionalProperties: false
       type: object
       title: Priors
-      description: Normal priors, and half-normal scales for the between-study SDs.
+      description: Whatever is left out comes from the preset.
     Reading:
       properties:
         name:
@@ -2899,6 +3294,28 @@ components:
       - notes
       title: Reading
       description: How the file was read.
+    ReplicateCounts:
+      properties:
+        converged:
+          type: integer
+          title: Converged
+          default: 0
+        unconverged:
+          type: integer
+          title: Unconverged
+          description: These count in every figure, since leaving them out could flatter it.
+          default: 0
+        failed:
+          type: integer
+          title: Failed
+          description: These gave no draws.
+          default: 0
+        sampled_directly:
+          type: integer
+          title: Sampled Directly
+          default: 0
+      type: object
+      title: ReplicateCounts
     Report:
       properties:
         read:
@@ -2931,6 +3348,14 @@ components:
       title: Report
     Sampler:
       properties:
+        method:
+          type: string
+          enum:
+          - auto
+          - direct
+          title: Method
+          description: '`auto` integrates the person effects out, and samples them directly only where that fails.'
+          default: auto
         chains:
           type: integer
           maximum: 16.0
@@ -2966,6 +3391,28 @@ components:
       - name
       - mapping
       title: SavedMapping
+    Setback:
+      properties:
+        replicate:
+          type: integer
+          title: Replicate
+        status:
+          type: string
+          enum:
+          - unconverged
+          - failed
+          title: Status
+        problems:
+          items:
+            type: string
+          type: array
+          title: Problems
+      type: object
+      required:
+      - replicate
+      - status
+      - problems
+      title: Setback
     Setting:
       properties:
         given:
@@ -2992,6 +3439,14 @@ components:
           type: array
           title: Beyond Sample
           description: Given covariates whose values lie outside the sample's range.
+        price_list:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          title: Price List
+          description: 'Under the hazard form: the questionnaire that people stop on.'
       type: object
       required:
       - given
@@ -3000,6 +3455,105 @@ components:
       - beyond_sample
       title: Setting
       description: The covariate values that a curve or an index is for.
+    SimulationResult:
+      properties:
+        kind:
+          type: string
+          const: simulation
+          title: Kind
+          default: simulation
+        performance:
+          items:
+            $ref: '#/components/schemas/Performance'
+          type: array
+          title: Performance
+        replicates:
+          $ref: '#/components/schemas/ReplicateCounts'
+        setbacks:
+          items:
+            $ref: '#/components/schemas/Setback'
+          type: array
+          title: Setbacks
+        spec:
+          $ref: '#/components/schemas/SimulationSpec'
+        seed:
+          type: integer
+          title: Seed
+        versions:
+          additionalProperties:
+            type: string
+          type: object
+          title: Versions
+      type: object
+      required:
+      - performance
+      - replicates
+      - setbacks
+      - spec
+      - seed
+      - versions
+      title: SimulationResult
+    SimulationSpec:
+      properties:
+        kind:
+          type: string
+          const: simulation
+          title: Kind
+          default: simulation
+        truth:
+          anyOf:
+          - $ref: '#/components/schemas/Truth'
+          - type: 'null'
+        calibrate:
+          anyOf:
+          - $ref: '#/components/schemas/Design'
+          - type: 'null'
+          description: 'Instead of `truth`: draw new true values from the priors each time.'
+        replicates:
+          type: integer
+          maximum: 5000.0
+          minimum: 2.0
+          title: Replicates
+          default: 100
+        seed:
+          type: integer
+          exclusiveMaximum: 4294967296.0
+          minimum: 0.0
+          title: Seed
+          default: 1
+        priors:
+          $ref: '#/components/schemas/Priors'
+          default: {}
+        interval:
+          type: number
+          maximum: 0.999
+          minimum: 0.5
+          title: Interval
+          default: 0.95
+        sampler:
+          $ref: '#/components/schemas/Sampler'
+          default:
+            method: auto
+            chains: 4
+            draws: 500
+            max_draws: 10000
+        replicate_seconds:
+          type: number
+          maximum: 86400.0
+          minimum: 1.0
+          title: Replicate Seconds
+          description: The deadline of each fit.
+          default: 1800
+        deadline_seconds:
+          type: number
+          maximum: 604800.0
+          minimum: 1.0
+          title: Deadline Seconds
+          default: 86400
+      additionalProperties: false
+      type: object
+      title: SimulationSpec
+      description: Simulate data many times, fit each with the model that made it, and compare with the true values.
     StoredDataset:
       properties:
         id:
@@ -3146,6 +3700,233 @@ components:
           title: Upper
       type: object
       title: Summary
+    TrueCovariate:
+      properties:
+        name:
+          type: string
+          maxLength: 1000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Name
+        share:
+          anyOf:
+          - type: number
+            exclusiveMaximum: 1.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Share
+        mean:
+          type: number
+          maximum: 1000000.0
+          minimum: -1000000.0
+          title: Mean
+          default: 0
+        sd:
+          type: number
+          maximum: 1000000000000.0
+          exclusiveMinimum: 0.0
+          title: Sd
+          default: 1
+        beta_x:
+          type: number
+          maximum: 1000000.0
+          minimum: -1000000.0
+          title: Beta X
+          default: 0
+        gamma_x:
+          type: number
+          maximum: 1000000.0
+          minimum: -1000000.0
+          title: Gamma X
+          default: 0
+        alpha_x:
+          type: number
+          maximum: 1000000.0
+          minimum: -1000000.0
+          title: Alpha X
+          default: 0
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      title: TrueCovariate
+      description: An indicator if `share` is given, and otherwise normal.
+    TrueStudy:
+      properties:
+        name:
+          type: string
+          maxLength: 1000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Name
+        participants:
+          type: integer
+          minimum: 1.0
+          title: Participants
+        prices:
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0.0
+          type: array
+          maxItems: 500
+          minItems: 2
+          title: Prices
+        copies:
+          type: integer
+          maximum: 1000.0
+          minimum: 1.0
+          title: Copies
+          description: How many such studies; several are numbered from 1.
+          default: 1
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - participants
+      - prices
+      title: TrueStudy
+    Truth:
+      properties:
+        cessation:
+          type: string
+          enum:
+          - breakpoint
+          - hazard
+          title: Cessation
+          description: A latent price at which each person stops, or a logistic hazard per price step.
+          default: breakpoint
+        alpha_link:
+          type: string
+          enum:
+          - log
+          - identity
+          title: Alpha Link
+          description: The scale on which alpha is normal.
+          default: log
+        delta_link:
+          type: string
+          enum:
+          - log
+          - identity
+          title: Delta Link
+          description: The scale on which delta is normal.
+          default: log
+        preset:
+          type: string
+          enum:
+          - default
+          - published
+          title: Preset
+          default: default
+        standardise_covariates:
+          type: boolean
+          title: Standardise Covariates
+          description: Centre numeric ones, and state their priors per SD.
+          default: true
+        price_shift:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Price Shift
+          description: s in log(price + s); by default the lowest positive price.
+        knots:
+          anyOf:
+          - items:
+              type: number
+              maximum: 1000000000000.0
+              exclusiveMinimum: 0.0
+            type: array
+            maxItems: 8
+          - type: 'null'
+          title: Knots
+          description: Prices at which the stopping curve bends.
+        reference_price:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            minimum: 0.0
+          - type: 'null'
+          title: Reference Price
+          description: The price at which `beta0` is the stopping function. The published hazard has none.
+        studies:
+          items:
+            $ref: '#/components/schemas/TrueStudy'
+          type: array
+          maxItems: 1000
+          minItems: 1
+          title: Studies
+        covariates:
+          items:
+            $ref: '#/components/schemas/TrueCovariate'
+          type: array
+          maxItems: 30
+          title: Covariates
+          default: []
+        delta_by_study:
+          type: boolean
+          title: Delta By Study
+          default: false
+        whole_numbers:
+          type: boolean
+          title: Whole Numbers
+          description: Round purchases, to no less than 1, as people do.
+          default: false
+        seed:
+          type: integer
+          minimum: 0.0
+          title: Seed
+          default: 1
+        values:
+          patternProperties:
+            ^[^\x00]*$:
+              type: number
+              maximum: 1000000.0
+              minimum: -1000000.0
+          propertyNames:
+            maxLength: 1000
+            minLength: 1
+          type: object
+          title: Values
+          description: Population values, named as a fit names them. Between-study SDs and covariances default to 0.
+      additionalProperties: false
+      type: object
+      required:
+      - studies
+      - values
+      title: Truth
+    Uniform:
+      properties:
+        lower:
+          type: number
+          maximum: 1000000000000.0
+          minimum: -1000000000000.0
+          title: Lower
+          default: 0
+        upper:
+          type: number
+          maximum: 1000000000000.0
+          minimum: -1000000000000.0
+          title: Upper
+      additionalProperties: false
+      type: object
+      required:
+      - upper
+      title: Uniform
+    UniformFromZero:
+      properties:
+        upper:
+          type: number
+          maximum: 1000000000000.0
+          minimum: 1.0e-12
+          title: Upper
+      additionalProperties: false
+      type: object
+      required:
+      - upper
+      title: UniformFromZero
   securitySchemes:
     HTTPBearer:
       type: http

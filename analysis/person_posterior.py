@@ -143,7 +143,7 @@ class Grid:
         even, odd = height[:, ::2].sum(axis=1), height[:, 1::2].sum(axis=1)
         total = even + odd
         wide = height[:, [0, -1]].max(axis=1) < np.exp(-NEEDED_DEPTH)
-        # Each half is the rule at twice the step, whose error is at least the root of this one's.
+        # Each half is the rule at twice the step, which errs far more. What passes is within 1e-3.
         fine = (total > 3) & (np.abs(even - odd) < 0.005 * total)
         return peak + np.log(total * self.step), wide & fine
 

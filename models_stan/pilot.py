@@ -20,7 +20,7 @@ from models_stan.whitening import KNOTS, tau_quantiles, whitening_data
 PILOT_NODES, PILOT_HAZARD_LEVEL = 7, 2
 FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY = 300, 40
 MOST_STEPS = 60
-LONGEST_STEP = 1.0
+LONGEST_STEP, SHORTEST_STEP = 1.0, 1e-3
 CLOSE_ENOUGH = 0.5  # the rise in log density that one more step promises
 DIFFERENCE = 1e-6
 
@@ -95,7 +95,7 @@ def _climb(
             median = tau_quantiles(priors, best.likelihood, tau)[:, len(KNOTS) // 2]
             tau = np.exp(priors.below_bound(median, best.likelihood.centre))
             step, promise = _newton_step(posterior(best), reach)
-        if promise < CLOSE_ENOUGH:
+        if promise < CLOSE_ENOUGH or reach < SHORTEST_STEP:
             break
         trial = visit(program, priors, people, best.likelihood.centre + step, tau)
         if trial is not None and posterior(trial).value > posterior(best).value:

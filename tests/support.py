@@ -9,11 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from analysis.grouping import group_people
 from analysis.intake.mapping import Mapping
 from analysis.intake.read import read_dataset
-from analysis.posterior import Posterior
-from analysis.simulate import Truth
+from analysis.parameters import Regressions
+from analysis.posterior import Header, Posterior
 from analysis.spec import DemandSpec
+from analysis.truth import COVARIANCES, Truth
 from jobs.kind import Context
 from jobs.registry import run_locally
 
@@ -30,9 +32,37 @@ def shared(name):
     return path
 
 
-def truth(sizes=(40, 30, 50), prices=PRICES, **changes):
+def _truth(base, sizes, prices, values, changes):
+    """A value of None takes that value out."""
     studies = [{"name": f"S{index}", "participants": size, "prices": prices} for index, size in enumerate(sizes)]
-    return Truth(**json.loads((ROOT / "examples" / "truth.json").read_text()) | {"studies": studies} | changes)
+    values = {name: value for name, value in (base["values"] | (values or {})).items() if value is not None}
+    return Truth(**base | {"studies": studies, "values": values} | changes)
+
+
+def truth(sizes=(40, 30, 50), prices=PRICES, values=None, **changes):
+    return _truth(json.loads((ROOT / "examples" / "truth.json").read_text()), sizes, prices, values, changes)
+
+
+def published_truth(sizes=(10,), prices=PRICES, values=None, **changes):
+    """The posterior means of the paper's Table 3."""
+    table = {"beta0": -2.1, "beta10": 2.86, "beta11": -2.03, "log_q0": 2.99, "alpha0": 0.5, "delta": 3.2, "sigma": 0.25}
+    table |= dict(zip(COVARIANCES, [1.32, -0.04, 0.21, 0.33, 0.07, 0.15], strict=True))
+    return _truth({"preset": "published", "values": table}, sizes, prices, values, changes)
+
+
+def from_chain(sd_c=0.6, sd_b=0.5, b_on_c=0.1, a_on_c=0.6, a_on_b=-0.3):
+    """The breakpoint form's values of Sigma."""
+    matrix = Regressions(*np.array([sd_c**2, b_on_c, sd_b**2, a_on_c, a_on_b, 1])).covariance()
+    return {name: matrix[place] for name, place in COVARIANCES.items() if name != "Sigma[1,1]"}
+
+
+def known_posterior(design, covariates, draws=None):
+    """One whose draws all hold the true values."""
+    model, parameters = design.model(), design.draw_studies(np.random.default_rng(0))
+    draws = draws or repeated(parameters, 4)
+    groups = group_people(model, draws, draws.population, covariates, model.market_prices())
+    header = Header(model=model, chains=2, interval=0.95)
+    return Posterior(header, draws, draws.population, [groups] * (len(model.studies) + 1), {}), parameters
 
 
 def read(content, name=None, **mapping):

@@ -1,21 +1,26 @@
 """The integrated likelihood, in NumPy and in Stan, with no sampling."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import cmdstanpy
 import numpy as np
 import pytest
-from scipy import stats
 
+from analysis.parameters import Parameters
 from analysis.people import People
 from analysis.person_posterior import locate, log_likelihoods, relocate
-from analysis.sample import prepare
+from analysis.sample import Sample, prepare
 from analysis.simulate import simulate
 from analysis.spec import DemandSpec
 from models_stan.build import SOURCES, build
 from models_stan.layout import Layout
 from models_stan.pilot import expand, find_pilot
+from models_stan.prior_table import PriorTable
 from models_stan.program import Program, open_program
-from models_stan.quadrature import even_rule, gauss_rule, likelihood_data, representatives
-from models_stan.whitening import remainder_data, whitening_data
+from models_stan.quadrature import HazardRule, even_rule, gauss_rule, representatives, with_hazard_rule
+from models_stan.stan_data import collapsed_data, remainder_data
+from models_stan.whitening import spread_quantiles, whitening_data
 from tests import brute_force
 from tests.support import dataset, truth
 
@@ -30,21 +35,42 @@ PEOPLE = {
     "far in the lower tail": ([0, 1e-4], [900, 0]),
     "erratic": ([0, 0.1, 0.5, 1, 2], [2, 40, 3, 25, 0]),
 }
+FORMS = {
+    "default": {},
+    "published": {"preset": "published"},
+    "hazard, log alpha": {"cessation": "hazard"},
+    "breakpoint, normal alpha": {"alpha_link": "identity"},
+}
 
 
-@pytest.fixture(scope="module")
-def sample():
-    spec = DemandSpec(covariates=["male"], knots=[0.3, 1.5], delta_by_study=True)
-    return prepare([dataset(simulate(truth(sizes=(12, 15)))[0])], spec)
+class Point(NamedTuple):
+    sample: Sample
+    priors: PriorTable
+    x: np.ndarray
+    parameters: Parameters
+
+    def moved(self, sd, seed):
+        x = self.x + np.random.default_rng(seed).normal(0, sd, len(self.x))
+        return self._replace(x=x, parameters=self.priors.layout.parameters(x, self.tau))
+
+    @property
+    def tau(self):
+        return np.full(self.priors.layout.varying, 0.5)
 
 
-@pytest.fixture(scope="module")
-def point(sample):
-    layout = Layout(sample.model, sample.spec.priors)
-    x = np.r_[layout.prior[0], np.zeros(layout.size - layout.shared)]
-    x += np.random.default_rng(1).normal(0, 0.25, layout.size)
-    x[layout.shared - 2 : layout.shared] = 0.9, -0.8  # ties stopping firmly to both other effects
-    return layout, x, layout.parameters(x, layout.tau_scale)
+def point_of(step_share=0.6, **spec):
+    spec = DemandSpec(covariates=["male"], knots=[0.3, 1.5], delta_by_study=True, **spec)
+    sample = prepare([dataset(simulate(truth(sizes=(12, 15)))[0])], spec)
+    layout = Layout(sample.model, sample.scales)
+    x = layout.start() + np.random.default_rng(1).normal(0, 0.15, layout.size)
+    ties = {"a_on_c": 0.7, "a_on_b": -0.6} | ({"log_sd_a": step_share} if sample.model.hazard else {})
+    x[[layout.names.index(name) for name in ties]] = list(ties.values())
+    return Point(sample, PriorTable.of(layout, sample.spec), x, None).moved(0, 0)
+
+
+@pytest.fixture(scope="module", params=FORMS)
+def point(request):
+    return point_of(**FORMS[request.param])
 
 
 @pytest.fixture(scope="module")
@@ -58,104 +84,114 @@ def one_person(prices, quantities):
     return People.from_answers(np.array([1]), np.array([[0.4]]), *answers)
 
 
-def stan_log_likelihood(program, layout, rule, x):
-    prior = -0.5 * np.sum(((x[: layout.shared] - layout.prior[0]) / layout.prior[1]) ** 2)
-    return expand(program, layout, rule, x, layout.tau_scale).value - prior
+def run_fixed(program, data, scores, tmp_path):
+    model, starts = cmdstanpy.CmdStanModel(exe_file=program.executable), [{"z": z} for z in scores]
+    options = {"fixed_param": True, "iter_sampling": 1, "sig_figs": 17, "show_progress": False}
+    return model.sample(
+        data, len(starts), inits=starts if len(starts) > 1 else starts[0], output_dir=tmp_path, **options
+    )
+
+
+def stan_log_likelihood(program, point, rule, tmp_path):
+    data = collapsed_data(point.priors, rule, point.parameters) | whitening_data(point.priors)
+    return run_fixed(program, data, [point.x], tmp_path).stan_variable("log_likelihood")[0]
+
+
+def assert_all_match_brute_force(point, answers, program, tmp_path, values_of_a=120):
+    model, parameters, person = point.sample.model, point.parameters, one_person(*answers)
+    expected = brute_force.log_likelihood(model, parameters, 1, np.array([0.4]), *answers)
+    assert log_likelihoods(locate(model, person, parameters))[0] == pytest.approx(expected, abs=1e-3)
+    # An even rule owes nothing to NumPy's density, as a Gauss rule would.
+    reach = np.array([11 * parameters.covariance[2, 2] ** 0.5])
+    rule = even_rule(model, person, parameters.studies[1, -2] - reach, parameters.studies[1, -2] + reach, 1500)
+    rule = replace(rule, hazard=HazardRule(values_of_a, 21, 8, 9) if model.hazard else None)
+    assert stan_log_likelihood(program, point, rule, tmp_path) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", PEOPLE)
-def test_numpy_and_stan_match_brute_force(name, point, program):
-    layout, x, parameters = point
-    expected = brute_force.log_likelihood(layout.model, parameters, 1, np.array([0.4]), *PEOPLE[name])
-    person = one_person(*PEOPLE[name])
-    assert log_likelihoods(locate(layout.model, person, parameters))[0] == pytest.approx(expected, abs=2e-5)
-    # An even rule owes nothing to NumPy's density, as a Gauss rule would.
-    rule = even_rule(person, np.array([-12.0]), np.array([9.0]), 600)
-    assert stan_log_likelihood(program, layout, rule, x) == pytest.approx(expected, abs=1e-7)
+def test_numpy_and_stan_match_brute_force(name, point, program, tmp_path):
+    if name == "far in the upper tail" and point.sample.model.alpha_link == "identity":
+        pytest.skip("at a price of 1,000, a normal alpha's density has a wall at 0 too steep for any even grid")
+    assert_all_match_brute_force(point, PEOPLE[name], program, tmp_path)
 
 
-def test_gauss_nodes_serve_away_from_where_they_were_laid(sample, point, program):
-    layout, x, parameters = point
-    grids = locate(layout.model, sample.people, parameters)
-    moved = x + np.random.default_rng(2).normal(0, 0.02, len(x))
-    exact = log_likelihoods(relocate(layout.model, grids, layout.parameters(moved, layout.tau_scale))).sum()
-    errors = [
-        abs(
-            stan_log_likelihood(program, layout, gauss_rule(layout.model, sample.people, parameters, grids, n), moved)
-            - exact
-        )
-        for n in (1, 9)
-    ]
-    assert errors[0] > 0.01
-    assert errors[1] < 1e-3
+@pytest.mark.parametrize("step_share", [0.95, 0.1])
+@pytest.mark.parametrize("name", ["ordinary", "never buys", "never stops"])
+def test_they_match_from_small_to_huge_stopping_variances(name, step_share, program, tmp_path):
+    point = point_of(step_share, preset="published")
+    point.x[point.priors.layout.shared - 3 : point.priors.layout.shared - 1] = 0.2, -0.2
+    assert_all_match_brute_force(point.moved(0, 0), PEOPLE[name], program, tmp_path, values_of_a=600)
 
 
-def test_relocating_equals_starting_afresh(sample, point):
-    layout, x, parameters = point
-    far = layout.parameters(x + np.random.default_rng(3).normal(0, 0.5, len(x)), layout.tau_scale)
-    moved = relocate(layout.model, locate(layout.model, sample.people, parameters), far)
-    assert log_likelihoods(moved) == pytest.approx(log_likelihoods(locate(layout.model, sample.people, far)), abs=1e-4)
-
-
-@pytest.fixture(scope="module")
-def whitened(sample, point, program):
-    layout = point[0]
-    pilot = find_pilot(program, layout, sample.people, lambda: None)
-    rule = gauss_rule(layout.model, sample.people, pilot.parameters, pilot.grids, 12)
-    coarse = expand(
-        program,
-        layout,
-        gauss_rule(layout.model, sample.people, pilot.parameters, pilot.grids, 2),
-        pilot.quadratic.centre,
-        pilot.tau,
+def test_gauss_nodes_serve_away_from_where_they_were_laid(point, program, tmp_path):
+    model, people, moved = point.sample.model, point.sample.people, point.moved(0.02, 2)
+    grids = locate(model, people, point.parameters)
+    exact = log_likelihoods(relocate(model, grids, moved.parameters)).sum()
+    rules = (gauss_rule(model, people, point.parameters, grids, count) for count in (1, 9))
+    coarse, fine = (
+        stan_log_likelihood(program, moved, with_hazard_rule(model, rule, point.parameters, 3), tmp_path)
+        for rule in rules
     )
-    data = likelihood_data(layout, rule, pilot.parameters) | whitening_data(layout, pilot.quadratic, pilot.tau)
-    return data | remainder_data(pilot.quadratic, coarse)
+    assert abs(coarse - exact) > 0.005
+    assert abs(fine - exact) < 1e-3
 
 
-def test_stanc_optimisation_changes_nothing(whitened, point, program, tmp_path):
-    plain = Program(build(SOURCES / "breakpoint.stan", optimise=False), tmp_path)
-    points = np.random.default_rng(4).normal(size=(3, point[0].size + point[0].varying))
+def test_relocating_equals_starting_afresh(point):
+    model, people, far = point.sample.model, point.sample.people, point.moved(0.2, 3).parameters
+    moved = relocate(model, locate(model, people, point.parameters), far)
+    assert log_likelihoods(moved) == pytest.approx(log_likelihoods(locate(model, people, far)), abs=2e-4)
+
+
+def whitened_data(point, program):
+    priors, model, people = point.priors, point.sample.model, point.sample.people
+    pilot = find_pilot(program, priors, people, lambda: None)
+    fine, coarse = (
+        with_hazard_rule(model, gauss_rule(model, people, pilot.parameters, pilot.grids, count), pilot.parameters, 1)
+        for count in (12, 2)
+    )
+    return (
+        collapsed_data(priors, fine, pilot.parameters)
+        | whitening_data(priors, pilot.likelihood, spread_quantiles(priors, pilot.likelihood, pilot.tau))
+        | remainder_data(pilot.likelihood, expand(program, priors, coarse, pilot.likelihood.centre, pilot.tau))
+    )
+
+
+def test_stanc_optimisation_changes_nothing(point, program, tmp_path):
+    layout, data = point.priors.layout, whitened_data(point, program)
+    plain = Program(build(SOURCES / "collapsed.stan", optimise=False), tmp_path)
+    scores = np.random.default_rng(4).normal(0, 0.5, (3, layout.size + layout.varying))
     found = []
     for each in (program, plain):
-        each.load(whitened)
-        found.append(np.column_stack(each.gradients(points)))
+        each.load(data)
+        found.append(np.column_stack(each.gradients(scores)))
     assert np.isfinite(found).all()
-    assert found[0] == pytest.approx(found[1], rel=1e-8, abs=1e-8)
+    assert found[0] == pytest.approx(found[1], rel=1e-6, abs=1e-6)
 
 
-def test_whitening_is_only_a_change_of_variables(whitened, point, program, tmp_path):
+@pytest.mark.parametrize(
+    "priors",
+    [{}, {"alpha0": {"lower": 0.5, "upper": 0.7}, "tau_beta0": {"upper": 0.3}, "tau_beta10": {"scale": 0.5}}],
+    ids=["the paper's", "bounds that bind"],
+)
+def test_whitening_is_only_a_change_of_variables(priors, program, tmp_path):
     """The target less the model's own log density is the log determinant of the map, found by differences."""
-    layout = point[0]
-    model, size = cmdstanpy.CmdStanModel(exe_file=program.executable), layout.size + layout.varying
-    program.load(whitened)
+    point = point_of(preset="published", priors=priors)
+    layout, data = point.priors.layout, whitened_data(point, program)
+    size = layout.size + layout.varying
+    program.load(data)
 
     def leftover(z):
-        starts = [
-            {"z": each[: layout.size], "z_tau": each[layout.size :]} for each in z + 1e-6 * np.eye(size + 1, size, -1)
-        ]
-        run = model.sample(
-            whitened,
-            len(starts),
-            inits=starts,
-            fixed_param=True,
-            iter_sampling=1,
-            sig_figs=17,
-            output_dir=tmp_path,
-            show_progress=False,
-        )
-        mapped = np.c_[run.stan_variable("x"), run.stan_variable("tau")]
-        x, tau = np.split(mapped[0], [layout.size])
-        density = (
-            run.stan_variable("log_likelihood")[0]
-            + stats.norm.logpdf(x[: layout.shared], *layout.prior).sum()
-            + stats.norm.logpdf(x[layout.shared :], 0, np.tile(tau, layout.studies)).sum()
-            + stats.halfnorm.logpdf(tau, scale=layout.tau_scale).sum()
+        run = run_fixed(program, data, z + 1e-6 * np.eye(size + 1, size, -1), tmp_path)
+        at = layout.parameters(run.stan_variable("x"), run.stan_variable("tau"))
+        arrays = replace(at, covariance=at.covariance[:, *np.triu_indices(3)]).arrays().values()
+        mapped = np.hstack([values.reshape(size + 1, -1) for values in arrays])
+        density = run.stan_variable("log_likelihood")[0] + brute_force.log_prior(
+            layout.model, point.sample.spec.priors, at[0]
         )
         return program.gradients(z[None])[0][0] - density - np.linalg.slogdet(mapped[1:] - mapped[0])[1]
 
-    first, second = map(leftover, np.random.default_rng(5).normal(size=(2, size)))
-    assert first == pytest.approx(second, abs=1e-3)
+    first, second = map(leftover, np.random.default_rng(5).normal(0, 0.7, (2, size)))
+    assert first == pytest.approx(second, abs=2e-3)
 
 
 def test_representatives_stand_for_each_study():

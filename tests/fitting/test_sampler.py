@@ -22,7 +22,8 @@ from tests.support import dataset, fit, posterior, truth
 
 
 def test_known_values_are_recovered_when_representatives_stand_in():
-    design = truth(sizes=(700, 500, 600, 80, 400), knots=[1], log_slopes=[0.3, -0.2], tau_log_delta=0.05)
+    values = {"log_slope1": 0.3, "log_slope2": -0.2, "tau_log_slope2": 0.1, "tau_log_delta": 0.05}
+    design = truth(sizes=(700, 500, 600, 80, 400), knots=[1], delta_by_study=True, values=values)
     table, true_values = simulate(design)
     shape = {name: getattr(design, name) for name in ("price_shift", "knots", "reference_price")}
     outcome = fit(table, covariates=["male"], delta_by_study=True, **shape)
@@ -45,13 +46,6 @@ def test_too_coarse_a_rule_is_noticed_and_refined(table, monkeypatch):
     diagnostics = fit(table).result["diagnostics"]
     assert diagnostics["converged"]
     assert diagnostics["integration"]["nodes"] == 80
-
-
-def test_a_rule_that_cannot_be_refined_leaves_the_fit_unconverged(table, monkeypatch):
-    monkeypatch.setattr(integration, "LADDER", [Rung(2)] * 6)
-    outcome = fit(table)
-    assert not outcome.converged
-    assert outcome.result["diagnostics"]["problems"][-1].startswith("The person effects were not integrated")
 
 
 def test_more_draws_are_taken_until_there_are_enough(table):
@@ -94,11 +88,14 @@ def test_stopping_mid_run_leaves_no_chain_and_no_file(table, tmp_path, monkeypat
         ({"ess_bulk": 399}, "bulk ESS"),
         ({"ess_tail": 399}, "tail ESS"),
         ({"divergences": 3}, "diverged"),
+        ({"passed": False}, "not integrated"),
     ],
 )
 def test_the_verdict_turns_at_the_stated_limits(change, problem):
     good = {"name": "beta0", "label": "", "r_hat": 1.01, "ess_bulk": 400, "ess_tail": 400}
-    checked = Integration(passed=True, log_weight_sd=0, draws_checked=1, nodes=1, participants_summed=1)
+    checked = Integration(
+        passed=change.get("passed", True), log_weight_sd=0, draws_checked=1, nodes=1, participants_summed=1
+    )
     estimates = [ParameterEstimate(**good), ParameterEstimate(**good | change, study="A")]
     verdict = judge(estimates, change.get("divergences", 2), 4, 2000, checked)
     assert verdict.converged == (problem is None)

@@ -149,7 +149,7 @@ def test_unconverged_estimates_are_withheld(client, example):
 
 
 def test_a_job_that_fails_says_why(client, example):
-    job = client.submit(example, wait=300, priors={"log_sigma": {"mean": -100, "sd": 0.01}}, deadline_seconds=20)
+    job = client.submit(example, wait=300, **LONG_SPEC, deadline_seconds=1)
     assert job["status"] == "failed"
     assert job["error"]["detail"] in client.get(f"/v1/fits/{job['id']}").json()["detail"]
     assert "unexpected" not in job["error"]["detail"]

@@ -10,15 +10,13 @@ from scipy import integrate, optimize, stats
 
 from analysis.curves import consumption, curves, elasticity
 from analysis.errors import InputError
-from analysis.grouping import group_people
 from analysis.indices import essential_value, indices, peak
-from analysis.market import Groups, Market
+from analysis.market import Groups, market_of
 from analysis.model import Term
-from analysis.posterior import Header, Posterior
 from analysis.simulate import draw_answers
 from analysis.views import Typical, covariate_pairs, views
 from tests import brute_force
-from tests.support import PRICES, repeated, shared, truth
+from tests.support import PRICES, from_chain, known_posterior, repeated, shared, truth
 
 TRAITS = [
     {"name": "male", "share": 0.5, "beta_x": 0.8, "gamma_x": 0.5, "alpha_x": -0.6},
@@ -30,20 +28,17 @@ def person(intensity, alpha, delta):
     return Typical(*np.atleast_1d(intensity, alpha, delta))
 
 
-def known_posterior(design, covariates, draws=None):
-    model, parameters = design.model(), design.draw_studies(np.random.default_rng(0))
-    draws = draws or repeated(parameters, 4)
-    groups = group_people(model, draws, draws.population, covariates, model.prices_asked())
-    header = Header(model=model, chains=2, interval=0.95)
-    return Posterior(header, draws, draws.population, [groups] * (len(model.studies) + 1), {}), parameters
-
-
 @pytest.fixture(scope="module")
 def world():
     """Skewed covariates with large effects, and 400,000 people drawn from the model."""
     random = np.random.default_rng(1)
-    covariates = np.c_[random.random(400) < 0.5, random.exponential(1.2, 400)] - [0.5, 0]
-    design = truth(sizes=(10,), covariates=TRAITS, knots=[0.5], log_slopes=[0.2, -0.3], a_on_c=1.2)
+    covariates = np.c_[random.random(400) < 0.5, random.exponential(1.2, 400)]
+    design = truth(
+        sizes=(10,),
+        covariates=TRAITS,
+        knots=[0.5],
+        values={"log_slope1": 0.2, "log_slope2": -0.3} | from_chain(a_on_c=1.2),
+    )
     found, parameters = known_posterior(design, covariates)
     return (
         found,
@@ -96,17 +91,15 @@ def test_averages_match_simulated_people(world):
 
 @pytest.mark.parametrize(("sd_c", "a_on_c", "price"), [(0.6, 0.6, 1), (2.2, 1.5, 3), (0.3, -2, 0.1), (1, 2, 5000)])
 def test_mean_consumption_matches_adaptive_quadrature(sd_c, a_on_c, price):
-    design = truth(sizes=(10,), covariates=[], sd_c=sd_c, a_on_c=a_on_c)
+    design = truth(sizes=(10,), covariates=[], values=from_chain(sd_c=sd_c, a_on_c=a_on_c))
     found, parameters = known_posterior(design, np.zeros((1, 0)))
     threshold = brute_force.stopping_function(found.model, parameters.population, price)
 
     def integrand(u, v):
-        c, rest = sd_c * u, design.sd_b * v
-        log_quantity = (
-            design.log_q0 + design.b_on_c * c + rest + design.delta * np.expm1(-np.exp(design.log_alpha0 + c) * price)
-        )
-        buying = stats.norm.logsf(threshold + a_on_c * c + design.a_on_b * rest)
-        return np.exp(log_quantity + design.sigma**2 / 2 + buying - (u**2 + v**2) / 2) / (2 * np.pi)
+        c, rest = sd_c * u, 0.5 * v
+        log_quantity = 3 + 0.1 * c + rest + 3.2 * np.expm1(-np.exp(-0.7 + c) * price)
+        buying = stats.norm.logsf(threshold + a_on_c * c - 0.3 * rest)
+        return np.exp(log_quantity + 0.2**2 / 2 + buying - (u**2 + v**2) / 2) / (2 * np.pi)
 
     expected = integrate.cubature(lambda x: integrand(*x.T), [-14, -10], [14, 10], rtol=1e-8).estimate
     assert curves(views(found, "population")[0], [price]).mean_consumption.median[0] == pytest.approx(
@@ -123,7 +116,9 @@ def test_market_elasticity_is_the_slope_of_mean_consumption(world):
 
 
 def test_where_nobody_stops_all_elasticity_is_from_buying_less():
-    found, _ = known_posterior(truth(sizes=(10,), covariates=[], beta0=-30, sd_c=1e-3), np.zeros((1, 0)))
+    found, _ = known_posterior(
+        truth(sizes=(10,), covariates=[], values={"beta0": -30} | from_chain(sd_c=1e-3)), np.zeros((1, 0))
+    )
     at = curves(views(found, "population")[0], [1])
     assert at.market_elasticity_stopping.median == pytest.approx([0], abs=1e-12)
     assert at.market_elasticity_buying_less.median == pytest.approx(at.elasticity.median, rel=1e-3)
@@ -141,9 +136,13 @@ def test_breakpoint_and_market_peak_lie_on_their_curves(world):
 
 def test_given_covariates_are_fixed_and_the_rest_averaged(world):
     found, parameters, covariates, _ = world
-    men = np.c_[np.full(len(covariates), 0.5), covariates[:, 1]]
-    exact = Market(
-        found.model, found.draws, found.draws.population, Groups(np.full(400, 1 / 400), men, np.zeros((400, 2, 2)))
+    men = np.c_[np.ones(len(covariates)), covariates[:, 1]]
+    exact = market_of(
+        found.model,
+        found.draws,
+        found.draws.population,
+        Groups(np.full(400, 1 / 400), men, np.zeros((400, 2, 2))),
+        PRICES,
     )
     at = curves(views(found, "population", covariates=[("MALE", "1")])[0], [0, 1])
     assert at.setting.given == {"male": 1}

@@ -1,0 +1,85 @@
+"""The published preset against plain Stan's posterior, and its two samplers against each other."""
+
+import csv
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from analysis.person_posterior import locate, log_likelihoods
+from analysis.sample import prepare
+from analysis.simulate import simulate
+from analysis.spec import DemandSpec
+from models_stan import integration
+from models_stan.integration import Rung
+from tests.support import dataset, find, fit, posterior, published_truth, shared, truth
+
+COVARIATES = ["young", "male", "nonwhite"]
+HEAVY_TAILED = ("tau_", "Sigma[1,", "beta1")
+
+
+def test_the_small_case_study_matches_the_reference(tmp_path):
+    data = tmp_path / "small.csv"
+    subprocess.run(
+        [sys.executable, shared("baselines/simulate.py"), "case-study", data, "--scale=0.15", "--seed=2"], check=True
+    )
+    with shared("reference/demand/published_small.csv").open() as file:
+        reference = {row.pop("parameter"): {k: float(v) for k, v in row.items()} for row in csv.DictReader(file)}
+    outcome = fit(data, preset="published", covariates=COVARIATES, sampler={"draws": 2500})
+    assert (outcome.converged, len(outcome.result["subgroups"])) == (True, 32)
+    compared, gaps, ratios = set(), [], []
+    for ours in outcome.result["parameters"]:
+        name = ours["name"] + (f"[{COVARIATES.index(ours['term']) + 1}]" if ours["term"] else "")
+        name += f"_k[{'ABCDEF'.index(ours['study']) + 1}]" if ours["study"] else ""
+        theirs = reference[name]
+        error = np.sqrt(1 / ours["ess_bulk"] + 1 / theirs["ess_bulk"])
+        gaps.append(abs(ours["mean"] - theirs["mean"]) / theirs["sd"] - 2 * error)
+        assert gaps[-1] < 0.1, name
+        if name.startswith(HEAVY_TAILED):
+            assert abs(ours["median"] - theirs["median"]) < (0.1 + 2.5 * error) * theirs["sd"], name
+            ratios.append((ours["upper"] - ours["lower"]) / (theirs["q97.5"] - theirs["q2.5"]))
+        else:
+            ratios.append(ours["sd"] / theirs["sd"])
+        assert ratios[-1] == pytest.approx(1, abs=0.1), name
+        compared.add(name)
+    assert reference.keys() - compared == {"Sigma[2,1]", "Sigma[3,1]", "Sigma[3,2]"}
+    print(f"means differ by up to {max(gaps):.3f} SD beyond error; spreads {min(ratios):.3f} to {max(ratios):.3f}")
+
+
+def test_real_data_with_a_huge_stopping_variance_converge_on_the_fast_path():
+    result = fit(shared("data/demand/cpt_pooled_long.csv"), preset="published", max_price=5).result
+    assert (result["diagnostics"]["converged"], result["diagnostics"]["method"]) == (True, "collapsed")
+    assert find(result["parameters"], name="Sigma[1,1]")["upper"] > 150
+    assert any("partly design" in note for note in result["notes"])
+
+
+@pytest.mark.parametrize("preset", ["default", "published"])
+def test_where_no_integration_serves_direct_sampling_finds_the_same_posterior(preset, monkeypatch):
+    design = truth(sizes=(60,)) if preset == "default" else published_truth(sizes=(60,), values={"alpha0": 1.5})
+    table, spec = simulate(design)[0], {"preset": preset, "sampler": {"draws": 1500}}
+    collapsed = fit(table, **spec).result
+    monkeypatch.setattr(integration, "LADDER", [Rung(1)] * 6)
+    direct = fit(table, **spec).result
+    assert [(each["diagnostics"]["method"], each["diagnostics"]["converged"]) for each in (collapsed, direct)] == [
+        ("collapsed", True),
+        ("direct", True),
+    ]
+    for one, other in zip(collapsed["parameters"], direct["parameters"], strict=True):
+        error, width = np.sqrt(1 / one["ess_bulk"] + 1 / other["ess_bulk"]), one["upper"] - one["lower"]
+        assert abs(one["median"] - other["median"]) < 4 * error * width / 3, one["name"]
+        assert other["upper"] - other["lower"] == pytest.approx(width, rel=0.25), one["name"]
+    assert direct["dic"]["dic"] == pytest.approx(collapsed["dic"]["dic"], abs=2)
+
+
+def test_dic_counts_the_parameters_and_prefers_the_true_model():
+    table = simulate(truth(sizes=(400,), covariates=[{"name": "male", "share": 0.5, "gamma_x": 0.4}]))[0]
+    outcome, without = fit(table, covariates=["male"], knots=[]), fit(table, knots=[])
+    dic, draws = outcome.result["dic"], posterior(outcome).draws
+    sample = prepare([dataset(table)], DemandSpec(covariates=["male"], knots=[]))
+    deviances = [
+        -2 * log_likelihoods(locate(sample.model, sample.people, draws[at])).sum() for at in range(0, 2000, 10)
+    ]
+    assert dic["mean_deviance"] == pytest.approx(np.mean(deviances), abs=1.2)
+    assert dic["effective_parameters"] == pytest.approx(14, abs=1)
+    assert dic["dic"] < without.result["dic"]["dic"] - 20
