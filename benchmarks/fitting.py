@@ -1,4 +1,4 @@
-"""A converged default fit of the paper's case study, from file to result, against the collapsed sketch."""
+"""Fits of the paper's case study, from file to result, against the collapsed sketch and plain Stan."""
 
 import json
 import re
@@ -6,28 +6,57 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measure import DEMANDPOOL, Figure, cost, shared
+from benchmarks.measure import DEMANDPOOL, Cost, Figure, cost, shared
 from models_stan.build import CmdStan
 
+COVARIATES = ["young", "male", "nonwhite"]
 
-def run(folder: Path) -> Iterator[Figure]:
-    data = folder / "case-study.csv"
-    cost(sys.executable, shared("baselines/simulate.py"), "case-study", data)
+
+def _case_study(folder: Path) -> Path:
+    cost(sys.executable, shared("baselines/simulate.py"), "case-study", folder / "case-study.csv")
     cost(DEMANDPOOL, "setup")
-    cmdstan = CmdStan.find()
-    sketch = [sys.executable, shared("collapsed-sketch/fit.py"), data, folder / "sketch.csv"]
-    printed = cost(
-        *sketch, "--model=breakpoint", "--draws=1000", CMDSTAN=str(cmdstan.home), **cmdstan.environment
-    ).output
-    # By its own count, which leaves out its imports, its compiling and its summaries. Ours has all but compiling.
-    baseline = float(re.findall(r"^CPU (\d+) s", printed, re.MULTILINE)[-1])
+    return folder / "case-study.csv"
 
-    for covariates in (["young", "male", "nonwhite"], []):
-        ours = cost(DEMANDPOOL, "fit", data, "--json", "--spec", json.dumps({"covariates": covariates}))
-        found = json.loads(ours.output)["diagnostics"]
-        name = f"Case study, {len(covariates)} covariates"
-        detail = (
-            f"{ours.cpu:.1f} of {baseline:.0f} CPU s; {ours.wall:.1f} s wall; least ESS {found['min_ess_bulk']:.0f}"
-        )
-        yield Figure(f"{name}: CPU, as a share of the sketch's", ours.cpu / baseline, 1 / 3, detail)
+
+def _baseline(figure: str, script: str, *arguments: object) -> float:
+    """By its own count, which leaves out its imports, its compiling and its summaries. Ours has all but compiling."""
+    cmdstan = CmdStan.find()
+    printed = cost(sys.executable, shared(script), *arguments, CMDSTAN=str(cmdstan.home), **cmdstan.environment).output
+    return float(re.findall(rf"^{figure} (\d+)", printed, re.MULTILINE)[-1])
+
+
+def _fit(data: Path, **spec: object) -> tuple[Cost, float]:
+    """Its cost, and the least bulk ESS of a population parameter."""
+    found = cost(DEMANDPOOL, "fit", data, "--json", "--spec", json.dumps(spec))
+    return found, min(each["ess_bulk"] for each in json.loads(found.output)["parameters"] if not each["study"])
+
+
+def default(folder: Path) -> Iterator[Figure]:
+    data = _case_study(folder)
+    sketch = _baseline("CPU", "collapsed-sketch/fit.py", data, folder / "out.csv", "--model=breakpoint", "--draws=1000")
+    for covariates in (COVARIATES, []):
+        ours, ess = _fit(data, covariates=covariates)
+        name = f"Default, {len(covariates)} covariates"
+        detail = f"{ours.cpu:.1f} of {sketch:.0f} CPU s; {ours.wall:.1f} s wall; least ESS {ess:.0f}"
+        yield Figure(f"{name}: CPU over the sketch's", ours.cpu / sketch, 1 / 3, detail)
         yield Figure(f"{name}: peak memory, GB", ours.megabytes / 1000, 1)
+
+
+def _published(data: Path, against: str, most: float, *baseline: object) -> Iterator[Figure]:
+    theirs = _baseline("CPU seconds per 400 effective draws:", *map(str, baseline))
+    ours, ess = _fit(data, preset="published", covariates=COVARIATES)
+    each = ours.cpu * 400 / ess
+    detail = (
+        f"{each:.1f} of {theirs:.0f} CPU s; in all {ours.cpu:.1f} CPU s, {ours.wall:.1f} s wall; least ESS {ess:.0f}"
+    )
+    yield Figure(f"Published: CPU per 400 effective draws over {against}", each / theirs, most, detail)
+
+
+def published(folder: Path) -> Iterator[Figure]:
+    data = _case_study(folder)
+    return _published(data, "the sketch's", 1 / 4, "collapsed-sketch/fit.py", data, folder / "out.csv", "--draws=1000")
+
+
+def plain_stan(folder: Path) -> Iterator[Figure]:
+    data = _case_study(folder)
+    return _published(data, "plain Stan's", 1 / 1000, "baselines/run.py", "stan", data, folder / "out.csv")

@@ -2,10 +2,10 @@
 
 import csv
 import json
-import resource
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,8 @@ import polars as pl
 
 from analysis.intake.read import read_dataset
 from analysis.intake.report import describe
-from analysis.simulate import Truth, simulate
+from analysis.simulate import simulate
+from analysis.truth import Truth
 from benchmarks.measure import ROOT, Figure, cost
 
 PRICES = [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10]
@@ -37,10 +38,9 @@ def run(folder: Path) -> Iterator[Figure]:
             _write(folder / "answers.csv", answers, layout)
             found.append(json.loads(cost(sys.executable, "-m", "benchmarks.intake", folder / "answers.csv").output))
         small, million, large = found
-        detail = f"{million['ours']:.2f} s against {million['csv']:.2f} s"
-        yield Figure(
-            f"A million answers, {layout}: time over csv.reader's", million["ours"] / million["csv"], 10, detail
-        )
+        for how in ("keeping", "discarding"):
+            name = f"A million answers, {layout}: over csv.reader {how} rows"
+            yield Figure(name, million["ours"] / million[how], 10, f"{million['ours']:.2f} s of {million[how]:.3f} s")
         for measure, name, unit in (("ours", "time", "s"), ("megabytes", "memory", "MB")):
             detail = f"{small[measure]:.3g} {unit} to {large[measure]:.4g} {unit}"
             yield Figure(
@@ -62,14 +62,24 @@ def _measure(path: Path) -> dict[str, float]:
         report, people = describe(*read_dataset(path.read_bytes()))
         return report.model_dump_json(), people.write_json()
 
-    def baseline() -> object:
+    def baseline(consume: Callable[[Iterable[list[str]]], object]) -> object:
         with path.open(newline="") as file:
-            return list(csv.reader(file))
+            return consume(csv.reader(file))
 
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    before = _peak_megabytes()
     ours()
-    megabytes = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
-    return {"ours": _median_seconds(ours), "megabytes": megabytes, "csv": _median_seconds(baseline)}
+    megabytes = _peak_megabytes() - before
+    return {
+        "ours": _median_seconds(ours),
+        "megabytes": megabytes,
+        "keeping": _median_seconds(lambda: baseline(list)),
+        "discarding": _median_seconds(lambda: baseline(lambda rows: deque(rows, 0))),
+    }
+
+
+def _peak_megabytes() -> float:
+    """Not from getrusage, whose peak starts at the parent's."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 if __name__ == "__main__":
