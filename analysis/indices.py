@@ -28,7 +28,13 @@ LABELS = {
 _NO_PEAK = "A typical person's spending has no peak where delta is below e (2.718)"
 _NO_MARKET_PEAK = "Mean spending is highest at an end of the prices asked, so it has no peak within them"
 OF_SUBGROUPS, MOST_SUBGROUPS = ("intensity", "alpha", "pmax", "omax"), 128
-PRICE_OF = {"pmax": "pmax", "omax": "pmax", "breakpoint": "breakpoint"}
+PRICE_OF = {
+    "pmax": "pmax",
+    "omax": "pmax",
+    "breakpoint": "breakpoint",
+    "market_pmax": "market_pmax",
+    "market_omax": "market_pmax",
+}
 
 
 def peak(person: Typical) -> tuple[Floats, Floats]:

@@ -47,6 +47,7 @@ class Study(BaseModel):
     name: str
     participants: int
     prices: list[float]
+    price_list: list[float] | None = Field(None, description="Under the hazard form: its commonest questionnaire.")
 
 
 class Form(BaseModel):
@@ -131,10 +132,10 @@ class DemandModel(Form):
         return np.unique(np.concatenate([each.prices for each in studies]))
 
     def market_prices(self, study: int | None = None) -> Floats:
-        """A hazard needs one questionnaire: the study's own, or else the one that most people answered."""
-        if study is not None or not self.hazard:
+        """A hazard needs one questionnaire: the one that most people answered, in a study or in all."""
+        if not self.hazard:
             return self.prices_asked(study)
         answered: Counter[tuple[float, ...]] = Counter()
-        for each in self.studies:
-            answered[tuple(each.prices)] += each.participants
+        for each in self.studies if study is None else [self.studies[study]]:
+            answered[tuple(each.price_list or each.prices)] += each.participants
         return np.array(answered.most_common(1)[0][0])

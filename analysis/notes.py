@@ -5,6 +5,7 @@ import math
 import numpy as np
 from scipy.special import ndtr
 
+from analysis.errors import listing
 from analysis.indices import MOST_SUBGROUPS
 from analysis.model import ALPHA, Effect
 from analysis.parameters import Parameters
@@ -17,10 +18,15 @@ NOTABLE_PRIOR_SHARE, NOTABLE_NEGATIVE_SHARE = 0.25, 0.01
 def fit_notes(sample: Sample, draws: Parameters) -> list[str]:
     model, notes = sample.model, []
     var_c = draws.covariance[:, Effect.ALPHA, Effect.ALPHA]
-    if model.hazard and len({tuple(study.prices) for study in model.studies}) > 1:
+    if model.hazard and len({tuple(study.price_list or []) for study in model.studies}) > 1:
         notes.append(
             "A hazard per price step depends on the questionnaire, and these studies' price lists differ. "
             "Their differences in stopping are partly design."
+        )
+    if mixed := [study.name for study in model.studies if study.price_list not in (None, study.prices)]:
+        notes.append(
+            f"Not everyone in {listing(mixed)} was asked the same prices. The share who have stopped is for the "
+            "list that most were asked, and will differ from the share observed over all of them."
         )
     if model.alpha_link == "identity":
         alpha = draws.population[:, ALPHA] + draws.effects[..., Effect.ALPHA] @ sample.people.covariates.mean(axis=0)

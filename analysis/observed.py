@@ -12,36 +12,32 @@ def observe(series: pl.DataFrame) -> pl.DataFrame:
     """One row per series. Blanks are skipped, and what a series cannot show is null."""
     price, quantity, spent = pl.col("price"), pl.col("quantity"), pl.col("spent")
 
-    def earlier(column: pl.Expr, steps: int) -> pl.Expr:
-        return pl.when(pl.col("series").shift(steps) == pl.col("series")).then(column.shift(steps))
-
     def log_range(column: pl.Expr) -> pl.Expr:
         return (column.last() + LOG_OFFSET).log10() - (column.first() + LOG_OFFSET).log10()
 
+    answers = long_form(series).drop_nulls("quantity").with_columns(spent=price * quantity)
+    each = answers.group_by("series", maintain_order=True).agg(first=quantity.first(), most=spent.max())
+    own = answers["series"].rle_id()
+    before = pl.col("before")
     steps = (
-        long_form(series)
-        .lazy()
-        .drop_nulls("quantity")
+        answers.with_columns(first=each["first"].gather(own), most=each["most"].gather(own))
+        .with_columns(before=pl.when(pl.col("series").shift() == pl.col("series")).then(quantity.shift()))
         .with_columns(
-            # Rounded so that 3 at 0.10 ties with 1 at 0.30.
-            spent=(price * quantity).round_sig_figs(12),
-            rise=quantity - earlier(quantity, 1),
-            reversal=(quantity > 0) & (earlier(quantity, 1) == 0) & (earlier(quantity, 2) == 0),
-            area=(price - earlier(price, 1)) * (quantity + earlier(quantity, 1)) / 2,
+            bounce=quantity - before > BOUNCE_SIZE * pl.col("first"),
+            reversal=(quantity > 0) & (before == 0) & (before.shift() == 0),
+            area=price.diff() * (quantity + before) / 2,
             bought_at=pl.when(quantity > 0).then(price),
-            stopped_at=pl.when((quantity == 0) & (earlier(quantity, 1) > 0)).then(price),
+            stopped_at=pl.when((quantity == 0) & (before > 0)).then(price),
+            peak_at=pl.when(spent >= pl.col("most") * (1 - 1e-12)).then(price),  # 3 at 0.10 ties with 1 at 0.30
         )
-        .with_columns(
-            bounce=pl.col("rise") > BOUNCE_SIZE * quantity.first().over("series"),
-            peak_at=pl.when(spent == spent.max().over("series")).then(price),
-        )
+        .lazy()
     )
     indices = steps.group_by("series").agg(
         n_prices=pl.len(),
         intensity=quantity.first(),
         bp0=pl.when(quantity.last() == 0).then(pl.col("stopped_at").max()),
         bp1=pl.col("bought_at").max(),
-        omax=spent.max(),
+        omax=spent.max().round_sig_figs(12),
         pmax=pl.when(spent.max() > 0).then(pl.col("peak_at").max()).otherwise(0.0),
         auc=(pl.col("area").sum() / (quantity.max() * (price.last() - price.first()))).fill_nan(None),
         trend=(-log_range(quantity) / log_range(price)).round(4).fill_nan(None) + 0.0,

@@ -1,19 +1,20 @@
 """Join datasets into one pool, and say where its studies do not look alike."""
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from analysis.dataset import PERSON_ORDER, Dataset, long_form
 from analysis.errors import InputError, listing
 from analysis.labels import as_labels, find, folded, one_spelling
+from analysis.types import Floats
 
 STATED_UNITS = ("commodity", "unit", "currency", "time_frame")
 LEAST_OVERLAP = 0.5
 MOST_INTENSITY_RATIO = 4
-SAME_PEOPLE_SHARE = 0.8
+SAME_PEOPLE_SHARE, MOST_PAIRS_NOTED = 0.8, 50
 
 
 @dataclass(frozen=True)
@@ -101,13 +102,18 @@ def _stacked(datasets: list[Dataset], name: str) -> pl.Series:
 def pooling_notes(series: pl.DataFrame, covariates: dict[str, pl.Series]) -> list[str]:
     if series["study"].n_unique() < 2:
         return []
-    answers = long_form(series).drop_nulls().with_columns(study=pl.lit(series["study"]).gather("series"))
-    studies = answers.group_by("study").agg(
-        low=pl.col("price").filter(pl.col("price") > 0).min(),
-        high=pl.col("price").max(),
-        intensity=pl.col("quantity").filter(pl.col("series").is_first_distinct() & (pl.col("quantity") > 0)).median(),
+    price, quantity = pl.col("price"), pl.col("quantity")
+    answers = long_form(series).with_columns(
+        priced=pl.when(quantity.is_not_null() & (price > 0)).then(price),
+        hashed=(price.hash(1) // 2**16) ^ (quantity.hash(2) // 2**16),
     )
-    return [*_unlike_scales(studies.drop_nulls().sort("study")), *_same_people(series, covariates)]
+    each = answers.group_by("series", maintain_order=True).agg(
+        low=pl.min("priced"), high=pl.max("priced"), first=quantity.first(ignore_nulls=True), hashed=pl.sum("hashed")
+    )
+    studies = each.group_by(study=series["study"]).agg(
+        pl.min("low"), pl.max("high"), intensity=pl.col("first").filter(pl.col("first") > 0).median()
+    )
+    return [*_unlike_scales(studies.drop_nulls().sort("study")), *_same_people(series, each["hashed"], covariates)]
 
 
 def _unlike_scales(studies: pl.DataFrame) -> list[str]:
@@ -128,9 +134,9 @@ def _unlike_scales(studies: pl.DataFrame) -> list[str]:
     return notes
 
 
-def _same_people(series: pl.DataFrame, covariates: dict[str, pl.Series]) -> list[str]:
+def _same_people(series: pl.DataFrame, hashed_answers: pl.Series, covariates: dict[str, pl.Series]) -> list[str]:
     """Studies that share ids, and under those ids the same answers or the same traits."""
-    signs = {"answers": series.select(pl.struct("prices", "quantities").hash()).to_series()}
+    signs = {"answers": hashed_answers}
     # A trait is evidence only if two strangers would seldom share it.
     if covariates:
         traits = pl.DataFrame({str(index): values for index, values in enumerate(covariates.values())})
@@ -138,25 +144,27 @@ def _same_people(series: pl.DataFrame, covariates: dict[str, pl.Series]) -> list
         if varied:
             signs["traits"] = traits.select(varied).hash_rows()
     people = series.select("study", "id").with_columns(**signs).unique(["study", "id"], keep="first")
-    studies = people.filter(pl.col("id").is_duplicated()).sort("study").partition_by("study")
-    sizes = dict(people["study"].value_counts().rows())
-    notes = []
-    for first, second in combinations(studies, 2):
-        both = first.join(second, on="id")
-        names = first["study"][0], second["study"][0]
-        if len(both) < max(3, min(sizes[name] for name in names) / 2):
-            continue
-        alike = any(
-            (both[sign] == both[f"{sign}_right"]).sum() >= SAME_PEOPLE_SHARE * len(both) and both[sign].n_unique() > 2
-            for sign in signs
-        )
-        # Unrelated studies both count 1, 2, 3..., but do not share codes or long numbers.
-        if alike or not both["id"].str.contains(r"^\D{0,12}\d{1,4}$").all():
-            notes.append(
-                f"Studies {names[0]!r} and {names[1]!r} share {len(both):,} ids and seem to be the same people. "
-                "They are counted as different people."
-            )
-    return notes
+    names, sizes = people["study"].value_counts().sort("study")
+    people = people.with_columns(study=pl.col("study").rank("dense") - 1, id_hash=pl.col("id").hash())
+
+    def in_common(rows: pl.DataFrame, key: pl.Expr) -> Floats:
+        """How many people each pair of studies has with the same key."""
+        place = rows["study"].to_numpy(), np.unique(rows.select(key).to_series(), return_inverse=True)[1]
+        members = sparse.csr_array((np.ones(len(rows)), place), shape=(len(names), len(rows)))
+        return (members @ members.T).toarray()
+
+    shared = in_common(people, pl.col("id_hash"))
+    # Unrelated studies both count 1, 2, 3..., but do not share codes or long numbers.
+    alike = in_common(people.filter(~pl.col("id").str.contains(r"^\D{0,12}\d{1,4}$")), pl.col("id_hash")) > 0
+    for sign in signs:
+        telling = people.filter(pl.col(sign).n_unique().over("study") > 2)
+        alike |= in_common(telling, pl.col("id_hash") ^ pl.col(sign)) >= SAME_PEOPLE_SHARE * shared
+    alike &= shared >= np.maximum(np.minimum.outer(sizes.to_numpy(), sizes.to_numpy()) / 2, 3)
+    return [
+        f"Studies {names[first]!r} and {names[second]!r} share {shared[first, second]:,.0f} ids and seem to be the "
+        "same people. They are counted as different people."
+        for first, second in np.argwhere(np.triu(alike, 1))[:MOST_PAIRS_NOTED].tolist()
+    ]
 
 
 def _varies_within(study: pl.Series, values: pl.Series) -> bool:

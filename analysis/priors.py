@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Discriminator, Field, Tag, model_validator
 
 from analysis.errors import InputError, listing
-from analysis.model import DemandModel
+from analysis.model import DELTA, DemandModel
 from analysis.types import TAG, Strict
 
 Number = Annotated[float, Field(ge=-1e12, le=1e12)]
@@ -179,8 +179,8 @@ PUBLISHED = Priors.model_validate(
 
 def resolve_priors(given: Priors, published: bool, model: DemandModel, scales: Scales) -> Priors:
     """A prior for each parameter that the model's form has, and for no other."""
-    families = [*model.families, "beta11"] if model.hazard else model.families
-    names = {prior_name(start + name) for name in families for start in ("", "tau_")}
+    taus = [f"tau_{name}" for name in model.families[: None if model.delta_by_study else DELTA]]
+    names = {prior_name(name) for name in [*model.families, *taus]}
     names |= {"beta_x", "gamma_x", "alpha_x", "sigma", "covariance"}
     defaults = default_priors(model, scales)
     if foreign := sorted(_set_in(given).keys() - names):

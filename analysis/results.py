@@ -88,9 +88,12 @@ class Integration(BaseModel):
     participants_summed: int = Field(description="The others enter through a quadratic; the check covers everyone.")
 
 
-class Diagnostics(BaseModel):
+class Verdict(BaseModel):
     converged: bool
     problems: list[str]
+
+
+class Diagnostics(Verdict):
     max_r_hat: float | None
     min_ess_bulk: float | None
     min_ess_tail: float | None

@@ -1,6 +1,7 @@
 """Apply a spec to datasets: who is in the fit, and what model they are fitted with."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -97,10 +98,20 @@ def _studies(series: pl.DataFrame, spec: DemandSpec) -> list[Study]:
     if (count := series["study"].n_unique()) > MOST_STUDIES:
         raise LimitError(f"The data hold {count:,} studies; the limit for a fit is {MOST_STUDIES}.", field="datasets")
     asked = long_form(series).drop_nulls().filter(pl.col("price") <= (spec.max_price or np.inf))
+    lists = asked.group_by("series").agg("price").select("price", name=pl.lit(series["study"]).gather("series"))
     studies = asked.group_by(name=pl.lit(series["study"]).gather("series")).agg(
         participants=pl.n_unique("series"), prices=pl.col("price").unique().sort()
     )
-    return [Study(**row) for row in studies.sort("name").to_dicts()]
+    return [
+        Study(**row, price_list=_commonest_list(lists.filter(name=row["name"])["price"]) if spec.hazard else None)
+        for row in studies.sort("name").to_dicts()
+    ]
+
+
+def _commonest_list(answered: pl.Series) -> list[float]:
+    """Someone whose task ended early counts for every list that begins as theirs does."""
+    counts = Counter(map(tuple, answered.to_list()))
+    return list(max(sorted(counts), key=lambda prices: sum(counts[prices[: end + 1]] for end in range(len(prices)))))
 
 
 def _resolve(

@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 
 from analysis.errors import InputError
-from analysis.intake.cells import LARGEST, SMALLEST
 from analysis.model import ALPHA, LOG_Q0, DemandModel, Effect
 from analysis.parameters import Parameters
 from analysis.truth import COLUMNS, Design, Truth
@@ -49,9 +48,10 @@ def draw_table(design: Design, parameters: Parameters, covariates: Floats, rando
         traits = {each.name: np.repeat(own[:, at], len(prices)) for at, each in enumerate(design.covariates)}
         tables.append(pl.DataFrame(dict(zip(COLUMNS, columns, strict=True)) | traits))
     table = pl.concat(tables)
-    if not ((table["consumption"] == 0) | table["consumption"].is_between(SMALLEST, LARGEST)).all():
-        raise InputError(f"The true values give an answer outside the range from {SMALLEST:g} to {LARGEST:g}.")
-    whole = [each.name for each in design.covariates if each.share] + ["consumption"] * design.whole_numbers
+    if not table["consumption"].is_finite().all():
+        raise InputError("The true values give an answer too large for any number, as a very negative alpha does.")
+    whole = [each.name for each in design.covariates if each.share]
+    whole += ["consumption"] * (design.whole_numbers and (table["consumption"] < 2**63).all())
     return table.with_columns(pl.col("consumption").round_sig_figs(6)).cast(dict.fromkeys(whole, pl.Int64))
 
 

@@ -144,8 +144,8 @@ def _resolve_covariates(
             given[name] = number = _as_number(value)
             if not first.low - margin <= number <= first.high + margin:
                 raise InputError(
-                    f"Covariate {name!r} takes a number near the sample's, which are about {first.centre:.3g}; "
-                    f"{value!r} is not one.",
+                    f"Covariate {name!r} takes a number near the sample's, which run from {first.low:g} to "
+                    f"{first.high:g}; {value!r} is not one.",
                     field="covariate",
                 )
             fixed[position] = number - first.centre

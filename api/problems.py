@@ -14,7 +14,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from starlette.exceptions import HTTPException
 
 from analysis.errors import InputError, LimitError, invalid_fields
-from analysis.results import Diagnostics
+from analysis.results import Diagnostics, Verdict
 from db.jobs import problem
 
 MEDIA_TYPE = "application/problem+json"
@@ -30,7 +30,7 @@ class Problem(BaseModel):
     row: int | None = Field(None, description="As the file numbers it.")
     column: str | None = None
     field: str | None = Field(None, description="A path into the request, such as spec.covariates.0.")
-    diagnostics: Diagnostics | None = Field(None, description="For a fit that did not converge.")
+    diagnostics: Diagnostics | Verdict | None = Field(None, description="For a fit that did not converge.")
 
 
 class ApiError(Exception):

@@ -31,6 +31,8 @@ def fit(arguments: Namespace) -> int:
         diagnostics = outcome.result["diagnostics"]
         advice = "Its estimates may be wrong, and are given only with --allow-unconverged."
         print("The fit did not converge.", *diagnostics["problems"], advice, sep="\n", file=sys.stderr)
+        if arguments.out and (arguments.out / "result.json").exists():
+            print(f"Nothing was written: the files in {arguments.out} are an earlier fit's.", file=sys.stderr)
         if arguments.json:
             print(json.dumps({"diagnostics": diagnostics}))
         return UNCONVERGED

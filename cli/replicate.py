@@ -10,21 +10,23 @@ from analysis.simulation.spec import SimulationSpec
 from analysis.simulation.summary import Figure, Performance, SimulationResult
 from cli.display import number, say, show_table
 from cli.inputs import settings
+from cli.main import UNCONVERGED
 from cli.running import run_with_progress
 
 MOST_SHOWN = 20
 
 
-def replicate(arguments: Namespace) -> None:
+def replicate(arguments: Namespace) -> int:
     spec = settings(SimulationSpec, arguments.spec, "spec")
     given = {name: value for name in ("replicates", "seed") if (value := getattr(arguments, name)) is not None}
     spec = validated(SimulationSpec, spec.model_dump() | given)
     refuse_early(spec, [])
-    result = run_with_progress(spec, []).result
+    outcome = run_with_progress(spec, [])
     if arguments.json:
-        print(json.dumps(result))
+        print(json.dumps(outcome.result))
     else:
-        show_simulation(SimulationResult.model_validate(result))
+        show_simulation(SimulationResult.model_validate(outcome.result))
+    return 0 if outcome.converged else UNCONVERGED
 
 
 def _figure(figure: Figure | None) -> str:

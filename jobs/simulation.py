@@ -46,4 +46,4 @@ def combine(context: Context, outcomes: list[Outcome]) -> Outcome:
     result = summarise_replicates(context.spec, replicates, versions())
     if not result.performance:
         raise FitError(f"Fewer than two replicates gave any draws. {result.setbacks[-1].problems[0]}")
-    return Outcome(converged=True, result=result.model_dump(mode="json"))
+    return Outcome(converged=result.diagnostics.converged, result=result.model_dump(mode="json"))

@@ -57,7 +57,7 @@ transformed parameters {
       row_vector[L] tilt = rep_row_vector(half_width / var_a, L) .* mean_knots;
       vector[C] variance = var_a + from_b * unexplained_share(var_b / square(sigma), pattern_purchases);
       matrix[C, L] at_knots = pattern_log_probabilities(cumulative_hazards(log_odds, a, asked, last_pattern, last_price), a,
-                                                        2 * span / (A - 1), tilt, variance, log_odds[stop_price], stopped);
+                                                        2 * span / (A - 1), tilt, variance, var_a, log_odds[stop_price], stopped);
       matrix[C, L] coefficients = at_knots * to_coefficients;
       matrix[N, Q] position = diag_pre_multiply((var_a / half_width) * inv(a_variance), a_mean + rep_matrix(own_shift, Q));
       terms = exp(log_weight + consumption + polynomials(coefficients[pattern], position));

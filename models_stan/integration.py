@@ -13,6 +13,7 @@ from analysis.person_posterior import by_person, log_likelihoods, relocate
 from analysis.results import Integration
 from analysis.summaries import finite
 from analysis.types import Floats, Ints
+from models_stan.layout import step_share
 from models_stan.pilot import PILOT_HAZARD_LEVEL, PILOT_NODES, Pilot, expand
 from models_stan.prior_table import PriorTable
 from models_stan.program import Program, StanData
@@ -22,8 +23,10 @@ from models_stan.whitening import whitening_data
 
 MOST_LOG_WEIGHT_SD = 0.1
 AIMED_LOG_WEIGHT_SD = 0.06  # when refining, since the next check has other draws
+GROSS_LOG_WEIGHT_SD, HARMLESS_LOG_WEIGHT_SD = 5, 0.01
 FEWEST_CHECKED, MOST_CHECKED, CHECKED_PEOPLE_DRAWS = 40, 200, 40_000
 SIZING_DRAWS = 3
+FEWER_NODES = [9, 6, 4, 3, 2]
 
 
 class Rung(NamedTuple):
@@ -76,13 +79,16 @@ def _spread(differences: Floats) -> float:
 class Likelihood:
     """The likelihood that Stan samples with: a rung for alpha and people, and a level for the hazard."""
 
-    def __init__(self, program: Program, priors: PriorTable, people: People, pilot: Pilot) -> None:
+    def __init__(self, program: Program, priors: PriorTable, people: People, pilot: Pilot, quantiles: Floats) -> None:
         self._program, self._priors, self._people, self._pilot = program, priors, people, pilot
         # The fewer the people, the further each one's posterior moves between draws.
         self._step = 0 if len(people) > 600 else 2 if len(people) > 150 else 4 if len(people) > 40 else 5
-        self._level = 0
-        self._rule = self._lay_rule(None)
-        self.data = self._data(self._level, None)
+        self._level, self._dropped = 0, False
+        self._rule = self._lay_rule(LADDER[self._step], None)
+        likely = np.tile(pilot.likelihood.centre, (2, 1))
+        if priors.layout.model.hazard:  # chains run to where a grid is too coarse, so it must serve a range of SDs
+            likely[:, priors.layout.shared - 1] = step_share(quantiles[-1, [1, -2]])
+        self.data = self._data(self._rule, self._level, likely)
 
     def check(self, exact: Exact, sampled: Floats) -> Integration:
         """Compare the sampled log likelihood with the exact one.
@@ -110,29 +116,43 @@ class Likelihood:
         current, climbed = self._at(self.data, exact.x), False
         # Stan's density holds some priors too, which are the same under every rule.
         wanted = exact.log_likelihood + current - sampled[exact.which]
-        while _spread(wanted - current) > AIMED_LOG_WEIGHT_SD or not climbed:
+        # After so gross an error the draws say little of the posterior: climb once, and sample again.
+        enough = np.inf if _spread(wanted - current) > GROSS_LOG_WEIGHT_SD else AIMED_LOG_WEIGHT_SD
+        while _spread(wanted - current) > enough or not climbed:
             tick()
             if self._priors.layout.model.hazard and self._level + 1 < len(HAZARD_MEANS):
-                finer = self._at(data := self._data(self._level + 1, exact), exact.x)
+                finer = self._at(data := self._data(self._rule, self._level + 1, exact.x), exact.x)
                 if _spread(finer - current) > min(AIMED_LOG_WEIGHT_SD / 2, _spread(wanted - finer)):
                     self.data, self._level, current, climbed = data, self._level + 1, finer, True
                     continue
             if self._step + 1 == len(LADDER):
                 return climbed and _spread(wanted - current) <= MOST_LOG_WEIGHT_SD
             self._step += 1
-            self._rule = self._lay_rule(exact)
-            self.data, climbed = self._data(self._level, exact), True
+            self._rule = self._lay_rule(LADDER[self._step], exact)
+            self.data, climbed = self._data(self._rule, self._level, exact.x), True
             current = self._at(self.data, exact.x)
         return True
+
+    def drop_needless_nodes(self, exact: Exact) -> None:
+        """Where people's answers pin their alphas down, two or three nodes serve. Tried only once."""
+        rung = LADDER[self._step]
+        if rung.even or self._dropped:
+            return
+        self._dropped, current = True, self._at(self.data, exact.x)
+        for nodes in (count for count in FEWER_NODES if count < rung.nodes):
+            rule = self._lay_rule(rung._replace(nodes=nodes), exact)
+            data = self._data(rule, self._level, exact.x)
+            if _spread(self._at(data, exact.x) - current) > HARMLESS_LOG_WEIGHT_SD:
+                return
+            self._rule, self.data = rule, data
 
     def _at(self, data: StanData, x: Floats) -> Floats:
         self._program.load(data | whitening_data(self._priors))
         return self._program.gradients(x)[0]
 
-    def _data(self, level: int, exact: Exact | None) -> StanData:
+    def _data(self, rule: Rule, level: int, x: Floats) -> StanData:
         pilot, layout = self._pilot, self._priors.layout
-        others = None if exact is None else layout.parameters(exact.x, pilot.tau)
-        rule = with_hazard_rule(layout.model, self._rule, pilot.parameters, level, others)
+        rule = with_hazard_rule(layout.model, rule, pilot.parameters, level, layout.parameters(x, pilot.tau))
         data = collapsed_data(self._priors, rule, pilot.parameters)
         as_fine_as_pilot = rule.nodes.at.shape[1] >= PILOT_NODES and (not rule.hazard or level >= PILOT_HAZARD_LEVEL)
         if len(rule.people) == len(self._people) and as_fine_as_pilot:
@@ -140,8 +160,8 @@ class Likelihood:
         coarse = expand(self._program, self._priors, rule, pilot.likelihood.centre, pilot.tau)
         return data | remainder_data(pilot.likelihood, coarse) if np.isfinite(coarse.information).all() else data
 
-    def _lay_rule(self, exact: Exact | None) -> Rule:
-        rung, pilot, people, layout = LADDER[self._step], self._pilot, self._people, self._priors.layout
+    def _lay_rule(self, rung: Rung, exact: Exact | None) -> Rule:
+        pilot, people, layout = self._pilot, self._people, self._priors.layout
         if rung.even and exact is not None:
             return even_rule(layout.model, people, exact.low, exact.high, rung.nodes)
         rule = gauss_rule(layout.model, people, pilot.parameters, pilot.grids, rung.nodes)

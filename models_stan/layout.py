@@ -26,12 +26,16 @@ STEP_SD = np.sqrt(2)  # roughly, of the logistic noise in a decision to stop
 LEAST_STEP_SHARE, MOST_STEP_SHARE = 0.005, 0.9999
 
 
-def _clipped(step_share: Floats) -> Floats:
-    return np.clip(step_share, LEAST_STEP_SHARE, MOST_STEP_SHARE)
+def _clipped(share: Floats) -> Floats:
+    return np.clip(share, LEAST_STEP_SHARE, MOST_STEP_SHARE)
 
 
-def log_sd_a(step_share: Floats) -> Floats:
-    return np.log(STEP_SD) + np.log(_clipped(step_share) ** -2 - 1) / 2
+def log_sd_a(share: Floats) -> Floats:
+    return np.log(STEP_SD) + np.log(_clipped(share) ** -2 - 1) / 2
+
+
+def step_share(log_sd_a: Floats) -> Floats:
+    return STEP_SD / np.hypot(np.exp(log_sd_a), STEP_SD)
 
 
 @dataclass(frozen=True)

@@ -98,11 +98,13 @@ class _Run:
 
     def _collapsed_attempts(self) -> Generator[Sampled, None, bool]:
         """Ends with False if no integration is accurate enough."""
-        likelihood = Likelihood(self.program, self.priors, self.people, self.pilot)
+        likelihood = Likelihood(self.program, self.priors, self.people, self.pilot, self.quantiles)
         while True:
             trial = chains = self._warm_up(likelihood.data, person_scores=0)
             exact = self._exact(trial, "warming up", 0.2, share=0.4)
             if (integration := likelihood.check(exact, _log_likelihood(trial))).passed:
+                likelihood.drop_needless_nodes(exact)
+                self._load(likelihood.data)
                 for chains in self._longer(trial):
                     exact = self._exact(chains, "checking convergence", 0.8)
                     integration = likelihood.check(exact, _log_likelihood(chains))
@@ -132,8 +134,11 @@ class _Run:
         self.care += careful
         return careful
 
-    def _warm_up(self, data: StanData, person_scores: int) -> Chains:
+    def _load(self, data: StanData) -> None:
         self.program.load(data | whitening_data(self.priors, self.pilot.likelihood, self.quantiles))
+
+    def _warm_up(self, data: StanData, person_scores: int) -> Chains:
+        self._load(data)
         size = self.layout.size + self.layout.varying
         spread = np.r_[np.ones(size), np.full(person_scores, 0.1)]
         return self.program.sample(
@@ -169,9 +174,10 @@ class _Run:
 
     def _dic(self, chains: Chains, exact: Exact) -> Dic:
         with np.errstate(all="ignore"):
-            mean = exact.log_likelihood.mean()
+            known = np.isfinite(exact.log_likelihood)
+            mean = exact.log_likelihood[known].sum() / known.sum()
             if "log_likelihood" in chains.variables:  # which tracks the exact one over all the draws
-                mean += _log_likelihood(chains).mean() - _log_likelihood(chains)[exact.which].mean()
+                mean += _log_likelihood(chains).mean() - _log_likelihood(chains)[exact.which[known]].sum() / known.sum()
             middle = self.layout.parameters(chains.pooled("x").mean(axis=0), self.pilot.tau)
             effective = 2 * (log_likelihoods(relocate(self.layout.model, self.pilot.grids, middle)).sum() - mean)
         return Dic(

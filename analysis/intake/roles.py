@@ -119,6 +119,7 @@ def _header_prices(table: Table, free: list[str], person: str | None) -> dict[st
                 row=table.header_row,
                 column=name,
             )
+    _refuse_year(table, found)
     bare = [price.number for name, price in found.items() if name == price.number]
     if person is None and len(bare) == len(found) and not _rising(bare):
         raise NoTaskError(
@@ -126,6 +127,17 @@ def _header_prices(table: Table, free: list[str], person: str | None) -> dict[st
             row=table.header_row,
         )
     return dict(found)
+
+
+def _refuse_year(table: Table, found: dict[str, Written]) -> None:
+    """A bare 2019 among prices that are all far lower."""
+    years = [name for name in found if re.fullmatch(r"(19|20)\d\d", name)]
+    if years and not any(re.match(r"\d{3}|\d+[.,]\d{3}$", found[name].number) for name in found.keys() - years):
+        raise InputError(
+            f"The header {years[0]!r} could be a price or a year. In the mapping, `drop` it or give `prices`.",
+            row=table.header_row,
+            column=years[0],
+        )
 
 
 def _rising(numbers: list[str]) -> bool:

@@ -10,13 +10,11 @@ from analysis.errors import InputError, listing
 from analysis.intake.mapping import Mapping
 from analysis.intake.names import best_named, key
 from analysis.intake.prices import written_price
+from analysis.intake.rows import data_rows
 from analysis.intake.sources import Sheet
 from analysis.labels import counted, find
 
 HEADER_WITHIN = 100
-SUMMARY = r"(grand |sub|overall )?(totals?|sums?|means?|averages?|avg|medians?|summe|gesamt|mittelwert)( .*|\W*)"
-# Also names and initials, so they count only beside a plainer sign.
-WEAK_SUMMARY = r"(min(imum)?|max(imum)?|n|m|count|sd|se|sem|std\.? ?(dev)?|stdev|standard (deviation|error)|range)\W*"
 SURVEY_LABELS = {"startdate", "enddate", "responseid", "recordeddate", "ipaddress", "responsetype", "finished"}
 
 
@@ -59,7 +57,7 @@ def find_table(sheet: Sheet, mapping: Mapping) -> Table:
         notes.append(f"Skipped row {top + 2:,}, which seems to give the columns' units.")
     start = top + 1 + extra
     body, rows = cells[start:], pl.int_range(start, len(cells), eager=True) + sheet.first_row
-    is_data = _data_rows(body, header, filled[start:], rows, notes)
+    is_data = data_rows(body, header, filled[start:], rows, notes)
     if not is_data.any():
         raise InputError("The file has a header but no rows of data.")
     body, rows = body.filter(is_data), rows.filter(is_data)
@@ -109,54 +107,6 @@ def _states_units(header: tuple[str | None, ...], below: list[tuple[str | None, 
     first, second = ("".join(filter(None, row)) for row in below)
     anonymous = not re.match(r"\w", below[0][header.index(ids[0])] or "")
     return anonymous and not re.search(r"\d", first) and bool(re.search(r"\d", second))
-
-
-def _data_rows(
-    body: pl.DataFrame, header: tuple[str | None, ...], filled: pl.Series, rows: pl.Series, notes: list[str]
-) -> pl.Series:
-    named = {column: name for column, name in zip(body.columns, header, strict=True) if name}
-    ids = best_named("id", list(named.values()))
-    label_columns = [column for column, name in named.items() if name in ids[:1]] + body.columns[:1]
-    first = pl.coalesce(pl.all())
-
-    def labelled(pattern: str) -> pl.Expr:
-        return pl.coalesce(*label_columns, first).str.contains(f"(?i)^({pattern})$")
-
-    kinds = body.select(
-        comment=pl.col(body.columns[0]).str.starts_with("# "),
-        repeated=pl.all_horizontal(pl.col(column) == name for column, name in named.items()) if named else False,
-        summary=labelled(SUMMARY),
-    ).select(pl.all().fill_null(False))
-    footer = pl.repeat(False, len(body), eager=True)
-    # Upwards from the end, until a row that is plainly data.
-    tail = body.tail(HEADER_WITHIN).select(
-        weak=labelled(WEAK_SUMMARY), text=first, anonymous=pl.col(label_columns[0]).is_null()
-    )
-    doubtful: list[int] = []
-    for position, (weak, text, anonymous) in zip(range(len(body) - 1, -1, -1), tail.reverse().rows(), strict=False):
-        remark = filled[position] <= 2 and bool(re.search(r"[^\W\d]{2}.*\s.*\s|^[^\W\d]+:|^\W+$", text or ""))
-        if not filled[position] or kinds["summary"][position]:
-            footer = footer.scatter(doubtful, True) if doubtful else footer
-            doubtful = []
-        elif remark and (filled[position] == 1 or filled[position] < len(named) / 2):
-            footer = footer.scatter(position, True)
-        elif weak or (anonymous and ids):
-            doubtful.append(position)
-        else:
-            break
-    if len(doubtful) > 1 and tail["weak"].tail(len(body) - min(doubtful)).sum() > 1:
-        footer = footer.scatter(doubtful, True)
-    skipped = {
-        "comments": kinds["comment"],
-        "repeats of the header": kinds["repeated"],
-        "summaries or remarks": kinds["summary"] | footer,
-    }
-    is_data = filled > 0
-    for what, which in skipped.items():
-        if (which & is_data).any():
-            notes.append(f"Skipped as {what}: rows {listing(rows.filter(which & is_data))}.")
-        is_data &= ~which
-    return is_data
 
 
 def _column_names(header: tuple[str | None, ...], body: pl.DataFrame, rows: pl.Series) -> dict[int, str]:

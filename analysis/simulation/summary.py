@@ -6,9 +6,12 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
+from analysis.results import Verdict
 from analysis.simulation.replicate import Comparison, Replicate
 from analysis.simulation.spec import SimulationSpec
 from analysis.types import Bools, Floats
+
+LEAST_CONVERGED_SHARE = 0.9
 
 
 class Figure(BaseModel):
@@ -50,6 +53,7 @@ class SimulationResult(BaseModel):
     performance: list[Performance]
     replicates: ReplicateCounts
     setbacks: list[Setback]
+    diagnostics: Verdict = Field(description="A study has converged if 90% of its replicates have.")
     spec: SimulationSpec
     seed: int
     versions: dict[str, str]
@@ -63,7 +67,11 @@ def summarise_replicates(
         for comparison in replicate.comparisons:
             by_quantity[comparison.name, comparison.term].append(comparison)
     direct = sum(each.method == "direct" for each in replicates)
+    converged = sum(each.status == "converged" for each in replicates)
+    too_few = converged < LEAST_CONVERGED_SHARE * len(replicates)
+    problems = [f"Only {converged:,} of {len(replicates):,} replicates converged."] if too_few else []
     return SimulationResult(
+        diagnostics=Verdict(converged=not too_few, problems=problems),
         performance=[_performance(found, spec.truth is None) for found in by_quantity.values() if len(found) > 1],
         replicates=ReplicateCounts(**Counter[str](each.status for each in replicates), sampled_directly=direct),
         setbacks=[

@@ -26,14 +26,16 @@ matrix cumulative_hazards(vector log_odds, row_vector a, data matrix asked, data
  * Each pattern's log probability where a is normal with mean `variance * tilt`, by the trapezoid rule.
  * Written in the tilt, the normal density splits into a factor per pattern and a factor per mean.
  *
+ * @param least No more than any variance. Splitting about it keeps both factors from overflowing.
  * @param stop_log_odds, stopped The log odds, without a, at the pattern's first zero; and 1 if it has one.
  */
-matrix pattern_log_probabilities(matrix cumulative, row_vector a, real step, row_vector tilt, vector variance,
+matrix pattern_log_probabilities(matrix cumulative, row_vector a, real step, row_vector tilt, vector variance, real least,
                                  vector stop_log_odds, data vector stopped) {
-  matrix[rows(variance), cols(a)] height = exp(stopped * a - (0.5 * inv(variance)) * square(a) - cumulative);
-  matrix[rows(variance), cols(tilt)] sums = height * exp(a' * tilt);
+  matrix[rows(variance), cols(a)] height = exp(stopped * a - (0.5 * (inv(variance) - inv(least))) * square(a) - cumulative);
+  matrix[cols(a), cols(tilt)] distance = rep_matrix(a', cols(tilt)) - rep_matrix(least * tilt, cols(a));
+  matrix[rows(variance), cols(tilt)] sums = height * exp((-0.5 / least) * square(distance));
   vector[rows(variance)] constant = stopped .* stop_log_odds - 0.5 * log(variance) + log(step / sqrt(2 * pi()));
-  return log(sums) - (0.5 * variance) * square(tilt) + rep_matrix(constant, cols(tilt));
+  return log(sums) - (0.5 * (variance - least)) * square(tilt) + rep_matrix(constant, cols(tilt));
 }
 
 /** One polynomial for each row of `at`, from ascending coefficients. It stays flat beyond -1 and 1. */

@@ -10,6 +10,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
+from analysis.errors import InputError
 from tests.support import dataset, read
 
 PRICES = [0, 0.25, 1, 1200]
@@ -227,3 +228,23 @@ def test_other_ways_to_type_the_same_letters_and_digits():
     found = dataset(f"id,group,0,1,2\n1,Zoë,{wide_20},1,0\n2,Zoë,3,1,0\n3,{wide_z}oe\u0308.,3,1,0\n")
     assert found.covariates["group"].to_list() == ["Zoë"] * 3
     assert found.series["quantities"][0][0] == 20
+
+
+@pytest.mark.parametrize(
+    "labels", [["Mean", "Std. Error"], ["Group mean"], ["Mean", "SD", "N", "% zero"], ["SD"], ["Mean", "Skew"]]
+)
+def test_summaries_under_numbered_people(labels):
+    rows = [["id", 0, 1, 2], *([who, 3, 2, 1] for who in [1, 2, 3, *labels])]
+    assert [row[0] for row in answers(as_text(rows))] == ["1", "2", "3"]
+
+
+def test_a_last_person_with_a_name_for_an_id_is_kept_with_a_note():
+    found, reading = read(as_text([["id", 0, 1, 2], *([who, 3, 2, 1] for who in [1, 2, 3, "pilot", "SD"])]))
+    assert found.series["id"].to_list() == ["1", "2", "3", "pilot"]
+    assert [note.rpartition(": ")[2] for note in reading.notes] == ["rows 5.", "rows 6."]
+
+
+def test_a_year_is_a_price_only_among_prices_of_its_size():
+    assert answers("id,0,500,2000\n1,3,2,1\n")[0][1] == [0, 500, 2000]
+    with pytest.raises(InputError, match="price or a year"):
+        answers("id,2019,0,1,2,5\n1,1,4,3,2,1\n")

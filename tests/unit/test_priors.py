@@ -18,7 +18,7 @@ def test_the_published_preset_is_the_papers_section_4():
     assert sample.spec.priors.model_dump(exclude_none=True) == {
         **dict.fromkeys(["beta0", "beta10", "beta11", "beta_x"], wide),
         **dict.fromkeys(["log_q0", "gamma_x", "delta"], vague),
-        **{f"tau_{name}": up_to_10 for name in sample.model.families},
+        **{f"tau_{name}": up_to_10 for name in sample.model.families[:-1]},
         "alpha0": {"lower": 0, "upper": 100},
         "alpha_x": {"lower": -10, "upper": 10},
         "sigma": up_to_10,
@@ -48,6 +48,7 @@ def test_a_prior_that_is_given_replaces_only_itself():
     ("spec", "field"),
     [
         ({"priors": {"alpha0": {"upper": 9}}}, "spec.priors.alpha0"),
+        ({"priors": {"tau_log_delta": {"scale": 1}}}, "spec.priors.tau_log_delta"),
         ({"priors": {"beta0": {"sd": 0}}}, "spec.priors.beta0.sd"),
         ({"priors": {"beta0": {"lower": 3, "upper": 1}}}, "spec.priors.beta0"),
         ({"priors": {"covariance": {"log_sd_a": {"sd": 1}}}}, "spec.priors.covariance.log_sd_a"),

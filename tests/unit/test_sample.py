@@ -179,3 +179,17 @@ def test_files_that_name_no_study_stay_apart_and_none_counts_twice():
         sample(WIDE, WIDE)
     with pytest.raises(InputError, match="same ids"):
         prepare([dataset(each, study_name="A") for each in (WIDE, other)], DemandSpec())
+
+
+def test_a_hazards_questionnaire_is_the_one_most_people_answered_and_not_the_union():
+    usual, other = [0, 1, 2, 4], [0, 0.5, 3, 4]
+    tasks = [
+        (usual, [9, 7, 5, 1]),
+        (usual[:2], [9, 0]),
+        (usual[:2], [8, 0]),
+        (other, [9, 8, 3, 1]),
+        (other, [7, 6, 3, 0]),
+    ]
+    rows = [f"{who},{price},{answer}" for who, task in enumerate(tasks) for price, answer in zip(*task, strict=True)]
+    model = prepare([dataset("\n".join(["id,price,quantity", *rows]))], DemandSpec(preset="published")).model
+    assert model.market_prices(0).tolist() == model.market_prices().tolist() == usual

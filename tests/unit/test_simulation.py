@@ -90,6 +90,14 @@ def test_wrong_true_values_are_named(values, message):
         validated(Truth, given)
 
 
+def test_a_study_whose_replicates_mostly_failed_has_not_converged():
+    replicates = [
+        Replicate(number=0, status=status, problems=[]) for status in ["converged"] * 8 + ["failed", "unconverged"]
+    ]
+    verdicts = [summarise_replicates(example("power"), some, {}).diagnostics for some in (replicates[:8], replicates)]
+    assert [each.converged for each in verdicts] == [True, False]
+
+
 def test_a_design_in_which_nobody_buys_is_refused_at_once():
     with pytest.raises(InputError, match="Nobody buys"):
         refuse_early(validated(Spec, {"kind": "simulation", "truth": truth(values={"beta0": 40}).model_dump()}), [])
