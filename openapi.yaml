@@ -1639,7 +1639,9 @@ components:
         diagnostics:
           anyOf:
           - $ref: '#/components/schemas/Diagnostics'
+          - $ref: '#/components/schemas/Verdict'
           - type: 'null'
+          title: Diagnostics
           description: For a fit that did not converge.
       type: object
       required:
@@ -1699,6 +1701,21 @@ components:
       type: object
       title: Units
       description: What the numbers measure, once the file's own have been multiplied by the two factors.
+    Verdict:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+        problems:
+          items:
+            type: string
+          type: array
+          title: Problems
+      type: object
+      required:
+      - converged
+      - problems
+      title: Verdict
     Band:
       properties:
         median:
@@ -3474,6 +3491,9 @@ components:
             $ref: '#/components/schemas/Setback'
           type: array
           title: Setbacks
+        diagnostics:
+          $ref: '#/components/schemas/Verdict'
+          description: A study has converged if 90% of its replicates have.
         spec:
           $ref: '#/components/schemas/SimulationSpec'
         seed:
@@ -3489,6 +3509,7 @@ components:
       - performance
       - replicates
       - setbacks
+      - diagnostics
       - spec
       - seed
       - versions
@@ -3594,6 +3615,14 @@ components:
             type: number
           type: array
           title: Prices
+        price_list:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          title: Price List
+          description: 'Under the hazard form: its commonest questionnaire.'
       type: object
       required:
       - name

@@ -89,8 +89,9 @@ class _Run:
 
     def attempts(self) -> Generator[Sampled, None, None]:
         """Each better than the last, until there is nothing left to try."""
-        if self.spec.sampler.method == "auto" and (yield from self._collapsed_attempts()):
-            return
+        with suppress(FitError):  # as when a chain starts where the integral is not finite
+            if self.spec.sampler.method == "auto" and (yield from self._collapsed_attempts()):
+                return
         self.report("preparing direct sampling", 0.1)
         self.care = max(self.care, 1)
         with open_program("direct") as self.program:

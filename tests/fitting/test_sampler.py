@@ -48,6 +48,13 @@ def test_too_coarse_a_rule_is_noticed_and_refined(table, monkeypatch):
     assert diagnostics["integration"]["nodes"] == 80
 
 
+def test_a_likelihood_that_stan_cannot_start_on_leads_to_direct_sampling(table, monkeypatch):
+    data = integration.collapsed_data
+    monkeypatch.setattr(integration, "collapsed_data", lambda *given: data(*given) | {"log_likelihood_offset": np.nan})
+    diagnostics = fit(table).result["diagnostics"]
+    assert (diagnostics["converged"], diagnostics["method"]) == (True, "direct")
+
+
 def test_more_draws_are_taken_until_there_are_enough(table):
     diagnostics = fit(table, sampler={"draws": 50}).result["diagnostics"]
     assert diagnostics["converged"]
