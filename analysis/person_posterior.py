@@ -5,7 +5,7 @@ person anew for any parameter values, so it is the truth that the sampler's few 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from analysis.types import Bools, Floats, Ints
 
 FIRST_POINTS, MOST_POINTS = 32, 1024
 SCAN_SDS = 9
+BISECTIONS = 30
 # In log density below a person's peak: a grid is laid out to the first depth and serves while its
 # ends stay below the second, so it outlasts small changes in the parameters.
 LAID_DEPTH, NEEDED_DEPTH = 19, 12
@@ -173,6 +174,9 @@ def locate(model: DemandModel, people: People, parameters: Parameters, members: 
         nodes = Nodes.of(model, people, np.linspace(low, high, points, axis=1))
         grid = Grid(members, people, nodes, log_density(model, people, parameters, nodes))
         log_likelihood, trusted = grid.integral()
+        if points < MOST_POINTS:
+            grid, hidden = _with_hidden_peaks(model, parameters, grid)
+            trusted &= ~hidden
         trusted |= np.isnan(log_likelihood) | (points == MOST_POINTS)  # no finer grid would help
         if trusted.any():
             grids.append(grid.rows(trusted))
@@ -181,6 +185,32 @@ def locate(model: DemandModel, people: People, parameters: Parameters, members: 
         rest = grid.rows(~trusted)
         members, people, (low, high) = rest.members, rest.people, rest.span()
     return grids
+
+
+def _with_hidden_peaks(model: DemandModel, parameters: Parameters, grid: Grid) -> tuple[Grid, Bools]:
+    """Raise a grid where a narrow peak lies unseen between two nodes, so that zooming keeps it; and say for whom.
+
+    Such a peak is where the curve's shape, times delta, is just steep enough for the person's answers.
+    """
+
+    def too_low(people: People, nodes: Nodes) -> Bools:
+        delta = model.delta(parameters.studies[people.study])[:, None]
+        return (nodes.shape_products - delta * nodes.shape_squares) * model.alpha(nodes.at) > 0
+
+    rising, floor = too_low(grid.people, grid.nodes), grid.log_density.max(axis=1, keepdims=True) - LAID_DEPTH
+    unseen = grid.log_density < floor
+    person, cell = np.nonzero(rising[:, :-1] & ~rising[:, 1:] & unseen[:, :-1] & unseen[:, 1:])
+    if not len(person):
+        return grid, np.zeros(len(grid.people), bool)
+    people, low, width = grid.people[person], grid.nodes.at[person, cell, None], grid.step[person, None]
+    for _ in range(BISECTIONS):
+        width = width / 2
+        nodes = Nodes.of(model, people, low + width)
+        low = np.where(too_low(people, nodes), nodes.at, low)
+    height = log_density(model, people, parameters, nodes)[:, 0]
+    found, raised = height > floor[person, 0], grid.log_density.copy()
+    raised[person[found], cell[found]] = raised[person[found], cell[found] + 1] = height[found]
+    return replace(grid, log_density=raised), np.isin(np.arange(len(grid.people)), person[found])
 
 
 def _zoom_schedule() -> Iterator[int]:

@@ -9,7 +9,7 @@ import pytest
 
 from analysis.parameters import Parameters
 from analysis.people import People
-from analysis.person_posterior import locate, log_likelihoods, relocate
+from analysis.person_posterior import Nodes, locate, log_density, log_likelihoods, relocate
 from analysis.sample import Sample, prepare
 from analysis.simulate import simulate
 from analysis.spec import DemandSpec
@@ -121,6 +121,21 @@ def test_they_match_from_small_to_huge_stopping_variances(name, step_share, prog
     point = point_of(step_share, preset="published")
     point.x[point.priors.layout.shared - 3 : point.priors.layout.shared - 1] = 0.2, -0.2
     assert_all_match_brute_force(point.moved(0, 0), PEOPLE[name], program, tmp_path, values_of_a=600)
+
+
+@pytest.mark.parametrize("form", ["default", "published"])
+def test_no_narrow_peak_hides_between_the_nodes_of_the_first_scan(form):
+    """With little noise and widely varying alphas, some of them negative where the link allows."""
+    point, random = point_of(**FORMS[form]), np.random.default_rng(6)
+    model, prices = point.sample.model, np.array([0.05, 0.1, 0.5, 1, 2, 3, 4, 5])
+    at = replace(point.parameters, sigma=np.array(0.03), covariance=np.diag([1, 0.5, 4.0]))
+    linked = random.uniform(-0.6, 3, 150)
+    log_quantity = 3 + model.delta(at.studies[1]) * np.expm1(-model.alpha(linked)[:, None] * prices)
+    answers = np.repeat(np.arange(150), 8), np.tile(prices, 150), np.exp(random.normal(log_quantity, 0.03)).ravel()
+    people = People.from_answers(np.ones(150, int), np.zeros((150, 1)), *answers)
+    nodes = Nodes.of(model, people, linked[:, None])
+    at_truth = log_density(model, people, at, nodes)[:, 0]
+    assert (log_likelihoods(locate(model, people, at)) > at_truth - 12).all()
 
 
 def test_gauss_nodes_serve_away_from_where_they_were_laid(point, program, tmp_path):
