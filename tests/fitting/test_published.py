@@ -6,7 +6,9 @@ import sys
 
 import numpy as np
 import pytest
+from scipy import stats
 
+from analysis.naming import named_parameters
 from analysis.person_posterior import locate, log_likelihoods
 from analysis.sample import prepare
 from analysis.simulate import simulate
@@ -28,8 +30,8 @@ def test_the_small_case_study_matches_the_reference(tmp_path):
         reference = {row.pop("parameter"): {k: float(v) for k, v in row.items()} for row in csv.DictReader(file)}
     outcome = fit(data, preset="published", covariates=COVARIATES, sampler={"draws": 2500})
     assert (outcome.converged, len(outcome.result["subgroups"])) == (True, 32)
-    compared, gaps, ratios = set(), [], []
-    for ours in outcome.result["parameters"]:
+    compared, gaps, ratios, misses, found = set(), [], [], [], posterior(outcome)
+    for ours, drawn in zip(outcome.result["parameters"], named_parameters(found.model, found.draws), strict=True):
         name = ours["name"] + (f"[{COVARIATES.index(ours['term']) + 1}]" if ours["term"] else "")
         name += f"_k[{'ABCDEF'.index(ours['study']) + 1}]" if ours["study"] else ""
         theirs = reference[name]
@@ -37,14 +39,18 @@ def test_the_small_case_study_matches_the_reference(tmp_path):
         gaps.append(abs(ours["mean"] - theirs["mean"]) / theirs["sd"] - 2 * error)
         assert gaps[-1] < 0.1, name
         if name.startswith(HEAVY_TAILED):
-            assert abs(ours["median"] - theirs["median"]) < (0.1 + 2.5 * error) * theirs["sd"], name
-            ratios.append((ours["upper"] - ours["lower"]) / (theirs["q97.5"] - theirs["q2.5"]))
+            for column, share in {"q2.5": 0.025, "median": 0.5, "q97.5": 0.975}.items():
+                # As a share of draws: what a shift of 0.1 SD would move, and Monte Carlo error.
+                allowed = 0.1 * stats.norm.pdf(stats.norm.ppf(share)) + 3 * error * np.sqrt(share * (1 - share))
+                misses.append(abs((drawn.values < theirs[column]).mean() - share))
+                assert misses[-1] < allowed, (name, column)
         else:
             ratios.append(ours["sd"] / theirs["sd"])
-        assert ratios[-1] == pytest.approx(1, abs=0.1), name
+            assert ratios[-1] == pytest.approx(1, abs=0.1), name
         compared.add(name)
     assert reference.keys() - compared == {"Sigma[2,1]", "Sigma[3,1]", "Sigma[3,2]"}
-    print(f"means differ by up to {max(gaps):.3f} SD beyond error; spreads {min(ratios):.3f} to {max(ratios):.3f}")
+    print(f"means differ by up to {max(gaps):.3f} SD beyond error; SD ratios {min(ratios):.3f} to {max(ratios):.3f}")
+    print(f"heavy tails: the share of draws below a quantile is off by up to {max(misses):.3f}")
 
 
 def test_real_data_with_a_huge_stopping_variance_converge_on_the_fast_path():
