@@ -14,7 +14,6 @@ from analysis.sample import prepare
 from analysis.simulate import simulate
 from analysis.spec import DemandSpec
 from models_stan import integration
-from models_stan.integration import Rung
 from tests.support import dataset, find, fit, posterior, published_truth, shared, truth
 
 COVARIATES = ["young", "male", "nonwhite"]
@@ -65,7 +64,8 @@ def test_where_no_integration_serves_direct_sampling_finds_the_same_posterior(pr
     design = truth(sizes=(60,)) if preset == "default" else published_truth(sizes=(60,), values={"alpha0": 1.5})
     table, spec = simulate(design)[0], {"preset": preset, "sampler": {"draws": 1500}}
     collapsed = fit(table, **spec).result
-    monkeypatch.setattr(integration, "LADDER", [Rung(1)] * 6)
+    monkeypatch.setattr(integration, "LADDER", integration.LADDER[:6])
+    monkeypatch.setattr(integration, "MOST_LOG_WEIGHT_SD", 0)
     direct = fit(table, **spec).result
     assert [(each["diagnostics"]["method"], each["diagnostics"]["converged"]) for each in (collapsed, direct)] == [
         ("collapsed", True),
