@@ -1,13 +1,16 @@
-"""Purchase-task data as they are stored, whatever file they came from."""
+"""Data as they are stored, whatever file they came from."""
 
 import hashlib
 import json
 from dataclasses import dataclass, field
+from typing import Literal
 
 import polars as pl
 from pydantic import Field
 
 from analysis.types import Name, Positive, Strict
+
+DatasetKind = Literal["purchase_task", "table"]
 
 # Shorter ids first, so that 2 comes before 10.
 PERSON_ORDER = [pl.col("study"), pl.col("id").str.len_chars(), pl.col("id")]
@@ -26,7 +29,10 @@ class Units(Strict):
 
 @dataclass(frozen=True)
 class Dataset:
-    """One series of answers per person and condition, by rising price, with null for a blank."""
+    """One series of answers per person and condition, by rising price, with null for a blank.
+
+    A plain table has one series per row, with no answers, and all its columns as covariates.
+    """
 
     series: pl.DataFrame  # study, id, and the lists prices and quantities
     covariates: dict[str, pl.Series] = field(default_factory=dict)  # numbers or text, one per series
@@ -34,6 +40,7 @@ class Dataset:
     units: Units = field(default_factory=Units)
     studies_named: bool = True  # false where the one study's name is only the file's
     keys: pl.Series | None = None  # the store's own number for each series' person
+    kind: DatasetKind = "purchase_task"
 
     def digest(self) -> str:
         """A hash of the content, the same for any layout or order of the file."""

@@ -44,6 +44,7 @@ class Outcome(BaseModel):
     curves: list[Curves] = []
     posterior: bytes | None = None
     exclusions: list[StoredExclusion] = []
+    participants: list[dict[str, Any]] = []  # each with `study`, `id` and the store's `key` for that person
 
 
 def refuse_early(spec: Spec, datasets: list[Dataset]) -> None:
