@@ -154,6 +154,15 @@ def _refuse_repeated_prices(table: Table, prices: dict[str, float | None]) -> No
             )
 
 
+def refuse_ambiguous(table: Table, name: str, mapping: Mapping, style: NumberStyle) -> None:
+    """A column of numbers must not become one of labels because `1,200` could be either of two."""
+    texts = without_blanks(table.columns[name].unique(maintain_order=True), mapping.missing).drop_nulls()
+    found = readings(texts)
+    unread = texts.filter(style.values(found).is_null())
+    if len(unread) and not found.select(pl.coalesce(pl.all())).null_count().item():
+        raise _at(table, table.columns[name].index_of(unread[0]) or 0, name, _why_unusable(unread[0].lstrip("-"), ""))
+
+
 def read_covariate(table: Table, name: str, mapping: Mapping, style: NumberStyle) -> pl.Series:
     """Numbers if every cell is one, and otherwise text."""
     cells = table.columns[name]

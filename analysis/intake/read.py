@@ -1,5 +1,6 @@
 """Read a file into a dataset."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import polars as pl
@@ -15,9 +16,11 @@ from analysis.intake.privacy import identifying, identifying_ids
 from analysis.intake.roles import Roles, assign_roles
 from analysis.intake.series import gather
 from analysis.intake.sources import Sheet, read_sheets
-from analysis.intake.table import Table, find_table
+from analysis.intake.table import Table, find_table, task_header
 from analysis.labels import counted, find, one_spelling
 from analysis.types import Name, Strict
+
+Layout = Literal["long", "wide"]
 
 LONGEST_LABEL = 200
 TEST_RESPONSES = ["Survey Preview", "Survey Test", "Spam"]
@@ -43,7 +46,7 @@ class Reading(BaseModel):
     encoding: str | None = None
     separator: str | None = None
     header_row: int | None
-    layout: Literal["long", "wide"]
+    layout: Layout
     mapping: Mapping = Field(description="With what was worked out filled in; it can be saved and used again.")
     covariates: dict[str, Literal["numeric", "categorical"]]
     dropped_columns: list[DroppedColumn] = Field(description="These are not stored.")
@@ -52,22 +55,18 @@ class Reading(BaseModel):
 
 def read_dataset(data: bytes, mapping: Mapping | None = None, name: str | None = None) -> tuple[Dataset, Reading]:
     """`name` also names the study, if the file and the mapping do not."""
-    sheets, mapping = read_sheets(data), mapping or Mapping()
-    if sheets and sheets[0].envelope:
-        envelope = validated(Envelope, sheets[0].envelope)
-        mapping, name = mapping.overridden_by(envelope.mapping), envelope.name or name
-    name = name or "study"
-    sheet, table, roles, notes = _choose_sheet(sheets, mapping)
+    sheets, mapping, name = open_file(data, mapping or Mapping(), name)
+    sheet, table, roles, notes = choose_sheet(sheets, mapping, _find_task, "purchase tasks")
     notes += table.notes
     answers = read_answers(table, roles, mapping, sheet.point_is_decimal)
     if not answers.frame["quantity"].count():
         raise InputError("Every answer in the file is blank.", column=roles.quantity)
 
-    labels = _people(table, roles, mapping.study_name or name, notes)
+    labels = label_people(table, roles, mapping.study_name or name, notes)
     order = labels.unique().sort(PERSON_ORDER).with_row_index("person")
     person = labels.join(order, on=["study", "id"], maintain_order="left")["person"]
     conditions = mapping.conditions and [table.named(each, "mapping.conditions") for each in mapping.conditions]
-    columns, dropped = _covariates(table, roles, mapping, answers.style, person, conditions or [])
+    columns, dropped = kept_columns(table, roles, mapping, answers.style, person, conditions or [])
     gathered = gather(person, answers.frame, columns, conditions, table.rows)
     dropped |= dict.fromkeys(gathered.varying, "it changes from price to price, so it cannot be a covariate")
 
@@ -85,25 +84,58 @@ def read_dataset(data: bytes, mapping: Mapping | None = None, name: str | None =
         "decimal": answers.style.decimal,
         "sheet": sheet.about.get("sheet"),
     }
-    reading = Reading(
+    notes += gathered.notes
+    layout: Layout = "long" if roles.price else "wide"
+    return dataset, reading_of(
+        dataset, name, sheet, table, layout, mapping.model_copy(update=worked_out), dropped, notes
+    )
+
+
+def open_file(data: bytes, mapping: Mapping, name: str | None) -> tuple[list[Sheet], Mapping, str]:
+    """The sheets, and the mapping and name once a JSON document has had its say."""
+    sheets = read_sheets(data)
+    if sheets and sheets[0].envelope:
+        envelope = validated(Envelope, sheets[0].envelope)
+        mapping, name = mapping.overridden_by(envelope.mapping), envelope.name or name
+    return sheets, mapping, name or "study"
+
+
+def reading_of(
+    dataset: Dataset,
+    name: str,
+    sheet: Sheet,
+    table: Table,
+    layout: Layout,
+    mapping: Mapping,
+    dropped: dict[str, str],
+    notes: list[str],
+) -> Reading:
+    return Reading(
         name=name,
         format=sheet.about["format"],
         encoding=sheet.about.get("encoding"),
         separator=sheet.about.get("separator"),
         header_row=table.header_row,
-        layout="long" if roles.price else "wide",
-        mapping=mapping.model_copy(update=worked_out),
+        layout=layout,
+        mapping=mapping,
         covariates={
             column: "categorical" if values.dtype == pl.String else "numeric"
             for column, values in dataset.covariates.items()
         },
         dropped_columns=[DroppedColumn(column=column, reason=reason) for column, reason in dropped.items()],
-        notes=notes + gathered.notes + _test_response_notes(dataset),
+        notes=notes + _test_response_notes(dataset),
     )
-    return dataset, reading
 
 
-def _choose_sheet(sheets: list[Sheet], mapping: Mapping) -> tuple[Sheet, Table, Roles, list[str]]:
+def _find_task(sheet: Sheet, mapping: Mapping) -> tuple[Table, Roles]:
+    table = find_table(sheet, mapping, task_header)
+    return table, assign_roles(table, mapping)
+
+
+def choose_sheet(
+    sheets: list[Sheet], mapping: Mapping, search: Callable[[Sheet, Mapping], tuple[Table, Roles]], sought: str
+) -> tuple[Sheet, Table, Roles, list[str]]:
+    """The one sheet in which `search` succeeds, and notes on the others."""
     by_name = {sheet.about["sheet"]: sheet for sheet in sheets if "sheet" in sheet.about}
     if mapping.sheet and by_name:
         if (named := find(mapping.sheet, by_name)) is None:
@@ -112,22 +144,21 @@ def _choose_sheet(sheets: list[Sheet], mapping: Mapping) -> tuple[Sheet, Table, 
     tasks, failures = [], []
     for sheet in sheets:
         try:
-            table = find_table(sheet, mapping)
-            tasks.append((sheet, table, assign_roles(table, mapping)))
+            tasks.append((sheet, *search(sheet, mapping)))
         except InputError as error:
             failures.append((sheet.cells.height * sheet.cells.width, sheet.about.get("sheet"), error))
     if not tasks:
         raise max(failures, key=lambda failure: failure[0])[2] if failures else InputError("The file is empty.")
     if len(tasks) > 1:
         raise InputError(
-            f"The sheets {listing(task[0].about['sheet'] for task in tasks)} all hold purchase tasks. "
+            f"The sheets {listing(task[0].about['sheet'] for task in tasks)} all hold {sought}. "
             "Name one as `sheet` in the mapping, and send the file once for each.",
             field="mapping.sheet",
         )
     return *tasks[0], [f"Sheet {name!r} was not read. {error}" for size, name, error in failures if size]
 
 
-def _people(table: Table, roles: Roles, study_name: str, notes: list[str]) -> pl.DataFrame:
+def label_people(table: Table, roles: Roles, study_name: str, notes: list[str]) -> pl.DataFrame:
     """Each line's study and id."""
 
     def filled(column: str) -> pl.Series:
@@ -163,7 +194,7 @@ def _without_added_point(ids: pl.Series) -> pl.Series:
     return ids.str.strip_suffix(".0") if len(dotted) and dotted.str.contains(r"^\d+\.0$").all() else ids
 
 
-def _covariates(
+def kept_columns(
     table: Table, roles: Roles, mapping: Mapping, style: NumberStyle, person: pl.Series, conditions: list[str]
 ) -> tuple[dict[str, pl.Series], dict[str, str]]:
     """The columns to store, and why each of the others is dropped."""

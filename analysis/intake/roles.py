@@ -29,7 +29,8 @@ class Roles:
     others: list[str]
 
 
-def assign_roles(table: Table, mapping: Mapping) -> Roles:
+def assign_roles(table: Table, mapping: Mapping, plain: bool = False) -> Roles:
+    """A plain table has no prices or answers, and a study column only where the mapping names one."""
     dropped = {table.named(name, "mapping.drop") for name in mapping.drop}
     given = {
         role: table.named(name, f"mapping.{role}")
@@ -53,6 +54,8 @@ def assign_roles(table: Table, mapping: Mapping) -> Roles:
         return found[0] if found else None
 
     person = take("id")
+    if plain:
+        return Roles(person, given.get("study"), None, None, {}, free)
     study = None if mapping.study_name and "study" not in given else take("study")
     if all(role in given or best_named(role, free) for role in ("price", "quantity")):
         price, quantity = take("price"), take("quantity")

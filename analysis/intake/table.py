@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import median_low
 
 import polars as pl
 
@@ -13,6 +15,8 @@ from analysis.intake.prices import written_price
 from analysis.intake.rows import data_rows
 from analysis.intake.sources import Sheet
 from analysis.labels import counted, find
+
+HeaderRule = Callable[[list[list[str]], list[int], Mapping], int]
 
 HEADER_WITHIN = 100
 SURVEY_LABELS = {"startdate", "enddate", "responseid", "recordeddate", "ipaddress", "responsetype", "finished"}
@@ -34,7 +38,7 @@ class Table:
         return found
 
 
-def find_table(sheet: Sheet, mapping: Mapping) -> Table:
+def find_table(sheet: Sheet, mapping: Mapping, header_position: HeaderRule) -> Table:
     cells = sheet.cells.select(pl.all().str.strip_chars().str.strip_chars("\ufeff\u200b\x1a").replace("", None))
     filled = (
         cells.select(pl.sum_horizontal(pl.all().is_not_null().cast(pl.Int16))).to_series()
@@ -43,7 +47,7 @@ def find_table(sheet: Sheet, mapping: Mapping) -> Table:
     )
     if not filled.sum():
         raise InputError("The file is empty.")
-    top = 0 if sheet.first_row == 0 else _header_position(cells.head(HEADER_WITHIN).rows(), mapping)
+    top = 0 if sheet.first_row == 0 else header_position(*_top_rows(cells), mapping)
     header = cells.row(top)
     notes = [f"Skipped {counted(titles, 'row')} above the header."] if (titles := int((filled[:top] > 0).sum())) else []
 
@@ -73,12 +77,30 @@ def find_table(sheet: Sheet, mapping: Mapping) -> Table:
     )
 
 
-def _header_position(rows: list[tuple[str | None, ...]], mapping: Mapping) -> int:
-    """The first row that names the columns of a purchase task; failing that, the first that is nearly full."""
-    texts = [[cell for cell in row if cell and len(cell) < 1000] for row in rows]
+def _top_rows(cells: pl.DataFrame) -> tuple[list[list[str]], list[int]]:
+    """The filled cells of the rows that could be the header, and which of those rows are nearly full."""
+    texts = [[cell for cell in row if cell and len(cell) < 1000] for row in cells.head(HEADER_WITHIN).rows()]
     usual = sorted(map(len, filter(None, texts)))[len([*filter(None, texts)]) // 2] if any(texts) else 0
+    return texts, [index for index, row in enumerate(texts) if len(row) >= 0.6 * usual and row]
+
+
+def plain_header(texts: list[list[str]], full: list[int], mapping: Mapping) -> int:
+    """Of the rows above the first with a number: the first that names the ids, or else the first of the fullest."""
+    full = [index for index in full if not texts[index][0].startswith("# ")]
+    for index in full:
+        if mapping.id and key(mapping.id) in map(key, texts[index]):
+            return index
+    width = median_low(len(texts[index]) for index in full) if full else 0
+    numbered = [index for index in full if len(texts[index]) >= width and any(map(written_price, texts[index]))]
+    above = [index for index in full if index < min(numbered, default=len(texts))] or full or [0]
+    # A group may be called `patient` or `case`, so only a row that no full row precedes can win by such a name.
+    fullest = max(above, key=lambda index: min(len(texts[index]), width))
+    return next((index for index in above if index < fullest and best_named("id", texts[index])), fullest)
+
+
+def task_header(texts: list[list[str]], full: list[int], mapping: Mapping) -> int:
+    """The first row that names the columns of a purchase task; failing that, the first that is nearly full."""
     mapped = {key(name) for name in (mapping.id, mapping.price, mapping.quantity) if name}
-    full = [index for index, cells in enumerate(texts) if len(cells) >= 0.6 * usual and cells]
     for index, cells in enumerate(texts):
         if len(cells) < 3 or cells[0].startswith("# "):
             continue
@@ -87,7 +109,7 @@ def _header_position(rows: list[tuple[str | None, ...]], mapping: Mapping) -> in
             return index
     priced = [index for index in full if sum(bool(written_price(cell)) for cell in texts[index]) > 1]
     # With no id to go by, only a row above all the answers can be the header.
-    wordy = [index for index in full if index < min(priced, default=len(rows))]
+    wordy = [index for index in full if index < min(priced, default=len(texts))]
     return wordy[-1] if wordy and priced else (full or [0])[0]
 
 
