@@ -18,7 +18,7 @@ data {
   vector[n_rows] trials;
   real rho_scale;
 
-  int<lower=0> n_distinct;            // the gamma function is needed once for each different count
+  int<lower=0> n_distinct;            // the gamma function is needed once for each different count above 1
   vector[n_distinct] distinct;
   vector[n_distinct] frequency;
 
@@ -26,11 +26,14 @@ data {
   int<lower=0> n_terms;
   int<lower=0> most_trials;
   array[n_terms] int term_row;
-  array[n_terms] int term_successes;  // these three count from 1, as they index tables
-  array[n_terms] int term_lost;
-  array[n_terms] int term_passed;
+  array[n_terms] int term_pair;
+  vector[n_terms] term_lost;
   vector[n_terms] term_constant;
   array[n_rows + 1] int first_term;
+  int<lower=0> n_pairs;               // the different pairs of successes and such lost trials
+  array[n_pairs] int pair_successes;  // these three count from 1, as they index tables
+  array[n_pairs] int pair_lost;
+  array[n_pairs] int pair_passed;
 
   vector[n_coefficients] coefficient_centre;
   real coefficient_sd;
@@ -56,7 +59,7 @@ transformed data {
   int at_effects = at_shapes + n_shapes;
   real total = sum(outcome);
   vector[n_coefficients] last = one_hot_vector(n_coefficients, n_coefficients);
-  vector[n_terms] passed = to_vector(term_passed) - 1;
+  vector[n_rows] failures = trials - outcome;
   vector[n_terms] ones = ones_vector(n_terms);
   array[n_terms] int terms = linspaced_int_array(n_terms, 1, max(n_terms, 1));
   // start * later + steps is 1, start, start + 1...: the factors of a rising factorial.
@@ -137,25 +140,31 @@ model {
     real alpha = exp(log_alpha);
     vector[n_rows] log_ratio = log1p(exp(eta - log_alpha));
     target += normal_lupdf(exp(-log_alpha / 2) | 0, theta_sd) - log_alpha / 2;
-    target += dot_product(frequency, lgamma(alpha + distinct) - lgamma(alpha)) - total * log_alpha;
+    if (n_distinct > 0) {  // lbeta stays accurate for a huge alpha, where a difference of lgammas is noise
+      target += -dot_product(frequency, lbeta(alpha, distinct)) - dot_product(frequency, distinct) * log_alpha;
+    }
     target += dot_product(outcome, eta) - dot_product(outcome, log_ratio) - alpha * sum(log_ratio);
   } else if (n_shapes == 0) {
     target += dot_product(outcome, eta) - dot_product(trials, log1p_exp(eta));
   } else {
     real logit_mu = working[at_shapes];
-    real phi = 1;  // a binary outcome's likelihood is the same for any value
-    if (n_shapes > 1) {
-      phi = exp(working[at_shapes + 1]);
-      target += normal_lupdf(log(phi) | log(phi_median), log_phi_sd);
-    }
-    vector[n_steps] rising_a = cumulative_sum(log(rep_vector(phi * inv_logit(logit_mu), n_steps) .* later + steps));
-    vector[n_steps] rising_c = cumulative_sum(log(rep_vector(phi * inv_logit(-logit_mu), n_steps) .* later + steps));
-    vector[n_steps] rising_phi = cumulative_sum(log(rep_vector(phi, n_steps) .* later + steps));
-    vector[n_rows] all_fail = -trials .* log1p_exp(eta);
-    // Each term is a probability, so none overflows.
-    vector[n_terms] chances = exp(term_constant + passed .* eta[term_row] + all_fail[term_row]
-                                  + rising_a[term_successes] + rising_c[term_lost] - rising_phi[term_passed]);
-    target += sum(log(csr_matrix_times_vector(n_rows, n_terms, ones, terms, first_term, chances)));
     target += mu_shapes[1] * log_inv_logit(logit_mu) + mu_shapes[2] * log1m_inv_logit(logit_mu);
+    if (n_shapes == 1) {  // a binary outcome, whose chance is mu times kappa whatever phi is
+      vector[n_rows] odds = exp(eta);
+      target += total * log_inv_logit(logit_mu) + dot_product(outcome, eta) - sum(log(1 + odds));
+      target += dot_product(failures, log(1 + inv_logit(-logit_mu) * odds));
+    } else {
+      real phi = exp(working[at_shapes + 1]);
+      vector[n_steps] rising_a = cumulative_sum(log(rep_vector(phi * inv_logit(logit_mu), n_steps) .* later + steps));
+      vector[n_steps] rising_c = cumulative_sum(log(rep_vector(phi * inv_logit(-logit_mu), n_steps) .* later + steps));
+      vector[n_steps] rising_phi = cumulative_sum(log(rep_vector(phi, n_steps) .* later + steps));
+      vector[n_pairs] beta_ratio = rising_a[pair_successes] + rising_c[pair_lost] - rising_phi[pair_passed];
+      vector[n_rows] of_row = outcome .* eta - trials .* log1p_exp(eta);
+      // Each term is a probability, so none overflows.
+      vector[n_terms] chances = exp(term_constant + term_lost .* eta[term_row] + of_row[term_row]
+                                    + beta_ratio[term_pair]);
+      target += sum(log(csr_matrix_times_vector(n_rows, n_terms, ones, terms, first_term, chances)));
+      target += normal_lupdf(working[at_shapes + 1] | log(phi_median), log_phi_sd);
+    }
   }
 }

@@ -56,7 +56,7 @@ class Approximation:
 
 def stan_data(sample: Sample, near: Approximation) -> StanData:
     model, rows, outcomes = sample.model, sample.rows, sample.rows.outcomes
-    distinct, frequency = np.unique(outcomes.count, return_counts=True)
+    distinct, frequency = np.unique(outcomes.count[outcomes.count > 1], return_counts=True)
     return {
         "binomial": int(model.family == "binomial"),
         "timed": int(model.family == "weibull"),
@@ -86,20 +86,23 @@ def stan_data(sample: Sample, near: Approximation) -> StanData:
 
 
 def _thinning(sample: Sample) -> StanData:
+    """Empty, unless the rows are beta-binomial."""
     outcomes = sample.rows.outcomes
-    if not sample.model.thinned:
-        empty = {f"term_{name}": [] for name in ("row", "successes", "lost", "passed", "constant")}
-        return {**empty, "n_terms": 0, "most_trials": 0, "first_term": np.ones(len(outcomes.count) + 1, int)}
-    terms = outcomes.thinning
+    wanted = sample.model.shapes == 2
+    terms = outcomes[np.arange(len(outcomes.count) * wanted)].thinning
+    (successes, lost), pair = np.unique([terms.successes, terms.lost], axis=1, return_inverse=True)
     return {
         "n_terms": len(terms.row),
         "most_trials": outcomes.trials.max(),
         "term_row": terms.row + 1,
-        "term_successes": terms.successes + 1,
-        "term_lost": terms.lost + 1,
-        "term_passed": terms.successes + terms.lost + 1,
+        "term_pair": pair.ravel() + 1,
+        "term_lost": terms.lost,
         "term_constant": terms.constant,
-        "first_term": np.append(terms.first, len(terms.row)) + 1,
+        "first_term": np.append(terms.first, len(terms.row)) + 1 if wanted else np.ones(len(outcomes.count) + 1, int),
+        "n_pairs": len(lost),
+        "pair_successes": successes + 1,
+        "pair_lost": lost + 1,
+        "pair_passed": successes + lost + 1,
     }
 
 

@@ -9,10 +9,10 @@ from arviz_stats.base.array import array_stats
 
 from analysis.combined.bayes import Draws, to_points
 from analysis.combined.fitting import Fit
-from analysis.combined.parameters import quantities
+from analysis.combined.parameters import Quantity, quantities
 from analysis.combined.sample import Sample
 from analysis.errors import FitError
-from analysis.results import Diagnostics, ParameterEstimate
+from analysis.results import Diagnostics, ParameterEstimate, Summary
 from analysis.summaries import finite, summarise
 from models_stan.combined_data import Approximation, stan_data
 from models_stan.diagnostics import judge, too_divergent
@@ -84,6 +84,14 @@ def _wants_more(found: Diagnostics) -> bool:
     return not found.converged and not too_divergent(found.divergences, found.draws)
 
 
+def _summary(quantity: Quantity, interval: float) -> Summary:
+    """Where alpha may well be infinite, its mean and SD say only how large the largest draw was."""
+    values = quantity.values
+    summary = summarise(values, interval)
+    wild = quantity.name == "alpha" and values.std() > np.ptp(np.quantile(values, [0.025, 0.975]))
+    return summary.model_copy(update={"mean": None, "sd": None}) if wild else summary
+
+
 def _summarise(sample: Sample, chains: Chains) -> Sampled:
     model, count, working = sample.model, len(chains.ends), chains.pooled("working")
     effects = np.empty((len(working), len(sample.subjects), model.effects))
@@ -103,7 +111,7 @@ def _summarise(sample: Sample, chains: Chains) -> Sampled:
             label=each.label,
             term=each.term,
             **{name: finite(values[index]) for name, values in checks.items()},
-            **summarise(each.values, sample.spec.interval).model_dump(),
+            **_summary(each, sample.spec.interval).model_dump(),
         )
         for index, each in enumerate(named)
     ]

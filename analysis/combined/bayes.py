@@ -27,7 +27,7 @@ class Draws:
 
 
 def to_points(model: Model, working: Floats) -> Floats:
-    """From the sampler's scale, which has the logs of rho's coefficient and of the SDs, and atanh of the correlation."""
+    """From the sampler's scale: the logs of rho's coefficient and of the SDs, and atanh of the correlation."""
     points, first = working.copy(), model.coefficients + model.shapes
     if model.family == "weibull":
         points[..., model.coefficients - 1] = np.exp(working[..., model.coefficients - 1])

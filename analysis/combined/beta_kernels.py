@@ -159,7 +159,7 @@ class ThinnedSuccesses(Successes):
             theta[rows] = expit(logit_theta)
             wanted = np.isfinite(theta)[terms.row] & (shares > 1e-12)
             parts = shares[wanted] * betainc(a[wanted], c[wanted], theta[terms.row[wanted]])
-            return np.bincount(terms.row[wanted], parts, len(eta))[rows]
+            return np.bincount(terms.row[wanted], parts, len(eta))[rows].astype(float)
 
         reach = np.full(len(eta), float(LARGEST_LOGIT))
         ends = np.array([invert(cumulative, share, -reach, reach) for share in (tail, 1 - tail)])

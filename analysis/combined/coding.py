@@ -69,7 +69,8 @@ class Cells:
 
 def read_outcomes(spec: CombinedSpec, codes: dict[str, int], cells: Cells, observed: bool = True) -> Outcomes:
     """`codes` are those of the binary outcome, or of the event. Rows not yet observed get a count of 0 at time 1."""
-    count, trials, log_time = np.zeros(cells.size, int), np.ones(cells.size, int), np.zeros(cells.size)
+    count, trials = np.zeros(cells.size, int), np.ones(cells.size, int)
+    log_time: Floats = np.zeros(cells.size)
     if spec.trials:
         trials = cells.counts(spec.trials, "a number of trials", MOST_TRIALS)
     if not observed:

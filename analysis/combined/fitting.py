@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 from scipy.special import logit
@@ -55,7 +56,8 @@ class Fit:
 @dataclass(frozen=True)
 class Search:
     best: Fit  # of a simpler model, where the maximum is on the boundary
-    maxima: list[float]
+    maxima: list[float]  # where the searches ended, which may be on the way to infinity
+    peaks: list[Fit]  # the highest regular one, if the best is not
 
 
 def simpler_models(model: Model) -> list[Model]:
@@ -86,9 +88,10 @@ def fit_nested(model: Model, rows: Rows, progress: Callable[[str, float], None])
             best = rival
         maxima = [best.log_likelihood]
         for summit in summits:
-            if summit.arrived and summit.surface.value < maxima[-1] - DISTINCT - ROUGH.quadrature * len(rows.sizes):
+            if summit.surface.value < maxima[-1] - DISTINCT - ROUGH.quadrature * len(rows.sizes):
                 maxima.append(float(summit.surface.value))
-        found[each] = Search(best, maxima)
+        others = (_finish(summit, check_in) for summit in summits[1:] if summit.arrived and not best.regular)
+        found[each] = Search(best, maxima, list(islice((fit for fit in others if fit.regular), 1)))
     return found
 
 

@@ -1,7 +1,7 @@
 """What each family says of an outcome given its subject's effects, with the conjugate effect integrated out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +16,9 @@ class Derivatives(NamedTuple):
 
     slope: Floats
     curvature: Floats
-    by_shape: list[Floats]
-    crossed: list[Floats]
-    by_shapes: list[list[Floats]]
+    by_shape: Sequence[Floats]
+    crossed: Sequence[Floats]
+    by_shapes: Sequence[Sequence[Floats]]
 
 
 class Kernel(ABC):

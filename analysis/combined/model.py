@@ -34,7 +34,7 @@ class Model:
 
     @property
     def name(self) -> str:
-        parts = ["bernoulli" if self.binary else self.family]
+        parts: list[str] = ["bernoulli" if self.binary else self.family]
         parts += ["beta" if self.family == "binomial" else "gamma"] * self.conjugate + ["normal"] * bool(self.effects)
         return "-".join(parts) + " with slope" * (self.effects == 2)
 

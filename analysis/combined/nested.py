@@ -16,9 +16,10 @@ def reported_fit(searches: dict[Model, Search], model: Model) -> Fit:
     """The highest; but if that has no finite maximum and gains little, the highest that has one."""
     best = searches[model].best
     close = [
-        each.best
+        fit
         for each in searches.values()
-        if each.best.regular and each.best.log_likelihood > best.log_likelihood - NEGLIGIBLE_GAIN
+        for fit in (each.best, *each.peaks)
+        if fit.regular and fit.log_likelihood > best.log_likelihood - NEGLIGIBLE_GAIN
     ]
     return best if best.regular else max(close, key=lambda fit: fit.log_likelihood, default=best)
 

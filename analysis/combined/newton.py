@@ -13,7 +13,7 @@ from analysis.types import Bools, Floats
 
 MOST_STEPS, MOST_HALVINGS, REFINE_EVERY = 150, 12, 5
 LONGEST_STEP = 2.5
-LARGEST_SD = {0: 1, 1: 200, 2: 40}  # on the link scale, by the number of effects: past this the search has run off
+LARGEST_SD = {0: 1, 1: 50, 2: 25}  # on the link scale, by the number of effects: past this the search has run off
 
 
 class Precision(NamedTuple):
@@ -49,7 +49,7 @@ def _limits(model: Model) -> Floats:
 def climb(rule: Rule, point: Floats, precision: Precision, check_in: Callable[[], None]) -> Summit:
     """`check_in` is called at each step, and stops the search by raising."""
     model, limits = rule.model, _limits(rule.model)
-    errors, age = rule.refine(point, precision.quadrature), 0
+    errors, age, refined_at = rule.refine(point, precision.quadrature), 0, _width(model, point)
     here = surface(rule, point)
     for _ in range(MOST_STEPS):
         check_in()
@@ -61,13 +61,18 @@ def climb(rule: Rule, point: Floats, precision: Precision, check_in: Callable[[]
             (point, here), age = moved, age + 1
         elif not age:
             return Summit(rule, point, here, arrived)
-        if np.abs(model.split(point)[2]).max(initial=0) > LARGEST_SD[model.effects]:
-            break
-        if not moved or age >= REFINE_EVERY:
+        ran_off = (width := _width(model, point)) > LARGEST_SD[model.effects]
+        if not moved or ran_off or age >= REFINE_EVERY or width > 1.5 * max(refined_at, 1):
             levels = rule.levels.sum()
-            errors, age = rule.refine(point, precision.quadrature), 0
+            errors, age, refined_at = rule.refine(point, precision.quadrature), 0, width
             here = surface(rule, point) if rule.levels.sum() > levels else here._replace(peaks=rule.peaks)
+        if ran_off:
+            break
     return Summit(rule, point, here, arrived=False)
+
+
+def _width(model: Model, point: Floats) -> float:
+    return np.abs(model.split(point)[2]).max(initial=0)
 
 
 def _along(rule: Rule, point: Floats, step: Floats, least: float, limits: Floats) -> tuple[Floats, Surface] | None:

@@ -1,9 +1,12 @@
 """What a reader of a fit should be told, and what makes one untrustworthy."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from analysis.combined.fitting import Fit, Search
 from analysis.combined.model import Model
+from analysis.combined.nested import NEGLIGIBLE_GAIN
 from analysis.combined.sample import Sample
 from analysis.errors import listing
 
@@ -22,8 +25,8 @@ def fit_notes(sample: Sample, searches: dict[Model, Search], fit: Fit) -> list[s
     whose = "The estimates" if sample.spec.method == "ml" else "The maximum-likelihood estimates"
     if fit is not search.best:
         notes.append(
-            f"The {asked.name} likelihood has no peak: it creeps {search.best.log_likelihood - fit.log_likelihood:.2g} "
-            f"higher as {_loose(sample, search.best)} run off. {whose} are those of the {model.name} model."
+            f"The {asked.name} likelihood creeps {search.best.log_likelihood - fit.log_likelihood:.2g} "
+            f"higher as {_loose(sample, search.best)} run off. {whose} are at the highest true peak, which is in the {model.name} model."
         )
     elif model != asked:
         gone = ["the conjugate effect"] * (model.conjugate != asked.conjugate)
@@ -44,6 +47,10 @@ def fit_notes(sample: Sample, searches: dict[Model, Search], fit: Fit) -> list[s
     if len(search.maxima) > 1:
         others = ", ".join(f"{value:.2f}" for value in search.maxima[1:])
         notes.append(f"Searches from other starting points ended at lower log-likelihoods: {others}.")
+    if model.thinned:
+        gain = fit.log_likelihood - searches[replace(model, conjugate=False)].best.log_likelihood
+        if gain < NEGLIGIBLE_GAIN:
+            notes.append("The data barely support the beta effect, which blurs the other estimates. See `tests`.")
     if asked.thinned:
         notes.append("The beta effect caps the chance of a success, so counting failures instead gives another model.")
     if asked.binary and asked.conjugate and len(np.unique(sample.rows.x.round(9), axis=0)) <= asked.coefficients:
@@ -67,7 +74,7 @@ def fit_problems(sample: Sample, fit: Fit) -> list[str]:
     if not fit.regular:
         problems.append(
             f"No peak of the likelihood was found: the data do not pin down {_loose(sample, fit)}. "
-            "Use fewer terms or a simpler model, or method 'bayes'."
+            f"Use fewer terms, {'`conjugate: false`' if fit.model.conjugate else 'a simpler model'}, or method 'bayes'."
         )
     if not fit.quadrature.passed:
         problems.append(

@@ -52,8 +52,9 @@ def quantities(coding: Coding, model: Model, points: Floats) -> list[Quantity]:
         for term, values in zip(coding.terms, own.T, strict=False)
     ]
     with np.errstate(divide="ignore", invalid="ignore"):
-        others = [("rho", np.log(own[:, -1]), np.exp)] if spec.family == "weibull" else []
-        rest = [*others, *_conjugate(coding, model, points), *_normal(coding, model, points)]
+        rest = [*_conjugate(coding, model, points), *_normal(coding, model, points)]
+    if spec.family == "weibull":
+        rest.insert(0, ("rho", np.log(own[:, -1]), np.exp))
     return found + [Quantity(name, LABELS[name], None, values, restore) for name, values, restore in rest]
 
 

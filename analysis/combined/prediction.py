@@ -1,5 +1,6 @@
 """The distribution of future responses. Each gets a new conjugate effect, and its subject's normal ones."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -75,19 +76,20 @@ class Predictor:
         tilt = 2 * np.linalg.norm(loadings, axis=1).max() / self.model.rho(point) * (self.model.family != "binomial")
         self.rule = Rule(self.model, observed, PRIOR_REACH + min(tilt, 25))
         self._probes = self._likely_outcomes(point, base, loadings)
-        fitted.uncertainty.refine(self.rule, TOLERANCE, self._measure)
 
     def _likely_outcomes(self, point: Floats, base: Floats, loadings: Floats) -> list[Floats]:
         """The rule must resolve the distribution function, which is tried at these."""
         random, modes = np.random.default_rng(0), self.rule.modes(point)
         uncensored = Outcomes(np.ones(len(base), int), self.future.outcomes.trials, np.zeros(len(base)))
-        probes = []
+        probes: list[Floats] = []
         for _ in range(PROBES):
             u = modes.place + np.einsum("sab,sb->sa", modes.axes, random.normal(0, modes.curvatures**-0.5))
             eta = base + (loadings * u[self.future.subject]).sum(axis=1)
             drawn = self.model.kernel(uncensored, point).draw(eta, random)[0]
             timed = self.model.family == "weibull"
-            probes.append(self.elapsed + np.exp(drawn.log_time.clip(max=LARGEST_LOG_TIME)) if timed else drawn.count)
+            probes.append(
+                self.elapsed + np.exp(drawn.log_time.clip(max=LARGEST_LOG_TIME)) if timed else drawn.count * 1.0
+            )
         return probes
 
     def _mixture(self, point: Floats, nodes: Nodes) -> _Mixture:
@@ -106,7 +108,7 @@ class Predictor:
         tails = [mixture.above(values[mixture.positions]) for values in self._probes]
         return summing(self.future.sizes[nodes.block.subjects]) @ np.column_stack([*sizes, *tails])
 
-    def work(self, values: int) -> float:
+    def _work(self, values: int) -> float:
         """About how many terms `predict` computes."""
         uncertainty = self.fitted.uncertainty
         once = self.model.row_costs(self.future) @ self.rule.node_counts(self.rule.levels)[self.future.subject]
@@ -138,8 +140,15 @@ class Predictor:
                 )
         return found
 
-    def predict(self, at: list[float]) -> list[dict[str, Any]]:
-        """The numeric fields of a Forecast, for each future row."""
+    def predict(self, at: list[float], allow: Callable[[float], None]) -> list[dict[str, Any]]:
+        """The numeric fields of a Forecast, for each future row. `allow` is told the work, and may refuse by raising."""
+
+        def measure(nodes: Nodes) -> Floats:
+            allow(self._work(len(at)))
+            return self._measure(nodes)
+
+        self.fitted.uncertainty.refine(self.rule, TOLERANCE, measure)
+        allow(self._work(len(at)))
         found = self.fitted.uncertainty.propagate(lambda point: self._summaries(at, point))
         mean, between, within = found["moments"].value
         between = between + found["moments"].variance[0]

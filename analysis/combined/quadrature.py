@@ -97,8 +97,8 @@ class Rule:
         self.model, self.rows = model, rows
         # A second peak could be anywhere that the prior allows.
         self.reach = reach or (PRIOR_REACH if model.thinned else None)
-        self.levels = like.levels.copy() if like else np.zeros(len(rows.sizes), int)
-        self.peaks = like.peaks if like else np.zeros((len(rows.sizes), model.effects))
+        self.levels: Ints = like.levels.copy() if like else np.zeros(len(rows.sizes), int)
+        self.peaks: Floats = like.peaks if like else np.zeros((len(rows.sizes), model.effects))
         self._blocks: dict[int, list[Block]] = {}
 
     def node_counts(self, levels: Ints) -> Ints:

@@ -128,7 +128,7 @@ def _refuse_work(work: float, field: str) -> None:
     if work > MOST_WORK:
         parts = math.ceil(work / MOST_WORK)
         raise LimitError(
-            f"For this fit, that is too much for one request. Send `{field}` in {parts} parts.", field=field
+            f"For this fit, that is too much for one request. Split `{field}` into {parts} or more parts.", field=field
         )
 
 
@@ -159,11 +159,11 @@ def _predict(fitted: Fitted, asked: SubjectRows, rows: Rows, known: list[Label],
     observed = rows.with_new_subject().of(np.array([numbers.get(label, len(known)) for label in groups]))
     future, order = _read(fitted, asked.future, groups, "future"), _order(groups)
     predictor = Predictor(fitted, observed, future, _elapsed(fitted, asked.future, order, observed, future))
-    _refuse_work(predictor.work(len(at)), "future")
+    predicted = predictor.predict(at, lambda work: _refuse_work(work, "future"))
     counts = [int(rows.sizes[numbers[label]]) if label in numbers else 0 for label in labels]
     forecasts = [
         Forecast(row=index + 1, study=labels[index][0], id=labels[index][1], rows_observed=counts[index], **found)
-        for index, found in zip(order, predictor.predict(at), strict=True)
+        for index, found in zip(order, predicted, strict=True)
     ]
     return sorted(forecasts, key=lambda forecast: forecast.row)
 

@@ -48,7 +48,8 @@ def levels_of(values: pl.Series, reference: float | str | None) -> list[str]:
     first = levels[0] if reference is None else find(as_label(reference), levels)
     if first is None:
         raise InputError(
-            f"No row in the fit has the level {as_label(reference or 0)!r} of {name!r}. Its levels are {listing(levels)}.",
+            f"No row in the fit has the level {as_label(reference or 0)!r} of {name!r}. "
+            f"Its levels are {listing(levels)}.",
             field=f"spec.reference.{name}",
         )
     return [first, *_in_order({*levels} - {first})]

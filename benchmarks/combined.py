@@ -1,0 +1,123 @@
+"""The combined model on the epilepsy trial: against glmmTMB and JAGS, at 100 times the rows, and its coverage."""
+
+import json
+import os
+import resource
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import psutil
+from arviz_stats.base.array import array_stats
+
+from analysis.combined.report import maximise
+from analysis.combined.sample import Sample, prepare
+from analysis.combined.simulate import simulate
+from analysis.combined.spec import CombinedSpec
+from analysis.intake.mapping import Mapping
+from analysis.intake.plain_table import read_table
+from analysis.kinds import Outcome
+from analysis.types import Floats
+from benchmarks.measure import Figure, cost, shared
+from jobs import combined
+from jobs.kind import Context
+from models_stan.build import SOURCES, build
+
+HERE = Path(__file__).parent
+SPEC = CombinedSpec(
+    family="poisson", outcome="seizures", fixed=["trt", "trt:week"], intercept=False, categorical=["trt"]
+)
+COPIES, REPLICATES = 100, 300
+
+
+def run(folder: Path) -> Iterator[Figure]:
+    data = shared("data/combined/epilepsy_faught.csv")
+    ours, theirs = _measured(data, "ml", 5), json.loads(cost("Rscript", HERE / "combined_glmmtmb.R", data).output)
+    detail = f"{ours['cpu']:.2f} of {theirs['cpu']:.2f} CPU s"
+    yield Figure("Combined, ML with all estimates: CPU over glmmTMB's", ours["cpu"] / theirs["cpu"], 1 / 4, detail)
+
+    sample = prepare([read_table(data.read_bytes(), Mapping(), None)[0]], SPEC)
+    large = _measured(_enlarged(data, folder), "ml", 1)
+    for name, unit in {"cpu": "CPU s", "megabytes": "MB"}.items():
+        detail = f"{large[name]:.3g} and {ours[name]:.3g} {unit}"
+        yield Figure(
+            f"Combined, {COPIES} times the rows: {unit} over the trial's", large[name] / ours[name], 120, detail
+        )
+
+    build(SOURCES / "combined.stan")
+    bayes, jags = _measured(data, "bayes", 1), json.loads(cost("Rscript", HERE / "combined_jags.R", data).output)
+    jags_ess = array_stats.ess(np.array(jags["draws"]).transpose(2, 0, 1)).min()
+    ratio = (bayes["cpu"] / bayes["ess"]) / (jags["cpu"] / jags_ess)
+    detail = (
+        f"{1 / ratio:.0f} times as fast: least ESS {bayes['ess']:.0f} in {bayes['cpu']:.1f} CPU s, "
+        f"and {jags_ess:.0f} in {jags['cpu']:.1f}"
+    )
+    yield Figure("Combined, Bayes: CPU per effective draw over JAGS's", ratio, 1 / 50, detail)
+
+    corrected, plug_in = (100 * each for each in coverage(sample, REPLICATES))
+    detail = (
+        f"{corrected.mean():.1f}% (SE {corrected.std() / REPLICATES**0.5:.1f}) in {REPLICATES} simulations; "
+        f"{plug_in.mean():.1f}% with parameters taken as known"
+    )
+    yield Figure("Combined, subjects' 95% intervals: points off 95", abs(corrected.mean() - 95), 2, detail)
+
+
+def coverage(sample: Sample, replicates: int) -> tuple[Floats, Floats]:
+    """In each simulation from the sample's own estimates, the share of subjects within their interval, of two kinds."""
+    truth, random, shares = maximise(sample, lambda *_: None).fit.point, np.random.default_rng(1), []
+    for _ in range(replicates):
+        drawn, effects = simulate(sample, truth, random)
+        found = maximise(drawn, lambda *_: None).estimates.effects.normal[0].with_columns(true=effects[:, 0])
+        plug_in = (pl.col("true") - pl.col("mean")).abs() < 1.96 * pl.col("se_plug_in")
+        shares.append(found.select(pl.col("true").is_between("lower", "upper"), plug_in=plug_in).mean().row(0))
+    corrected, uncorrected = np.array(shares).T
+    return corrected, uncorrected
+
+
+def _enlarged(data: Path, folder: Path) -> Path:
+    """Copies of the trial, under new ids."""
+    rows = pl.read_csv(data)
+    copies = pl.concat(rows.with_columns(id=pl.format("{}-{}", "id", pl.lit(copy))) for copy in range(COPIES))
+    copies.write_csv(folder / "enlarged.csv")
+    return folder / "enlarged.csv"
+
+
+def _measured(data: Path, method: str, repeats: int) -> dict[str, Any]:
+    command = sys.executable, "-m", "benchmarks.combined", data, method, repeats
+    return json.loads(cost(*command, OPENBLAS_NUM_THREADS="1").output)
+
+
+def _fit(data: bytes, spec: CombinedSpec) -> tuple[float, Outcome]:
+    """CPU seconds from the file's bytes to the result and every subject's record."""
+
+    def clock() -> float:
+        return time.process_time() + sum(os.times()[2:4])
+
+    start, datasets = clock(), [read_table(data, Mapping(), None)[0]]
+    outcome = combined.run(Context(spec, lambda: datasets, lambda *_: None, time.time() + 900), {})
+    if not outcome.converged:
+        sys.exit("The fit did not converge.")
+    return clock() - start, outcome
+
+
+def _measure_here(data: Path, method: str, repeats: int) -> None:
+    """In a process of its own. Start-up is left out by first fitting a few rows, whose memory is not counted."""
+    content = data.read_bytes()
+    _fit(b"\n".join(shared("data/combined/epilepsy_faught.csv").read_bytes().splitlines()[::6]), SPEC)
+    before = psutil.Process().memory_info().rss
+    seconds, outcome = _fit(content, spec := SPEC.model_copy(update={"method": method}))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    found = {
+        "cpu": np.median([seconds, *(_fit(content, spec)[0] for _ in range(repeats - 1))]),
+        "megabytes": (peak - before) / 2**20,
+        "ess": min(each["ess_bulk"] or 0 for each in outcome.result["parameters"]),
+    }
+    print(json.dumps(found))
+
+
+if __name__ == "__main__":
+    _measure_here(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]))
