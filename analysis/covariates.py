@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from analysis.errors import InputError, listing
-from analysis.labels import as_label, as_labels, find, folded
+from analysis.labels import as_label, as_labels, find, folded, one_spelling
 from analysis.model import PARTS, Term
 from analysis.spec import Covariate, Match
 from analysis.types import Floats
@@ -15,20 +15,20 @@ MOST_LEVELS, MOST_TERMS = 20, 40
 BOUNDS = {"at_least": operator.ge, "at_most": operator.le, "above": operator.gt, "below": operator.lt}
 
 
-def matches(values: pl.Series, match: Match, field: str) -> pl.Series:
+def matches(values: pl.Series, match: Match, field: str, must_occur: bool = True) -> pl.Series:
     """Whether each value meets the test; null where it is blank."""
     met = values.is_not_null()
     if match.one_of is not None:
         labels = as_labels(values)
         known = labels.drop_nulls().unique().sort().to_list()
         wanted = [find(as_label(value), known) for value in match.one_of]
-        if None in wanted:
+        if must_occur and None in wanted:
             raise InputError(
                 f"No row has {as_label(match.one_of[wanted.index(None)])!r} as its {values.name!r}. "
                 f"The values there are {listing(known)}.",
                 field=field,
             )
-        met &= labels.is_in(wanted)
+        met &= labels.is_in([label for label in wanted if label is not None])
     for name, compare in BOUNDS.items():
         if (bound := getattr(match, name)) is not None:
             met &= compare(_numbers(values, field), bound)
@@ -47,6 +47,17 @@ def _numbers(values: pl.Series, field: str) -> pl.Series:
     return numbers
 
 
+def study_values(study: pl.Series, covariate: Covariate, field: str) -> pl.Series:
+    """The column that a covariate's `by_study` stands for. It is blank for the studies that it leaves out."""
+    names, given = study.unique().sort().to_list(), covariate.by_study or {}
+    if unknown := [name for name in given if not find(name, names)]:
+        raise InputError(f"There is no study {unknown[0]!r}, only {listing(names)}.", field=f"{field}.by_study")
+    text = any(isinstance(value, str) for value in given.values())
+    values = {find(name, names): as_label(value) if text else value for name, value in given.items()}
+    column = study.replace_strict(values, default=None, return_dtype=pl.String if text else pl.Float64)
+    return (one_spelling(column) if text else column).rename(covariate.name)
+
+
 def covariate_values(column: pl.Series, covariate: Covariate, field: str) -> pl.Series:
     """Numbers for a numeric covariate, and text for a categorical one."""
     if covariate.when is not None:
@@ -61,22 +72,30 @@ def covariate_values(column: pl.Series, covariate: Covariate, field: str) -> pl.
 
 
 def design(
-    covariates: list[Covariate], columns: list[pl.Series], people: int, centred: bool
+    covariates: list[Covariate], columns: list[pl.Series], study: pl.Series, centred: bool
 ) -> tuple[list[Term], Floats]:
     """The terms, and the matrix of their values, for the people in a fit."""
     if len({folded(covariate.name) for covariate in covariates}) < len(covariates):
         raise InputError("A covariate is named twice.", field="spec.covariates")
     terms: list[Term] = []
-    matrix = [np.empty((people, 0))]
+    matrix: list[Floats] = [np.empty((len(study), 0))]
     for index, (covariate, values) in enumerate(zip(covariates, columns, strict=True)):
         for term in _terms(covariate, values, centred, f"spec.covariates.{index}"):
-            terms.append(term)
-            matrix.append((values - term.centre if term.level is None else values == term.level).to_numpy()[:, None])
+            terms.append(term.model_copy(update={"moderator": not varies_within(study, values)}))
+            matrix.append(term_values(term, values)[:, None])
     if len(terms) > MOST_TERMS:
         raise InputError(f"The covariates make {len(terms)} terms; the limit is {MOST_TERMS}.", field="spec.covariates")
     joined = np.hstack(matrix)
     _refuse_collinear(terms, joined)
     return terms, joined
+
+
+def term_values(term: Term, values: pl.Series) -> Floats:
+    return (values - term.centre if term.level is None else values == term.level).to_numpy()
+
+
+def varies_within(study: pl.Series, values: pl.Series) -> bool:
+    return pl.DataFrame({"study": study, "value": values}).n_unique() > study.n_unique()
 
 
 def _terms(covariate: Covariate, values: pl.Series, centred: bool, field: str) -> list[Term]:

@@ -1,16 +1,17 @@
 """Demand curves with their intervals, at any prices."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from analysis.parameters import evenly_spaced
-from analysis.results import Curves
+from analysis.results import Band, Curves
 from analysis.summaries import band
 from analysis.types import Floats
 from analysis.views import Typical, View
 
 MOST_DEFAULT_PRICES = 80
+NAMES = [name for name, field in Curves.model_fields.items() if field.annotation == Band | None]
 NO_SLOPE = "Under the hazard form people stop in steps, so stopping has no elasticity."
 OFF_THE_LIST = "Under the hazard form, the share who have stopped exists only within the price list."
 
@@ -33,30 +34,40 @@ def curves(view: View, at: Sequence[float] | None = None) -> Curves:
     """By default at the prices that were asked."""
     prices = default_prices(view) if at is None else np.array(at, dtype=float)
     empty = Curves(
-        level=view.level,
-        study=view.study,
-        setting=view.setting,
+        **dict(view.place),
         prices=prices.tolist(),
         beyond_prices=[view.beyond_prices(price) for price in prices],
         reason=view.unavailable,
     )
     if view.unavailable:
         return empty
-    person, reasons = view.typical(), [view.no_mean]
+    draws = curve_draws(view, prices)
+    bands = {name: band(values, view.interval) for name, values in draws.items()}
+    return empty.model_copy(update=bands | {"reason": why_missing(view, draws)})
+
+
+def curve_draws(view: View, prices: Floats, names: Collection[str] = NAMES) -> dict[str, Floats]:
+    """At least those named, as (draws, prices), where the form of the model has them."""
+    person = view.typical()
     with np.errstate(over="ignore", invalid="ignore"):  # a normal alpha can be negative
         bought = consumption(person, prices)
         draws = {"consumption": bought, "expenditure": bought * prices, "elasticity": elasticity(person, prices)}
-    draws["stopped"] = view.market.stopped(prices)
-    if not view.no_mean:
-        market = view.thinned_market().consumption(prices)
+    if "stopped" in names:
+        draws["stopped"] = view.market.stopped(prices)
+    if not view.no_mean and any(name.startswith(("mean", "market")) for name in names):
+        market = view.thinned_market().consumption(prices, any(name.startswith("market") for name in names))
         draws |= {"mean_consumption": market.mean, "mean_expenditure": market.mean * prices}
         draws["market_elasticity_buying_less"] = market.elasticity_buying_less
-        if market.elasticity_stopping is None:
-            reasons.append(NO_SLOPE)
-        else:
+        if market.elasticity_stopping is not None:
             draws["market_elasticity_stopping"] = market.elasticity_stopping
             draws["market_elasticity"] = market.elasticity_stopping + market.elasticity_buying_less
-    if view.setting.price_list and not view.market.prices[0] <= prices.min() <= prices.max() <= view.market.prices[-1]:
-        reasons.append(OFF_THE_LIST)
-    bands = {name: band(values, view.interval) for name, values in draws.items()}
-    return empty.model_copy(update=bands | {"reason": " ".join(filter(None, reasons)) or None})
+    return draws
+
+
+def why_missing(view: View, draws: dict[str, Floats], names: Collection[str] = NAMES) -> str | None:
+    hazard = view.market.model.hazard
+    off_the_list = hazard and any(
+        np.isnan(draws[name]).any() for name in draws.keys() & {"stopped", "mean_consumption"}
+    )
+    absent = (view.no_mean or NO_SLOPE) * any(name not in draws for name in names)
+    return " ".join(filter(None, [absent, OFF_THE_LIST * off_the_list])) or None

@@ -41,6 +41,7 @@ class Dataset:
     studies_named: bool = True  # false where the one study's name is only the file's
     keys: pl.Series | None = None  # the store's own number for each series' person
     kind: DatasetKind = "purchase_task"
+    borrowed: bool = False  # another lab's, lent for pooling
 
     def digest(self) -> str:
         """A hash of the content, the same for any layout or order of the file."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
+from typing_extensions import TypeForm
 
 from analysis.types import TAG
 
@@ -54,9 +55,9 @@ def invalid_fields(errors: Iterable[Mapping[str, Any]]) -> InputError:
     return InputError(message, field=found[0][0] or None)
 
 
-def validated(model: type[Model], given: str | bytes | dict[str, Any], *place: str) -> Model:
+def validated(model: TypeForm[Model], given: str | bytes | dict[str, Any], *place: str) -> Model:
     """Parse JSON text, or check a dictionary. `place` leads the path of a field that is wrong."""
-    adapter = TypeAdapter(model)
+    adapter = TypeAdapter[Model](model)
     try:
         return adapter.validate_python(given) if isinstance(given, dict) else adapter.validate_json(given)
     except ValidationError as error:

@@ -1,6 +1,5 @@
 """Single numbers that describe a demand curve. In a draw where one does not exist it is NaN."""
 
-import math
 from collections.abc import Sequence
 from itertools import product
 
@@ -9,12 +8,11 @@ from scipy.special import lambertw
 
 from analysis.curves import consumption
 from analysis.posterior import Posterior
-from analysis.results import IndexEstimate, Summary
-from analysis.summaries import summarise
+from analysis.results import IndexEstimate
+from analysis.summaries import LEAST_DEFINED_SHARE, summarise, summarise_defined
 from analysis.types import Floats
 from analysis.views import Typical, View, views
 
-LEAST_DEFINED_SHARE = 0.95
 LABELS = {
     "intensity": "Consumption when free, of a typical person",
     "alpha": "How fast a typical person's consumption falls with price",
@@ -37,11 +35,14 @@ PRICE_OF = {
 }
 
 
+def exponent_at_peak(delta: Floats) -> Floats:
+    """Alpha times the price at which elasticity first reaches -1."""
+    return np.where(delta > np.e, -lambertw(-1 / delta).real, np.nan)
+
+
 def peak(person: Typical) -> tuple[Floats, Floats]:
-    """Pmax and Omax: where elasticity first reaches -1."""
-    pmax = np.where(
-        (person.delta > np.e) & (person.alpha > 0), -lambertw(-1 / person.delta).real / person.alpha, np.nan
-    )
+    """Pmax and Omax."""
+    pmax = np.where(person.alpha > 0, exponent_at_peak(person.delta) / person.alpha, np.nan)
     return pmax, pmax * consumption(person, pmax[:, None])[:, 0]
 
 
@@ -57,7 +58,7 @@ def index_draws(view: View, names: Sequence[str] = tuple(LABELS)) -> dict[str, F
     found["pmax"], found["omax"] = peak(person)
     if "breakpoint" in names:
         found["breakpoint"] = view.market.breakpoint()
-    if "market_pmax" in names and not view.no_mean:
+    if {"market_pmax", "market_omax"} & {*names} and not view.no_mean:
         found["market_pmax"], found["market_omax"] = view.thinned_market().peak()
     return {name: absent if view.unavailable else found.get(name, absent) for name in names}
 
@@ -65,10 +66,8 @@ def index_draws(view: View, names: Sequence[str] = tuple(LABELS)) -> dict[str, F
 def indices(view: View, names: Sequence[str] = tuple(LABELS)) -> list[IndexEstimate]:
     draws = index_draws(view, names)
     estimates = {name: _estimate(view, name, values) for name, values in draws.items()}
-    estimates["intensity"].beyond_prices = view.beyond_prices(0)
-    for name in PRICE_OF.keys() & names:
-        median = estimates[PRICE_OF[name]].median
-        estimates[name].beyond_prices = median is not None and view.beyond_prices(median)
+    for name, estimate in estimates.items():
+        estimate.beyond_prices = beyond_prices(view, name, draws)
     if estimates["pmax"].reason is None:
         stopped = view.market.stopped_by(draws["pmax"])[~np.isnan(draws["pmax"])]
         if np.isfinite(stopped).mean() >= LEAST_DEFINED_SHARE:
@@ -76,10 +75,18 @@ def indices(view: View, names: Sequence[str] = tuple(LABELS)) -> list[IndexEstim
     return list(estimates.values())
 
 
+def beyond_prices(view: View, name: str, draws: dict[str, Floats]) -> bool:
+    """Whether an index rests on prices that were not asked."""
+    if name not in PRICE_OF:
+        return name == "intensity" and view.beyond_prices(0)
+    median = summarise_defined(draws[PRICE_OF[name]], view.interval).median
+    return median is not None and view.beyond_prices(median)
+
+
 def subgroup_indices(posterior: Posterior) -> list[IndexEstimate]:
     """The population's typical person at every combination of the categorical covariates, if there are few enough."""
     levels = posterior.model.levels()
-    if not 1 < math.prod(map(len, levels.values())) <= MOST_SUBGROUPS:
+    if not 1 < posterior.model.subgroups <= MOST_SUBGROUPS:
         return []
     settings = (zip(levels, values, strict=True) for values in product(*levels.values()))
     return [
@@ -87,7 +94,12 @@ def subgroup_indices(posterior: Posterior) -> list[IndexEstimate]:
     ]
 
 
-def _why_undefined(view: View, name: str) -> str:
+def why_undefined(view: View, name: str, draws: Floats) -> str:
+    in_this_form = view.unavailable or (view.no_mean if name.startswith("market") else None)
+    return in_this_form or f"{_cause(view, name)}. That is so in {1 - np.isfinite(draws).mean():.0%} of draws."
+
+
+def _cause(view: View, name: str) -> str:
     if name in ("pmax", "omax", "essential_value"):
         no_fall = (view.typical().alpha <= 0).mean() > 1 - LEAST_DEFINED_SHARE or name == "essential_value"
         return "A typical person's consumption does not fall with price" if no_fall else _NO_PEAK
@@ -97,19 +109,14 @@ def _why_undefined(view: View, name: str) -> str:
 
 
 def _estimate(view: View, name: str, draws: Floats) -> IndexEstimate:
-    defined = np.isfinite(draws)
-    summary, reason = Summary(), view.unavailable or (view.no_mean if name.startswith("market") else None)
-    if defined.mean() >= LEAST_DEFINED_SHARE:
-        summary = summarise(draws[defined], view.interval)
-    elif reason is None:
-        reason = f"{_why_undefined(view, name)}. That is so in {1 - defined.mean():.0%} of draws."
+    summary = summarise_defined(draws, view.interval)
     return IndexEstimate(
         name=name,
         label=LABELS[name],
         level=view.level,
         study=view.study,
-        defined_share=defined.mean(),
-        reason=reason,
+        defined_share=np.isfinite(draws).mean(),
+        reason=None if summary.median is not None else why_undefined(view, name, draws),
         setting=view.setting,
         **summary.model_dump(),
     )

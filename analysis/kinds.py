@@ -1,19 +1,28 @@
 """The kinds of job as the API knows them: their specs, their results, and what can be refused at once."""
 
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Tag
 
+from analysis.borrowing import refuse_borrowed, refuse_filters, refuse_small_groups
+from analysis.classic import fit as classic
+from analysis.classic.spec import ClassicPerson, ClassicResult, ClassicSpec
+from analysis.combined import sample as combined
+from analysis.combined.results import CombinedResult, SubjectEstimate
+from analysis.combined.spec import CombinedSpec
 from analysis.dataset import Dataset
 from analysis.errors import InputError
-from analysis.ledger import Exclusion
+from analysis.ledger import Exclusion, Selection
+from analysis.meta.sensitivity import SensitivityResult, SensitivitySpec, Variations
+from analysis.meta.two_step import TwoStepResult, TwoStepSpec, refuse_too_few
+from analysis.participants.results import PersonEstimate
 from analysis.results import Curves, DemandResult
 from analysis.sample import prepare
 from analysis.simulation.replicate import draw_replicate
 from analysis.simulation.spec import SimulationSpec
 from analysis.simulation.summary import SimulationResult
-from analysis.spec import DemandSpec
+from analysis.spec import DemandOptions, DemandSpec
 from analysis.types import TAG
 
 TRIED_REPLICATES = 3
@@ -24,10 +33,16 @@ def _kind(spec: Any) -> str:
 
 
 Spec = Annotated[
-    Annotated[DemandSpec, Tag(f"{TAG}demand")] | Annotated[SimulationSpec, Tag(f"{TAG}simulation")],
-    Discriminator(_kind, "unknown_kind", "kind must be 'demand' or 'simulation'"),
+    Annotated[DemandSpec, Tag(f"{TAG}demand")]
+    | Annotated[TwoStepSpec, Tag(f"{TAG}two_step")]
+    | Annotated[SensitivitySpec, Tag(f"{TAG}sensitivity")]
+    | Annotated[ClassicSpec, Tag(f"{TAG}classic")]
+    | Annotated[CombinedSpec, Tag(f"{TAG}combined")]
+    | Annotated[SimulationSpec, Tag(f"{TAG}simulation")],
+    Discriminator(_kind, "unknown_kind", "kind must be demand, two_step, sensitivity, classic, combined or simulation"),
 ]
-Result = DemandResult | SimulationResult
+Result = DemandResult | TwoStepResult | SensitivityResult | ClassicResult | CombinedResult | SimulationResult
+Participant = PersonEstimate | ClassicPerson | SubjectEstimate
 
 
 class StoredExclusion(Exclusion):
@@ -46,17 +61,38 @@ class Outcome(BaseModel):
     exclusions: list[StoredExclusion] = []
     participants: list[dict[str, Any]] = []  # each with `study`, `id` and the store's `key` for that person
 
+    @classmethod
+    def of(cls, result: Result, selection: Selection, **more: Any) -> Self:
+        document, exclusions = result.model_dump(mode="json"), selection.exclusions.to_dicts()
+        return cls(converged=result.diagnostics.converged, result=document, exclusions=exclusions, **more)
+
 
 def refuse_early(spec: Spec, datasets: list[Dataset]) -> None:
-    """Raise an InputError if the job could only fail."""
-    if isinstance(spec, DemandSpec):
-        if not datasets:
-            raise InputError("A demand fit needs at least one dataset.", field="datasets")
-        prepare(datasets, spec)
-    elif datasets:
-        raise InputError("A simulation study makes its own data, and takes no dataset.", field="datasets")
-    else:
+    """Raise an InputError if the job could only fail, or may not be run."""
+    if isinstance(spec, SimulationSpec):
+        if datasets:
+            raise InputError("A simulation study makes its own data, and takes no dataset.", field="datasets")
         _refuse_hopeless(spec)
+    elif not datasets:
+        raise InputError("A fit needs at least one dataset.", field="datasets")
+    elif isinstance(spec, DemandOptions):
+        _refuse_demand(spec, datasets)
+    else:
+        refuse_borrowed(datasets)
+        classic.prepare(datasets, spec) if isinstance(spec, ClassicSpec) else combined.prepare(datasets, spec)
+
+
+def _refuse_demand(spec: DemandOptions, datasets: list[Dataset]) -> None:
+    refuse_filters(datasets, list(spec.where))
+    if isinstance(spec, SensitivitySpec):
+        variations = Variations(datasets, spec)
+        refuse_small_groups(datasets, variations.everyone, screened="unsystematic" in spec.leave_out)
+        sample = variations.whole
+    else:
+        sample = prepare(datasets, DemandSpec.within(spec))
+    refuse_small_groups(datasets, sample)
+    if isinstance(spec, TwoStepSpec):
+        refuse_too_few(sample)
 
 
 def _refuse_hopeless(spec: SimulationSpec) -> None:

@@ -11,7 +11,7 @@ from analysis.dataset import long_form
 from analysis.errors import InputError, listing
 from analysis.observed import observe
 from analysis.pooling import Pool
-from analysis.spec import DemandSpec
+from analysis.spec import AfterFirstZero, Choice
 
 FILTERED, NOTHING_USABLE = "outside the spec's filter", "no usable answer"
 BUYS_AGAIN = "bought again after a zero"
@@ -52,21 +52,25 @@ class Selection:
     ledger: Ledger
     exclusions: pl.DataFrame  # rows of Exclusion, with each person's `key`
 
+    def refuse_empty(self) -> None:
+        if self.answers.is_empty():
+            reasons = "; ".join(f"{entry.reason} ({entry.answers:,})" for entry in self.ledger.left_out)
+            raise InputError(f"Every answer is left out: {reasons}.", field="spec")
 
-def select(pool: Pool, spec: DemandSpec, covariates: list[pl.Series]) -> Selection:
+
+def select(
+    pool: Pool, spec: Choice, after_first_zero: AfterFirstZero | None, covariates: dict[str, pl.Series]
+) -> Selection:
+    """With no rule for what follows the first zero, all of it is kept."""
     kept = _filtered(pool, spec)
     _refuse_repeated_people(pool, kept)
     of_series = [(~kept, FILTERED)]
-    of_series += [
-        (values.is_null(), f"covariate {covariate.name} is blank")
-        for covariate, values in zip(spec.covariates, covariates, strict=True)
-    ]
+    of_series += [(values.is_null(), f"covariate {name} is blank") for name, values in covariates.items()]
     if spec.screening == "exclude":
         of_series.append((~observe(pool.series)["systematic"], "failed screening"))
 
-    answers = long_form(pool.series).with_columns(reason=pl.lit(None, pl.String))
-    for applies, reason in [(pl.lit(flags).gather("series"), reason) for flags, reason in of_series] + _rules(spec):
-        answers = answers.with_columns(reason=pl.coalesce("reason", pl.when(applies).then(pl.lit(reason))))
+    rules = [(pl.lit(flags).gather("series"), reason) for flags, reason in of_series]
+    answers = with_reasons(long_form(pool.series), rules + answer_rules(spec.max_price, after_first_zero))
     used = answers.filter(pl.col("reason").is_null()).drop("reason")
     exclusions = _exclusions(pool, answers, whole_series=[reason for _, reason in of_series] + [BUYS_AGAIN])
     totals = exclusions.group_by("reason").agg(pl.col("answers").sum(), participants=pl.sum("participant_left_out"))
@@ -78,8 +82,16 @@ def select(pool: Pool, spec: DemandSpec, covariates: list[pl.Series]) -> Selecti
     return Selection(used, ledger, exclusions)
 
 
-def _rules(spec: DemandSpec) -> list[tuple[pl.Expr, str]]:
-    """Reasons to leave an answer out. The first that applies is given, and each sees only what is left."""
+def with_reasons(answers: pl.DataFrame, rules: list[tuple[pl.Expr, str]]) -> pl.DataFrame:
+    """Each answer gets the first reason that applies, and each rule sees only what is left."""
+    answers = answers.with_columns(reason=pl.lit(None, pl.String))
+    for applies, reason in rules:
+        answers = answers.with_columns(reason=pl.coalesce("reason", pl.when(applies).then(pl.lit(reason))))
+    return answers
+
+
+def answer_rules(max_price: float | None, after_first_zero: AfterFirstZero | None) -> list[tuple[pl.Expr, str]]:
+    """Reasons to leave an answer out."""
     price, quantity, left = pl.col("price"), pl.col("quantity"), pl.col("reason").is_null()
 
     def priced(where: pl.Expr) -> pl.Expr:
@@ -93,11 +105,13 @@ def _rules(spec: DemandSpec) -> list[tuple[pl.Expr, str]]:
         (quantity.is_null() & (price > last_answer) & (last_answer == last_zero), "blank: the task stopped at a zero"),
         (quantity.is_null(), "blank: skipped"),
     ]
-    if spec.max_price is not None:
-        rules.insert(0, (price > spec.max_price, "above max_price"))
-    if spec.after_first_zero == "exclude_person":
+    if max_price is not None:
+        rules.insert(0, (price > max_price, "above max_price"))
+    if after_first_zero is None:
+        return rules
+    if after_first_zero == "exclude_person":
         rules.append((last_purchase > first_zero, BUYS_AGAIN))
-    if spec.after_first_zero == "stop_after_last_purchase":
+    if after_first_zero == "stop_after_last_purchase":
         rules.append(((quantity == 0) & (price < last_purchase), "a zero before the last purchase"))
     return [
         *rules,
@@ -106,7 +120,7 @@ def _rules(spec: DemandSpec) -> list[tuple[pl.Expr, str]]:
     ]
 
 
-def _filtered(pool: Pool, spec: DemandSpec) -> pl.Series:
+def _filtered(pool: Pool, spec: Choice) -> pl.Series:
     kept = pl.repeat(True, len(pool.series), eager=True)
     for name, match in spec.where.items():
         values = pool.column(name, f"spec.where.{name}")

@@ -1,5 +1,6 @@
 """The shape of a demand model once a spec has met its data: studies, knots and covariate terms."""
 
+import math
 from collections import Counter
 from enum import IntEnum
 from typing import Literal, get_args
@@ -37,6 +38,7 @@ class Term(BaseModel):
     high: float = 1
     two_valued: bool = False  # a number that is only ever `low` or `high`
     on: list[Part] = list(PARTS)
+    moderator: bool = False  # the same for everyone in a study
 
     @property
     def name(self) -> str:
@@ -86,6 +88,14 @@ class DemandModel(Form):
             return []
         return list(range(len(self.families) - (not self.delta_by_study)))
 
+    @property
+    def intercepts(self) -> dict[int, Effect]:
+        """The columns to which covariates and person effects add."""
+        return {
+            column % len(self.families): effect
+            for column, effect in zip((INTERCEPT, LOG_Q0, ALPHA), Effect, strict=True)
+        }
+
     def terms_on(self, part: Part) -> list[int]:
         return [index for index, term in enumerate(self.terms) if part in term.on]
 
@@ -98,6 +108,10 @@ class DemandModel(Form):
             elif term.two_valued:
                 found[term.covariate] = [term.low, term.high]
         return found
+
+    @property
+    def subgroups(self) -> int:
+        return math.prod(map(len, self.levels().values()))
 
     def log_price(self, prices: Floats | list[float] | float) -> Floats:
         return np.log(np.asarray(prices, dtype=float) + self.price_shift)
@@ -125,6 +139,18 @@ class DemandModel(Form):
     def own_threshold(self, values: Floats, prices: Floats) -> Floats:
         """The stopping function of each row of values at that row's own price."""
         return values[:, INTERCEPT] + (self.slopes(values) * self.stopping_basis(prices)).sum(axis=1)
+
+    def price_at_threshold(self, values: Floats, target: Floats) -> Floats:
+        """The lowest price at which each row's stopping function reaches each of its targets; infinite if none."""
+        starts, rows = np.r_[0, self.knots], np.arange(len(values))[:, None]
+        heights = self.threshold(values, starts)
+        slopes = self.slopes(values).cumsum(axis=1) if self.hazard else self.slopes(values)
+        segment = np.zeros(target.shape, int)
+        for reached in np.maximum.accumulate(heights, axis=1).T[1:]:
+            segment += reached[:, None] <= target
+        with np.errstate(over="ignore", divide="ignore"):
+            run = (target - heights[rows, segment]) / np.maximum(slopes[rows, segment], 0)
+            return np.maximum(np.exp(self.log_price(starts)[segment] + run) - self.price_shift, 0)
 
     def prices_asked(self, study: int | None = None) -> Floats:
         """In one study, or in any."""

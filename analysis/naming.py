@@ -19,17 +19,18 @@ class Named(NamedTuple):
     term: str | None = None
 
 
+def family(model: DemandModel, values: Floats, column: int, study: str | None = None) -> Named:
+    """One of the values that each study has. Delta is reported as itself, whatever its link."""
+    if column == len(model.families) + DELTA:
+        return Named("delta", "Range of log consumption (delta)", model.delta(values), study)
+    return Named(model.families[column], _family_labels(model)[column], values[..., column], study)
+
+
 def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
     labels = _family_labels(model)
     parts = ["stopping", *(label.lower() for label in labels[LOG_Q0:DELTA])]
-
-    def row(values: Floats, column: int, study: str | None = None) -> Named:
-        if column == len(labels) + DELTA:
-            return Named("delta", "Range of log consumption (delta)", model.delta(values), study)
-        return Named(model.families[column], labels[column], values[..., column], study)
-
     for column in range(len(labels)):
-        yield row(draws.population, column)
+        yield family(model, draws.population, column)
     for column in model.varying:
         label = labels[column][0].lower() + labels[column][1:]
         yield Named(f"tau_{model.families[column]}", f"Between-study SD of {label}", draws.tau[..., column])
@@ -45,7 +46,7 @@ def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
         yield Named(f"Sigma[{first + 1},{second + 1}]", label, draws.covariance[..., first, second])
     for index, study in enumerate(model.studies):
         for column in model.varying:
-            yield row(draws.studies[..., index, :], column, study.name)
+            yield family(model, draws.studies[..., index, :], column, study.name)
 
 
 def _family_labels(model: DemandModel) -> list[str]:

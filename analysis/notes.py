@@ -1,7 +1,5 @@
 """What a reader of a finished fit should know about its model."""
 
-import math
-
 import numpy as np
 from scipy.special import ndtr
 
@@ -39,6 +37,11 @@ def fit_notes(sample: Sample, draws: Parameters) -> list[str]:
                 "The variance of alpha between people comes largely from its inverse-Wishart prior, which does not "
                 "suit these prices or so few people. The published priors assume dollars per cigarette."
             )
-    if (count := math.prod(map(len, model.levels().values()))) > MOST_SUBGROUPS:
+    if (count := model.subgroups) > MOST_SUBGROUPS:
         notes.append(f"The {count:,} subgroups are too many to list. Ask for the indices at the covariates you need.")
+    if moderators := [term.name for term in model.terms if term.moderator]:
+        notes.append(
+            f"Everyone in a study has the same {listing(moderators)}, so only the {len(model.studies)} studies speak "
+            "to those effects, and the between-study SDs are of what they leave unexplained."
+        )
     return notes

@@ -23,6 +23,9 @@ class Parameters:
     def __getitem__(self, draws: int | slice | Ints) -> "Parameters":
         return Parameters(**{name: values[draws] for name, values in self.arrays().items()})
 
+    def mean(self) -> "Parameters":
+        return Parameters(**{name: values.mean(axis=0) for name, values in self.arrays().items()})
+
     def __len__(self) -> int:
         return len(self.sigma)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from analysis.gridded import place_on_grid
 from analysis.people import People
 from analysis.types import Bools, Floats, Ints
 
@@ -65,6 +66,24 @@ class Patterns:
             total = total * within + coefficient.ravel()[place]
         return total
 
+    def quantiles_of_a(self, log_odds: Floats, mean: Floats, sd: Floats, shares: Floats) -> Floats:
+        """Given each person's pattern, where a is normal with their row of means and their pattern's SD."""
+        a = self._values_of_a(log_odds, mean.min(), mean.max(), sd)
+        if a is None:
+            return np.full(mean.shape, np.nan)
+        a = np.linspace(a[0], a[-1], len(a) * 3 // 2)  # a quantile needs shorter steps than an integral
+        given_a, found = self._given_a(log_odds, a), np.empty(mean.shape)
+        for block in np.array_split(np.arange(len(mean)), min(-(-mean.size * len(a) // BLOCK_CELLS), len(mean))):
+            pattern = self.of_person[block]
+            scores = (a - mean[block, :, None]) / sd[pattern, None, None]
+            place = place_on_grid(given_a[pattern, None] - scores**2 / 2, shares[block, :, None])
+            found[block] = a[0] + (a[1] - a[0]) * place[..., 0]
+        return found
+
+    def _given_a(self, log_odds: Floats, a: Floats) -> Floats:
+        at_stop = self.stopped[:, None] * (log_odds[self.stop_price, None] + a)
+        return at_stop - self.asked @ np.logaddexp(0, log_odds[:, None] + a)
+
     def _values_of_a(self, log_odds: Floats, low: float, high: float, sd: Floats) -> Floats | None:
         """A grid that holds the bulk of every integrand, however far its pattern pulls it from the mean."""
         variance, longest = sd.max() ** 2, np.diff(self.asked.indptr).max()
@@ -76,9 +95,7 @@ class Patterns:
 
     def _integrate(self, log_odds: Floats, a: Floats, means: Floats, sd: Floats) -> tuple[Floats, Floats]:
         """Each pattern's log probability at each mean, and its slope in the mean."""
-        at_stop = self.stopped[:, None] * (log_odds[self.stop_price, None] + a)
-        given_a = at_stop - self.asked @ np.logaddexp(0, log_odds[:, None] + a)
-        offset = a - means[:, None]
+        given_a, offset = self._given_a(log_odds, a), a - means[:, None]
         height, slope = np.empty((2, len(sd), len(means)))
         for block in np.array_split(np.arange(len(sd)), min(-(-len(sd) * offset.size // BLOCK_CELLS), len(sd))):
             log_terms = given_a[block, None] - (0.5 / sd[block, None, None] ** 2) * offset**2

@@ -1,6 +1,6 @@
 """What the likelihood needs to know of each person."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 import polars as pl
@@ -19,6 +19,7 @@ class People:
     last_purchase: Floats  # a price; NaN for those who never buy
     first_zero: Floats  # a price; NaN for those who never stop
     pattern: Ints  # the same for those of one study who bought at the same prices and stopped at the same one
+    draw: Ints  # which of several draws of the parameters each row goes with
 
     @classmethod
     def from_answers(cls, study: Ints, covariates: Floats, person: Ints, price: Floats, quantity: Floats) -> "People":
@@ -36,7 +37,11 @@ class People:
         last_purchase = np.where(purchases > 0, prices.max(axis=1), np.nan)
         history = pl.DataFrame(np.c_[study, purchases, np.nan_to_num(first_zero, nan=np.inf), prices])
         pattern = history.to_struct().rank("dense").to_numpy().astype(int)
-        return cls(study, covariates, purchases, prices, centred, mean, last_purchase, first_zero, pattern)
+        return cls(study, covariates, purchases, prices, centred, mean, last_purchase, first_zero, pattern, 0 * study)
+
+    def at_draws(self, draws: Ints) -> "People":
+        """A row for every draw and person, one draw after another."""
+        return replace(self[np.tile(np.arange(len(self)), len(draws))], draw=np.repeat(draws, len(self)))
 
     def __getitem__(self, which: Ints | Bools) -> "People":
         return People(**{field.name: getattr(self, field.name)[which] for field in fields(self)})

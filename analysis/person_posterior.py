@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, softmax
+from scipy.special import log_ndtr, ndtr, softmax
 
 from analysis.model import ALPHA, LOG_Q0, DemandModel, Effect
 from analysis.parameters import Parameters, Regressions
@@ -25,6 +25,8 @@ BISECTIONS = 30
 LAID_DEPTH, NEEDED_DEPTH = 19, 12
 NEGLIGIBLE_DEPTH = 60
 BLOCK_CELLS = 400_000
+FAR_TAIL = -25  # a normal score past which probabilities near underflow
+ROWS_AT_ONCE, MOST_HAZARD_DRAWS_AT_ONCE = 2500, 4
 STEEPEST = 30  # a negative alpha's rise is cut here, far past any answer, so that its square stays finite
 
 
@@ -59,66 +61,107 @@ class Nodes(NamedTuple):
         return Nodes(*(values[which] for values in self))
 
 
+class Own(NamedTuple):
+    """The parameters as they bear on each person: those of their study and, among several draws, of their draw."""
+
+    values: Floats  # (people, families)
+    shift: Floats  # (people, 3), by their covariates
+    noise: Floats  # the variance of an answer; this and the chain broadcast against (people, nodes)
+    chain: Regressions
+
+    @classmethod
+    def of(cls, people: People, parameters: Parameters) -> "Own":
+        if parameters.sigma.ndim:
+            return cls.among(parameters, people.draw, people.study, people.covariates)
+        shift, chain = people.covariates @ parameters.effects, Regressions.of(parameters.covariance)
+        return cls(parameters.studies[people.study], shift, parameters.sigma**2, chain)
+
+    @classmethod
+    def among(cls, draws: Parameters, draw: Ints, study: Ints, covariates: Floats) -> "Own":
+        shift = np.einsum("pt,pte->pe", covariates, draws.effects[draw])
+        chain = Regressions(*np.array(Regressions.of(draws.covariance))[:, draw, None])
+        return cls(draws.studies[draw, study], shift, draws.sigma[draw, None] ** 2, chain)
+
+    @property
+    def mean_alpha(self) -> Floats:
+        return self.values[:, ALPHA] + self.shift[:, Effect.ALPHA]
+
+    @property
+    def mean_log_intensity(self) -> Floats:
+        return self.values[:, LOG_Q0] + self.shift[:, Effect.INTENSITY]
+
+
 class Conditional(NamedTuple):
     """A person's likelihood at given alphas, but for the stopping part, and what that part needs."""
 
     log_density: Floats
     stopping_mean: Floats  # of x'beta + a, given alpha and the quantities
     stopping_sd: Floats
+    b_mean: Floats  # of the part of b that c does not explain, given the same
+    b_variance: Floats
+    scatter: Floats  # squares about the person's best curve, in units of an answer's variance
 
 
-def mean_alpha(people: People, parameters: Parameters) -> Floats:
-    return parameters.studies[people.study, ALPHA] + people.covariates @ parameters.effects[:, Effect.ALPHA]
+def consumption_part(model: DemandModel, people: People, own: Own, nodes: Nodes) -> Conditional:
+    chain, noise = own.chain, own.noise
+    delta, count = model.delta(own.values)[:, None], people.purchases[:, None]
 
-
-def consumption_part(model: DemandModel, people: People, parameters: Parameters, nodes: Nodes) -> Conditional:
-    chain = Regressions.of(parameters.covariance)
-    values = parameters.studies[people.study]
-    shift = people.covariates @ parameters.effects
-    delta, count, noise = model.delta(values)[:, None], people.purchases[:, None], parameters.sigma**2
-
-    c = nodes.at - mean_alpha(people, parameters)[:, None]
-    level = people.mean_log_quantity - values[:, LOG_Q0] - shift[:, Effect.INTENSITY]
+    c = nodes.at - own.mean_alpha[:, None]
+    level = people.mean_log_quantity - own.mean_log_intensity
     residual = level[:, None] - delta * nodes.shape_mean - chain.b_on_c * c
     inflation = 1 + count * chain.var_b / noise
-    precision = count / noise / inflation
+    weighted, b_variance = count / noise / inflation * residual, chain.var_b / inflation
     squares = np.einsum("pj,pj->p", people.log_quantity, people.log_quantity)[:, None]
-    within = squares - 2 * delta * nodes.shape_products + delta**2 * nodes.shape_squares
+    scatter = squares / noise - 2 * delta / noise * nodes.shape_products + delta**2 / noise * nodes.shape_squares
     constant = count * np.log(2 * np.pi * noise) + np.log(2 * np.pi * chain.var_c * inflation)
+    b_mean = chain.var_b * weighted
     return Conditional(
-        -0.5 * (constant + within / noise + precision * residual**2 + c**2 / chain.var_c),
-        shift[:, [Effect.STOPPING]] + chain.a_on_c * c + chain.a_on_b * chain.var_b * precision * residual,
-        np.sqrt(chain.var_a + chain.a_on_b**2 * chain.var_b / inflation),
+        -0.5 * (constant + scatter + weighted * residual + c**2 / chain.var_c),
+        own.shift[:, [Effect.STOPPING]] + chain.a_on_c * c + chain.a_on_b * b_mean,
+        np.sqrt(chain.var_a + chain.a_on_b**2 * b_variance),
+        b_mean,
+        b_variance,
+        scatter,
     )
 
 
-def breakpoint_bounds(
-    model: DemandModel, people: People, parameters: Parameters, given: Conditional
-) -> tuple[Floats, Floats]:
+def breakpoint_bounds(model: DemandModel, people: People, own: Own, given: Conditional) -> tuple[Floats, Floats]:
     """The normal quantiles between which each person's answers put their breakpoint."""
-    values = parameters.studies[people.study]
 
     def bound(prices: Floats, missing: float) -> Floats:
-        threshold = model.own_threshold(values, prices)
+        threshold = model.own_threshold(own.values, prices)
         return (np.where(np.isnan(prices), missing, threshold)[:, None] + given.stopping_mean) / given.stopping_sd
 
     return bound(people.last_purchase, -np.inf), bound(people.first_zero, np.inf)
 
 
+def hazard_patterns(model: DemandModel, people: People, parameters: Parameters) -> tuple[Patterns, Floats]:
+    """The people's patterns, with the log odds at their prices. A study counts once for each draw."""
+    study = people.draw * parameters.studies.shape[-2] + people.study
+    pattern = people.draw * (people.pattern.max() + 1) + people.pattern
+    patterns = Patterns.of(replace(people, study=study, pattern=pattern))
+    values = parameters.studies.reshape(-1, len(model.families))[patterns.price_study]
+    return patterns, model.own_threshold(values, patterns.prices)
+
+
 def log_density(model: DemandModel, people: People, parameters: Parameters, nodes: Nodes) -> Floats:
     """The joint density of each person's log quantities, stopping and alpha, at each node."""
-    given = consumption_part(model, people, parameters, nodes)
+    own = Own.of(people, parameters)
+    given = consumption_part(model, people, own, nodes)
     if model.hazard:
         matters = given.log_density > given.log_density.max(axis=1, keepdims=True) - NEGLIGIBLE_DEPTH
-        patterns = Patterns.of(people)
+        patterns, log_odds = hazard_patterns(model, people, parameters)
         sd = given.stopping_sd[patterns.first_member, 0]
-        log_odds = model.own_threshold(parameters.studies[patterns.price_study], patterns.prices)
         return given.log_density + patterns.log_probability(log_odds, given.stopping_mean, sd, matters)
-    low, high = breakpoint_bounds(model, people, parameters, given)
+    low, high = breakpoint_bounds(model, people, own, given)
     # Mirrored into the lower tail, where a difference of probabilities keeps its digits.
-    inner, outer = log_ndtr(np.minimum(high, -low)), log_ndtr(np.minimum(low, -high))
+    inner, outer = np.minimum(high, -low), np.minimum(low, -high)
     with np.errstate(divide="ignore"):
-        return given.log_density + inner + np.log1p(-np.exp(outer - inner))
+        stopping = np.log(ndtr(inner) - ndtr(outer))
+        if (far := inner < FAR_TAIL).any():
+            log_inner = log_ndtr(inner[far])
+            stopping[far] = log_inner + np.log1p(-np.exp(log_ndtr(outer[far]) - log_inner))
+    return given.log_density + stopping
 
 
 @dataclass(frozen=True)
@@ -167,7 +210,8 @@ class Grid:
 def locate(model: DemandModel, people: People, parameters: Parameters, members: Ints | None = None) -> list[Grid]:
     """Grids that between them integrate everyone accurately: scan the prior, zoom in, then add points."""
     members = np.arange(len(people)) if members is None else members
-    centre, sd = mean_alpha(people, parameters), np.sqrt(parameters.covariance[Effect.ALPHA, Effect.ALPHA])
+    own = Own.of(people, parameters)
+    centre, sd = own.mean_alpha, np.sqrt(own.chain.var_c).ravel()
     low, high = centre - SCAN_SDS * sd, centre + SCAN_SDS * sd
     grids = []
     for points in _zoom_schedule():
@@ -194,7 +238,7 @@ def _with_hidden_peaks(model: DemandModel, parameters: Parameters, grid: Grid) -
     """
 
     def too_low(people: People, nodes: Nodes) -> Bools:
-        delta = model.delta(parameters.studies[people.study])[:, None]
+        delta = model.delta(Own.of(people, parameters).values)[:, None]
         return (nodes.shape_products - delta * nodes.shape_squares) * model.alpha(nodes.at) > 0
 
     rising, floor = too_low(grid.people, grid.nodes), grid.log_density.max(axis=1, keepdims=True) - LAID_DEPTH
@@ -234,6 +278,18 @@ def relocate(model: DemandModel, grids: list[Grid], parameters: Parameters) -> l
         if trusted.any():
             moved.append(grid.rows(trusted))
     return moved
+
+
+def across_draws(model: DemandModel, home: list[Grid], draws: Parameters) -> Iterator[Grid]:
+    """Grids with a row for every person and draw, starting from grids laid for the middle of the draws."""
+    # Under the hazard form a block shares its values of a, so its draws should be alike.
+    order = np.argsort(draws.covariance[:, Effect.STOPPING, Effect.STOPPING])
+    for grid in home:
+        at_once = int(np.clip(ROWS_AT_ONCE // len(grid.people), 1, MOST_HAZARD_DRAWS_AT_ONCE if model.hazard else None))
+        for block in np.split(order, range(at_once, len(order), at_once)):
+            rows = np.tile(np.arange(len(grid.people)), len(block))
+            repeated = Grid(grid.members[rows], grid.people.at_draws(block), grid.nodes.rows(rows), grid.log_density)
+            yield from relocate(model, [repeated], draws)
 
 
 def by_person(grids: list[Grid], values: list[Floats]) -> Floats:

@@ -1,11 +1,13 @@
 """Join datasets into one pool, and say where its studies do not look alike."""
 
+import hashlib
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
+from analysis.covariates import varies_within
 from analysis.dataset import PERSON_ORDER, Dataset, long_form
 from analysis.errors import InputError, listing
 from analysis.labels import as_labels, find, folded, one_spelling
@@ -23,6 +25,7 @@ class Pool:
     covariates: dict[str, pl.Series]
     conditions: dict[str, list[int]]  # for each condition, the datasets that have such a column
     units: dict[str, str]
+    data_hash: str
 
     def column(self, name: str, field: str) -> pl.Series:
         columns = {"study": self.series["study"], **self.covariates}
@@ -33,8 +36,11 @@ class Pool:
 
 
 def pool(datasets: list[Dataset]) -> Pool:
+    for index, dataset in enumerate(datasets):
+        if dataset.kind != "purchase_task":
+            raise InputError("This kind of fit takes purchase tasks, not a plain table.", field=f"datasets.{index}")
     units = _shared_units(datasets)
-    digests = [dataset.digest() for dataset in datasets] if len(datasets) > 1 else []
+    digests = [dataset.digest() for dataset in datasets]
     if len(set(digests)) < len(digests):
         raise InputError("Two of the datasets are the same, so their people would count twice.", field="datasets")
     series = pl.concat(_with_own_study_names(datasets)).with_columns(pl.col("study").map_batches(one_spelling))
@@ -52,7 +58,9 @@ def pool(datasets: list[Dataset]) -> Pool:
         for name in names
         if any(find(name, dataset.conditions) for dataset in datasets)
     }
-    return Pool(series[order], {name: _stacked(datasets, name).gather(order) for name in names}, conditions, units)
+    covariates = {name: _stacked(datasets, name).gather(order) for name in names}
+    data_hash = hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
+    return Pool(series[order], covariates, conditions, units, data_hash)
 
 
 def _shared_units(datasets: list[Dataset]) -> dict[str, str]:
@@ -140,7 +148,7 @@ def _same_people(series: pl.DataFrame, hashed_answers: pl.Series, covariates: di
     # A trait is evidence only if two strangers would seldom share it.
     if covariates:
         traits = pl.DataFrame({str(index): values for index, values in enumerate(covariates.values())})
-        varied = [name for name in traits.columns if _varies_within(series["study"], traits[name])]
+        varied = [name for name in traits.columns if varies_within(series["study"], traits[name])]
         if varied:
             signs["traits"] = traits.select(varied).hash_rows()
     people = series.select("study", "id").with_columns(**signs).unique(["study", "id"], keep="first")
@@ -165,7 +173,3 @@ def _same_people(series: pl.DataFrame, hashed_answers: pl.Series, covariates: di
         "same people. They are counted as different people."
         for first, second in np.argwhere(np.triu(alike, 1))[:MOST_PAIRS_NOTED].tolist()
     ]
-
-
-def _varies_within(study: pl.Series, values: pl.Series) -> bool:
-    return pl.DataFrame({"study": study, "value": values}).n_unique() > study.n_unique()

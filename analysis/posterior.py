@@ -11,7 +11,7 @@ from analysis.market import Groups
 from analysis.model import DemandModel
 from analysis.parameters import Parameters
 from analysis.sample import Sample
-from analysis.types import Floats
+from analysis.types import Floats, Ints
 
 
 class Header(BaseModel):
@@ -47,6 +47,12 @@ class Posterior:
     @property
     def model(self) -> DemandModel:
         return self.header.model
+
+    def thinned(self, count: int) -> Ints:
+        """Up to `count` draws that stand for all: evenly through the order of their likelihood, where that is known."""
+        total = len(self.draws)
+        order = np.argsort(self.statistics.get("log_likelihood", np.arange(total)), axis=None, kind="stable")
+        return np.sort(order[((np.arange(count := min(count, total)) + 0.5) * total / count).astype(int)])
 
     def to_bytes(self) -> bytes:
         arrays = {

@@ -20,13 +20,13 @@ class Summary(BaseModel):
     upper: float | None = None
 
 
-class _Named(BaseModel):
+class Labelled(BaseModel):
     name: str
     label: str = Field(description="The meaning, in plain words.")
     study: str | None = None
 
 
-class ParameterEstimate(Summary, _Named):
+class ParameterEstimate(Summary, Labelled):
     term: str | None = None
     ess_bulk: float | None
     ess_tail: float | None
@@ -45,7 +45,13 @@ class Setting(BaseModel):
     )
 
 
-class IndexEstimate(Summary, _Named):
+class Place(BaseModel):
+    level: Level
+    study: str | None
+    setting: Setting
+
+
+class IndexEstimate(Summary, Labelled):
     level: Level
     defined_share: float = Field(description="The share of draws in which it exists. Under 0.95 the estimate is null.")
     reason: str | None = Field(None, description="Why the estimate is null.")
@@ -60,10 +66,7 @@ class Band(BaseModel):
     upper: list[float | None]
 
 
-class Curves(BaseModel):
-    level: Level
-    study: str | None
-    setting: Setting
+class Curves(Place):
     prices: list[float]
     beyond_prices: list[bool] = Field(description="Which prices lie outside those asked.")
     consumption: Band | None = Field(None, description="Of a typical person who still buys; so too the next two.")
@@ -112,6 +115,58 @@ class Dic(BaseModel):
     effective_parameters: float | None
 
 
+class Loo(BaseModel):
+    """Leave-one-participant-out cross-validation, on the same likelihood. A higher `elpd` is better."""
+
+    elpd: float | None
+    se: float | None
+    effective_parameters: float | None
+    unreliable: int = Field(description="People whose Pareto k is too high for their term to be trusted.")
+
+
+class Heterogeneity(Labelled):
+    between_study_sd: Summary
+    share_of_variance: Summary | None = Field(description="Of that between studies and between people together.")
+    population: Summary
+    new_study: Summary = Field(description="Its interval is the prediction interval.")
+
+
+class CheckedCurve(BaseModel):
+    people: list[int] = Field(description="Behind each point. Points with fewer than 5 are null.")
+    observed: list[float | None]
+    predicted: Band = Field(description="For new samples of the same size, covariates and blanks.")
+    disagrees: list[bool] = Field(description="By more than chance, allowing for how many points there are.")
+
+
+class StudyCheck(BaseModel):
+    study: str
+    passed: bool
+    prices: list[float]
+    stopped: CheckedCurve
+    consumption: CheckedCurve = Field(description="The geometric mean among those who still buy.")
+
+
+class Checks(BaseModel):
+    passed: bool
+    statements: list[str]
+    studies: list[StudyCheck]
+
+
+class Sensitivity(Labelled):
+    term: str | None = None
+    prior: float = Field(
+        description="How far the posterior moves as the priors are raised to a power; 0.05 is notable."
+    )
+    likelihood: float | None = Field(description="The same for the likelihood.")
+    shift: float = Field(description="Of the mean, in posterior SDs, were the priors twice as strong.")
+    finding: Literal["prior and data disagree", "rests on the prior", "sensitive to the prior"] | None
+
+
+class Outliers(BaseModel):
+    participants: int
+    answers: int
+
+
 class DemandResult(BaseModel):
     kind: Literal["demand"] = "demand"
     parameters: list[ParameterEstimate]
@@ -119,6 +174,11 @@ class DemandResult(BaseModel):
     subgroups: list[IndexEstimate] = Field(
         description="The population's typical person, for each combination of the categorical covariates."
     )
+    heterogeneity: list[Heterogeneity] = []
+    checks: Checks | None = Field(None, description="Observed against predicted.")
+    outliers: Outliers | None = None
+    prior_sensitivity: list[Sensitivity] = []
+    loo: Loo | None = None
     dic: Dic
     diagnostics: Diagnostics
     notes: list[str]
@@ -129,4 +189,5 @@ class DemandResult(BaseModel):
     spec: DemandSpec = Field(description="With every default filled in.")
     seed: int
     data_hash: str
+    answers_hash: str | None = Field(None, description="Of the answers used. Fits can be compared where it is equal.")
     versions: dict[str, str]

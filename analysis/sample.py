@@ -2,12 +2,12 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from analysis.covariates import covariate_values, design
+from analysis.covariates import covariate_values, design, study_values
 from analysis.dataset import Dataset, long_form
 from analysis.errors import InputError, LimitError, listing
 from analysis.ledger import Selection, select
@@ -15,8 +15,8 @@ from analysis.model import DemandModel, Study, Term
 from analysis.people import People
 from analysis.pooling import Pool, pool, pooling_notes
 from analysis.priors import Scales, resolve_priors
-from analysis.spec import DemandSpec
-from analysis.types import Floats
+from analysis.spec import Covariate, DemandSpec
+from analysis.types import Bools, Floats
 
 MOST_STUDIES = 200
 MOST_KNOTS, STOPS_PER_SEGMENT = 3, 25
@@ -28,66 +28,81 @@ class Sample:
     model: DemandModel
     scales: Scales
     people: People
+    roster: pl.DataFrame  # each person's series in the pool
     selection: Selection
     units: dict[str, str]
     data_hash: str
     notes: list[str]
 
+    def answers_hash(self) -> str:
+        """The same for two samples exactly when they have the same answers of the same people."""
+        answers, digest = self.selection.answers, hashlib.sha256(self.roster.select("study", "id").write_csv().encode())
+        for values in (answers["series"].rle_id(), answers["price"], answers["quantity"]):
+            digest.update(values.to_numpy().astype("<f8").tobytes())
+        return digest.hexdigest()
+
+    def subset(self, kept: Bools) -> "Sample":
+        """Some of the people, under a model whose parameters mean the same."""
+        people = self.people[kept]
+        _refuse_flat(people)
+        remaining, study, counts = np.unique(people.study, return_inverse=True, return_counts=True)
+        studies = [
+            self.model.studies[index].model_copy(update={"participants": int(count)})
+            for index, count in zip(remaining, counts, strict=True)
+        ]
+        terms = [
+            term if values.any() and not (term.moderator and len(studies) == 1) else term.model_copy(update={"on": []})
+            for term, values in zip(self.model.terms, people.covariates.T, strict=True)
+        ]
+        model = self.model.model_copy(update={"studies": studies, "terms": terms})
+        return replace(self, model=model, people=replace(people, study=study), roster=self.roster.filter(kept))
+
 
 def prepare(datasets: list[Dataset], spec: DemandSpec) -> Sample:
     """Raises an InputError for all that can be refused before any fitting."""
     pooled = pool(datasets)
-    columns = []
-    for index, covariate in enumerate(spec.covariates):
-        field = f"spec.covariates.{index}"
-        columns.append(covariate_values(pooled.column(covariate.column or covariate.name, field), covariate, field))
-    selection = select(pooled, spec, columns)
+    columns = [_column(pooled, each, f"spec.covariates.{index}") for index, each in enumerate(spec.covariates)]
+    named = {covariate.name: values for covariate, values in zip(spec.covariates, columns, strict=True)}
+    selection = select(pooled, spec, spec.after_first_zero, named)
     answers = selection.answers
     _refuse_unfittable(selection)
 
     members, person = np.unique(answers["series"].to_numpy(), return_inverse=True)
-    study = pooled.series["study"].gather(members)
-    studies = _studies(pooled.series[members], spec)
+    roster = pooled.series[members]
+    studies = _studies(roster, spec)
     terms, matrix = design(
-        spec.covariates, [values.gather(members) for values in columns], len(members), spec.standardise_covariates
+        spec.covariates, [values.gather(members) for values in columns], roster["study"], spec.standardise_covariates
     )
-    people = People.from_answers(
-        study.rle_id().to_numpy().astype(int),
-        matrix,
-        person,
-        answers["price"].to_numpy(),
-        answers["quantity"].to_numpy(),
-    )
+    study = roster["study"].rle_id().to_numpy().astype(int)
+    people = People.from_answers(study, matrix, person, answers["price"].to_numpy(), answers["quantity"].to_numpy())
+    _refuse_flat(people)
     spec, model, scales = _resolve(spec, people, studies, terms)
-    digests = sorted(dataset.digest() for dataset in datasets)
-    return Sample(
-        spec,
-        model,
-        scales,
-        people,
-        selection,
-        pooled.units,
-        hashlib.sha256("".join(digests).encode()).hexdigest(),
-        _notes(pooled, members.tolist(), studies),
-    )
+    notes = _notes(pooled, members.tolist(), studies)
+    return Sample(spec, model, scales, people, roster, selection, pooled.units, pooled.data_hash, notes)
+
+
+def _column(pooled: Pool, covariate: Covariate, field: str) -> pl.Series:
+    if covariate.by_study is not None:
+        return covariate_values(study_values(pooled.series["study"], covariate, field), covariate, field)
+    return covariate_values(pooled.column(covariate.column or covariate.name, field), covariate, field)
 
 
 def _refuse_unfittable(selection: Selection) -> None:
-    answers, ledger = selection.answers, selection.ledger
-    bought = answers.filter(pl.col("quantity") > 0)
-    if answers.is_empty():
-        reasons = "; ".join(f"{entry.reason} ({entry.answers:,})" for entry in ledger.left_out)
-        raise InputError(f"Every answer is left out: {reasons}.", field="spec")
-    if bought.is_empty():
-        raise InputError(
-            "Nobody buys anything before their first zero, so there is no demand to fit.", field="datasets"
-        )
-    if answers["price"].n_unique() == 1:
+    selection.refuse_empty()
+    answers = selection.answers
+    if answers["price"].n_unique() == 1 and answers["quantity"].max():
         raise InputError(
             f"All usable answers are at one price, {answers['price'][0]:g}. A demand curve needs two or more.",
             field="datasets",
         )
-    if bought.n_unique(["series", "quantity"]) == bought["series"].n_unique():
+
+
+def _refuse_flat(people: People) -> None:
+    if not people.purchases.any():
+        raise InputError(
+            "Nobody buys anything before their first zero, so there is no demand to fit.", field="datasets"
+        )
+    if np.abs(people.log_quantity).max() < 1e-12:
         raise InputError(
             "Nobody's consumption changes with price before they stop, so there is no consumption curve to fit.",
             field="datasets",
@@ -98,13 +113,14 @@ def _studies(series: pl.DataFrame, spec: DemandSpec) -> list[Study]:
     if (count := series["study"].n_unique()) > MOST_STUDIES:
         raise LimitError(f"The data hold {count:,} studies; the limit for a fit is {MOST_STUDIES}.", field="datasets")
     asked = long_form(series).drop_nulls().filter(pl.col("price") <= (spec.max_price or np.inf))
-    lists = asked.group_by("series").agg("price").select("price", name=pl.lit(series["study"]).gather("series"))
-    studies = asked.group_by(name=pl.lit(series["study"]).gather("series")).agg(
-        participants=pl.n_unique("series"), prices=pl.col("price").unique().sort()
-    )
     return [
-        Study(**row, price_list=_commonest_list(lists.filter(name=row["name"])["price"]) if spec.hazard else None)
-        for row in studies.sort("name").to_dicts()
+        Study(
+            name=name,
+            participants=own["series"].n_unique(),
+            prices=own["price"].unique().sort().to_list(),
+            price_list=_commonest_list(own.group_by("series").agg("price")["price"]) if spec.hazard else None,
+        )
+        for (name,), own in asked.group_by(pl.lit(series["study"]).gather("series"), maintain_order=True)
     ]
 
 

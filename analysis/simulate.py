@@ -7,22 +7,27 @@ from analysis.errors import InputError
 from analysis.model import ALPHA, LOG_Q0, DemandModel, Effect
 from analysis.parameters import Parameters
 from analysis.truth import COLUMNS, Design, Truth
-from analysis.types import Floats
+from analysis.types import Bools, Floats
 
 
 def draw_answers(
-    model: DemandModel, parameters: Parameters, study: int, covariates: Floats, random: np.random.Generator
+    model: DemandModel,
+    parameters: Parameters,
+    study: int,
+    covariates: Floats,
+    random: np.random.Generator,
+    asked: Bools | bool = True,
 ) -> Floats:
-    """(people, prices) for new people in one study, given their rows of the covariate matrix."""
+    """(people, prices) for new people in one study, given their covariates. They stop only where they are asked."""
     values, prices = parameters.studies[study], model.prices_asked(study)
     effects = random.multivariate_normal(np.zeros(3), parameters.covariance, len(covariates), method="eigh")
     person = covariates @ parameters.effects + effects
     predictor = model.threshold(values, prices) + person[:, [Effect.STOPPING]]
-    stops = predictor > (random.logistic(size=predictor.shape) if model.hazard else 0)
+    stops = asked & (predictor > (random.logistic(size=predictor.shape) if model.hazard else 0))
     with np.errstate(over="ignore", invalid="ignore"):
         alpha = model.alpha(values[ALPHA] + person[:, [Effect.ALPHA]])
         expected = values[LOG_Q0] + person[:, [Effect.INTENSITY]] + model.delta(values) * np.expm1(-alpha * prices)
-        return np.where(stops.cumsum(axis=1) > 0, 0, np.exp(random.normal(expected, parameters.sigma)))
+        return np.where(np.logical_or.accumulate(stops, axis=1), 0, np.exp(random.normal(expected, parameters.sigma)))
 
 
 def draw_covariates(design: Design, random: np.random.Generator) -> Floats:

@@ -1,6 +1,6 @@
 """What a user asks of a demand fit."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
@@ -9,6 +9,7 @@ from analysis.priors import Priors
 from analysis.types import Name, Positive, Price, Strict
 
 Value = float | Name
+AfterFirstZero = Literal["drop_answers", "exclude_person", "stop_after_last_purchase"]
 
 
 class Match(Strict):
@@ -37,6 +38,9 @@ ShortMatch = Annotated[Match, BeforeValidator(_as_match, json_schema_input_type=
 class Covariate(Strict):
     name: Name
     column: Name | None = Field(None, description="The column to read, if not `name`.")
+    by_study: dict[Name, Value] | None = Field(
+        None, max_length=1000, description="Instead of a column: each study's value, such as its year."
+    )
     when: ShortMatch | None = Field(None, description="Makes the covariate 1 where the column matches, else 0.")
     categorical: bool = Field(False, description="Treat numbers as codes for groups.")
     reference: Value | None = Field(None, description="The level others are compared with; by default the commonest.")
@@ -105,18 +109,39 @@ class Shape(Form, Strict):
         return self.model_dump(include={*Form.model_fields, "price_shift", "knots", "reference_price"})
 
 
-class DemandSpec(Shape):
-    """A hierarchical fit of the two-part demand model. Every field has a default."""
+class Choice(Strict):
+    """Which answers a fit takes."""
 
-    kind: Literal["demand"] = "demand"
-    seed: int = Field(1, ge=0, lt=2**32)
-    covariates: list[ShortCovariate] = Field([], max_length=30)
     where: dict[Name, ShortMatch] = Field({}, max_length=30, description="Keep only the rows that match.")
     max_price: Positive | None = Field(None, description="Leave out answers at higher prices.")
     screening: Literal["flag", "exclude"] = Field("flag", description="What to do with unsystematic responders.")
-    after_first_zero: Literal["drop_answers", "exclude_person", "stop_after_last_purchase"] = "drop_answers"
+
+
+class DemandOptions(Choice, Shape):
+    """What every kind of job that fits the two-part demand model takes."""
+
+    seed: int = Field(1, ge=0, lt=2**32)
+    covariates: list[ShortCovariate] = Field([], max_length=30)
+    after_first_zero: AfterFirstZero = "drop_answers"
     delta_by_study: bool = False
     priors: Priors = Priors()
     interval: float = Field(0.95, ge=0.5, le=0.999, description="The probability within equal-tailed intervals.")
     sampler: Sampler = Sampler()
     deadline_seconds: float = Field(1800, ge=1, le=86_400, description="Counted from the start of the work.")
+
+
+Options = TypeVar("Options", bound=DemandOptions)
+
+
+class DemandSpec(DemandOptions):
+    """A hierarchical fit of the two-part demand model. Every field has a default."""
+
+    kind: Literal["demand"] = "demand"
+
+    @classmethod
+    def within(cls, options: DemandOptions) -> "DemandSpec":
+        return cls(**{name: getattr(options, name) for name in DemandOptions.model_fields})
+
+    def as_kind(self, other: Options) -> Options:
+        """Another kind's spec, with the defaults that this one has had filled in."""
+        return other.model_copy(update={name: getattr(self, name) for name in DemandOptions.model_fields})

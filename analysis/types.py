@@ -10,6 +10,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
+MOST_PRICES = 500
+
 # Postgres can store no NUL character.
 Name = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]
 Price = Annotated[float, Field(ge=0, le=1e12)]

@@ -1,7 +1,7 @@
 """Look at a posterior at one level, for one setting of the covariates."""
 
-import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,10 +10,10 @@ import numpy as np
 from analysis.errors import InputError, listing
 from analysis.labels import as_label, find
 from analysis.market import Groups, Market, market_of
-from analysis.model import ALPHA, LOG_Q0, DemandModel, Effect
+from analysis.model import ALPHA, LOG_Q0, DemandModel, Effect, Term
 from analysis.parameters import evenly_spaced
 from analysis.posterior import Posterior
-from analysis.results import Level, Setting
+from analysis.results import Level, Place, Setting
 from analysis.types import Floats
 
 MOST_MARKET_DRAWS = 2000
@@ -40,6 +40,10 @@ class View:
     prices_asked: Floats
     interval: float
     market: Market
+
+    @property
+    def place(self) -> Place:
+        return Place(level=self.level, study=self.study, setting=self.setting)
 
     @property
     def unavailable(self) -> str | None:
@@ -140,14 +144,7 @@ def _resolve_covariates(
         terms = {index: term for index, term in enumerate(model.terms) if term.covariate == name}
         position, first = next(iter(terms.items()))
         if first.reference is None:
-            margin = MOST_SDS_BEYOND_SAMPLE * first.scale
-            given[name] = number = _as_number(value)
-            if not first.low - margin <= number <= first.high + margin:
-                raise InputError(
-                    f"Covariate {name!r} takes a number near the sample's, which run from {first.low:g} to "
-                    f"{first.high:g}; {value!r} is not one.",
-                    field="covariate",
-                )
+            given[name] = number = as_number(first, value, "covariate")
             fixed[position] = number - first.centre
         else:
             levels = [first.reference, *(term.level or "" for term in terms.values())]
@@ -158,11 +155,16 @@ def _resolve_covariates(
     return given, fixed
 
 
-def _as_number(value: float | str) -> float:
-    try:
-        return float(value)
-    except ValueError:
-        return math.nan
+def as_number(term: Term, value: float | str, field: str) -> float:
+    margin = MOST_SDS_BEYOND_SAMPLE * term.scale
+    with suppress(ValueError):
+        if term.low - margin <= float(value) <= term.high + margin:
+            return float(value)
+    raise InputError(
+        f"Covariate {term.covariate!r} takes a number near the sample's, which run from {term.low:g} to "
+        f"{term.high:g}; {value!r} is not one.",
+        field=field,
+    )
 
 
 def _with_fixed(groups: Groups, fixed: dict[int, float]) -> Groups:

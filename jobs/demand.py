@@ -3,18 +3,21 @@
 from analysis.curves import curves
 from analysis.indices import indices, subgroup_indices
 from analysis.kinds import Outcome
+from analysis.meta.checks import check_fit
+from analysis.meta.heterogeneity import heterogeneity
 from analysis.notes import fit_notes
+from analysis.participants.estimates import Document, Estimator
+from analysis.participants.scoring import price_ranges
 from analysis.posterior import Posterior
-from analysis.results import DemandResult
-from analysis.sample import prepare
+from analysis.results import DemandResult, Dic, Loo, Outliers
+from analysis.sample import Sample, prepare
+from analysis.summaries import finite
 from analysis.views import views
 from jobs.kind import Context, Part
 from jobs.versions import versions
+from models_stan.cross_validation import cross_validate
+from models_stan.power_scaling import prior_sensitivity
 from models_stan.sampler import sample_posterior
-
-
-def plan(context: Context) -> list[Part]:
-    return [{}]
 
 
 def run(context: Context, part: Part) -> Outcome:
@@ -24,13 +27,24 @@ def run(context: Context, part: Part) -> Outcome:
     posterior = Posterior.of(sample, sampled.draws, sampled.statistics)
     levels, all_indices, all_curves = views(posterior), [], []
     for done, view in enumerate(levels):
-        context.progress("computing curves and indices", 0.9 + 0.1 * done / len(levels))
+        context.progress("computing curves and indices", 0.9 + 0.04 * done / len(levels))
         all_indices += indices(view)
         all_curves.append(curves(view))
+    context.progress("estimating each participant", 0.94)
+    people, loo = _participants(sample, posterior, sampled.dic)
+    context.progress("checking the fit", 0.98)
     result = DemandResult(
         parameters=sampled.estimates,
         indices=all_indices,
         subgroups=subgroup_indices(posterior),
+        heterogeneity=heterogeneity(posterior),
+        checks=check_fit(sample, posterior),
+        outliers=Outliers(
+            participants=sum(person["outlying"] for person in people),
+            answers=sum(len(person["outlying_prices"]) for person in people),
+        ),
+        prior_sensitivity=prior_sensitivity(sample, posterior),
+        loo=loo,
         dic=sampled.dic,
         diagnostics=sampled.diagnostics,
         notes=sample.notes + fit_notes(sample, sampled.draws),
@@ -41,16 +55,15 @@ def run(context: Context, part: Part) -> Outcome:
         spec=sample.spec,
         seed=sample.spec.seed,
         data_hash=sample.data_hash,
+        answers_hash=sample.answers_hash(),
         versions=versions(),
     )
-    return Outcome(
-        converged=sampled.diagnostics.converged,
-        result=result.model_dump(mode="json"),
-        curves=all_curves,
-        posterior=posterior.to_bytes(),
-        exclusions=sample.selection.exclusions.to_dicts(),
-    )
+    return Outcome.of(result, sample.selection, curves=all_curves, posterior=posterior.to_bytes(), participants=people)
 
 
-def combine(context: Context, outcomes: list[Outcome]) -> Outcome:
-    return outcomes[0]
+def _participants(sample: Sample, posterior: Posterior, dic: Dic) -> tuple[list[Document], Loo]:
+    ranges = price_ranges(sample.model, sample.people)
+    estimates, log_likelihood = Estimator(posterior).estimate(sample.people, ranges, in_fit=True)
+    loo, elpd = cross_validate(sample, posterior, dic, log_likelihood)
+    people = zip(sample.roster.select("study", "id", "key").to_dicts(), estimates, elpd, strict=True)
+    return [who | estimate | {"elpd": finite(own)} for who, estimate, own in people], loo

@@ -24,3 +24,7 @@ class Kind:
     plan: Callable[[Context], list[Part]]
     run: Callable[[Context, Part], Outcome]
     combine: Callable[[Context, list[Outcome]], Outcome]
+
+    @classmethod
+    def in_one_part(cls, run: Callable[[Context, Part], Outcome]) -> "Kind":
+        return cls(lambda _: [{}], run, lambda _, outcomes: outcomes[0])

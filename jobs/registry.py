@@ -5,12 +5,16 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
 
 from analysis.kinds import Outcome
-from jobs import demand, simulation
+from jobs import classic, combined, demand, sensitivity, simulation, two_step
 from jobs.kind import Context, Kind
 from models_stan.program import cores
 
 KINDS = {
-    "demand": Kind(demand.plan, demand.run, demand.combine),
+    "demand": Kind.in_one_part(demand.run),
+    "two_step": Kind(two_step.plan, two_step.run, two_step.combine),
+    "sensitivity": Kind(sensitivity.plan, sensitivity.run, sensitivity.combine),
+    "classic": Kind.in_one_part(classic.run),
+    "combined": Kind.in_one_part(combined.run),
     "simulation": Kind(simulation.plan, simulation.run, simulation.combine),
 }
 

@@ -8,6 +8,10 @@ from models_stan.build import CmdStan
 PACKAGES = ["demandpool", "cmdstanpy", "arviz-stats", "numpy", "scipy"]
 
 
+def python_versions() -> dict[str, str]:
+    """For a job that needs no Stan."""
+    return {name: version(name) for name in PACKAGES} | {"python": platform.python_version()}
+
+
 def versions() -> dict[str, str]:
-    programs = {"cmdstan": CmdStan.find().version(), "python": platform.python_version()}
-    return {name: version(name) for name in PACKAGES} | programs
+    return python_versions() | {"cmdstan": CmdStan.find().version()}

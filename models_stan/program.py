@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,12 @@ from typing import Any
 import cmdstanpy
 import numpy as np
 import psutil
+from pydantic_core import to_json
 
 from analysis.errors import FitError
 from analysis.types import Floats
 from models_stan.build import SOURCES, CmdStan, build
+from models_stan.janitor import kill_writers, scratch_folder
 
 StanData = dict[str, Any]
 POLL_SECONDS = 0.2
@@ -57,12 +59,12 @@ class Program:
         self._data = folder / "data.json"
 
     def load(self, data: StanData) -> None:
-        cmdstanpy.write_stan_json(str(self._data), data)
+        _write_json(self._data, data)
 
     def gradients(self, points: Floats) -> tuple[Floats, Floats]:
         """The log density and its gradient at many unconstrained points; NaN if Stan rejects any."""
         given, found = self.folder / "points.json", self.folder / "gradients.csv"
-        cmdstanpy.write_stan_json(str(given), {"params_r": points})
+        _write_json(given, {"params_r": points})
         # cmdstanpy's own log_prob takes one point a call, and reading the data is most of a call.
         command = [str(self.executable), "log_prob", f"unconstrained_params={given}", "data", f"file={self._data}"]
         done = subprocess.run([*command, "output", f"file={found}", "sig_figs=17"], capture_output=True)
@@ -109,7 +111,7 @@ class Program:
                     progress(min(next(rows) / (draws * len(starts)), 1))
             finally:
                 while not running.done():  # each kill lets cmdstanpy start the next chain
-                    _kill_chains(output)
+                    kill_writers(output, psutil.Process().children())
                     wait([running], 0.02)
             try:
                 return _read(running.result(), tuning if not adaptation else None)
@@ -121,12 +123,17 @@ class Program:
 def open_program(name: str) -> Iterator[Program]:
     executable = build(SOURCES / f"{name}.stan")
     cmdstanpy.set_cmdstan_path(str(CmdStan.find().home))
-    with tempfile.TemporaryDirectory(prefix="demandpool-fit-") as folder:
-        yield Program(executable, Path(folder))
+    with scratch_folder() as folder:
+        yield Program(executable, folder)
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _write_json(path: Path, data: StanData) -> None:
+    """cmdstanpy's own writer goes number by number in Python, which is 20 times slower."""
+    path.write_bytes(to_json(data, fallback=lambda array: array.tolist()))
 
 
 def _count_rows(output: Path) -> Iterator[int]:
@@ -141,13 +148,6 @@ def _count_rows(output: Path) -> Iterator[int]:
             read[path] = read.get(path, 0) + len(text)
             rows += text.count(b"\n") - text.count(b"#")
         yield max(rows, 0)
-
-
-def _kill_chains(output: str) -> None:
-    for child in psutil.Process().children():
-        with suppress(psutil.NoSuchProcess):
-            if any(output in argument for argument in child.cmdline()):
-                child.kill()
 
 
 def _read(fit: cmdstanpy.CmdStanMCMC, tuning: Tuning | None) -> Chains:

@@ -8,7 +8,7 @@ import numpy as np
 from analysis.model import DemandModel, Effect
 from analysis.parameters import Parameters, Regressions
 from analysis.people import People
-from analysis.person_posterior import Grid, Nodes, by_person, consumption_part, log_density
+from analysis.person_posterior import Grid, Nodes, Own, by_person, consumption_part, log_density
 from analysis.types import Floats, Ints
 
 HAZARD_MEANS = [7, 9, 12, 16, 21]  # by level
@@ -102,7 +102,7 @@ def with_hazard_rule(
     between_people = np.average((shift - middle) ** 2, weights=rule.person_weight) + 0.01
     mass = rule.log_weight + log_density(model, people, at, rule.nodes)
     matters = mass > mass.max(axis=1, keepdims=True) - 4 - level
-    offsets = np.abs(consumption_part(model, people, at, rule.nodes).stopping_mean - middle)
+    offsets = np.abs(consumption_part(model, people, Own.of(people, at), rule.nodes).stopping_mean - middle)
     mean_sd = np.sqrt(at.covariance[0, 0] - chain.var_a + between_people)
     mean_reach, a_reach = max(offsets.max(where=matters, initial=0) / mean_sd, 3.5) + 0.3 * level, 4 + 0.4 * level
 

@@ -169,7 +169,8 @@ class _Run:
     def _assess(self, chains: Chains, exact: Exact, integration: Integration | None) -> Sampled:
         count, draws = self.spec.sampler.chains, self.layout.parameters(chains.pooled("x"), chains.pooled("tau"))
         estimates = estimate_parameters(self.layout.model, draws, count, self.spec.interval)
-        statistics = {name: values[..., 0] for name, values in chains.variables.items() if name.endswith("__")}
+        kept = [name for name in chains.variables if name.endswith("__") or name == "log_likelihood"]
+        statistics = {name: chains.variables[name][..., 0] for name in sorted(kept)}
         diagnostics = judge(estimates, int(statistics["divergent__"].sum()), count, len(draws), integration)
         return Sampled(draws, statistics, estimates, diagnostics, self._dic(chains, exact))
 

@@ -10,11 +10,11 @@ from analysis.people import People
 from analysis.person_posterior import (
     Grid,
     Nodes,
+    Own,
     breakpoint_bounds,
     by_person,
     consumption_part,
     log_density,
-    mean_alpha,
 )
 from analysis.types import Floats, Ints
 from models_stan.prior_table import PriorTable
@@ -26,7 +26,7 @@ from models_stan.quadrature import HazardRule, Rule
 def collapsed_data(priors: PriorTable, rule: Rule, at: Parameters) -> StanData:
     """Scaled so that nothing underflows near `at`."""
     model, people, nodes = priors.layout.model, rule.people, rule.nodes
-    peak = (rule.log_weight + consumption_part(model, people, at, nodes).log_density).max(axis=1)
+    peak = (rule.log_weight + consumption_part(model, people, Own.of(people, at), nodes).log_density).max(axis=1)
     constant = -0.5 * (people.purchases + 1) * np.log(2 * np.pi)
     # Stan's sum over nodes leaves out the factors that are the same at every node.
     offset = peak - constant + people.purchases * np.log(at.sigma)
@@ -71,7 +71,7 @@ def direct_data(priors: PriorTable, people: People, at: Parameters, grids: list[
         "W": people.prices.shape[1],
         "prices": people.prices,
         "log_quantity": people.log_quantity,
-        "rough_alpha": mean + (mean - mean_alpha(people, at)) / (var_c * precision),
+        "rough_alpha": mean + (mean - Own.of(people, at).mean_alpha) / (var_c * precision),
         "rough_precision": precision,
     }
     if not model.hazard:
@@ -114,8 +114,9 @@ def _price_data(model: DemandModel, study: Ints, prices: Floats) -> StanData:
 
 def _interval_data(model: DemandModel, people: People, at: Parameters, alpha: Floats) -> StanData:
     """Each breakpoint's interval, mirrored into the tail in which it lies at the person's likeliest alpha."""
-    given = consumption_part(model, people, at, Nodes.of(model, people, alpha[:, None]))
-    low, high = breakpoint_bounds(model, people, at, given)
+    own = Own.of(people, at)
+    given = consumption_part(model, people, own, Nodes.of(model, people, alpha[:, None]))
+    low, high = breakpoint_bounds(model, people, own, given)
     from_zero = (high < -low)[:, 0]
     inner = np.where(from_zero, people.first_zero, people.last_purchase)
     outer = np.where(from_zero, people.last_purchase, people.first_zero)

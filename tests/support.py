@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from analysis.errors import validated
+from analysis.finished import FinishedFit
 from analysis.grouping import group_people
 from analysis.intake.mapping import Mapping
 from analysis.intake.read import read_dataset
+from analysis.kinds import Spec
 from analysis.parameters import Regressions
 from analysis.posterior import Header, Posterior
-from analysis.spec import DemandSpec
 from analysis.truth import COVARIANCES, Truth
 from jobs.kind import Context
 from jobs.registry import run_locally
@@ -80,11 +82,15 @@ def dataset(content, name=None, **mapping):
 
 def fit(*contents, **spec):
     datasets = [dataset(content) for content in contents]
-    return run_locally(Context(DemandSpec(**spec), lambda: datasets, lambda *_: None, time.time() + 900))
+    return run_locally(Context(validated(Spec, spec), lambda: datasets, lambda *_: None, time.time() + 900))
 
 
 def posterior(outcome):
     return Posterior.from_bytes(outcome.posterior)
+
+
+def finished(outcome):
+    return FinishedFit(outcome.result, outcome.posterior)
 
 
 def find(rows, **wanted):

@@ -1,6 +1,7 @@
 """What the two forms of stopping have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -65,6 +66,25 @@ class Market(ABC):
     @abstractmethod
     def peak(self) -> tuple[Floats, Floats]:
         """The price and the height of the peak in mean spending, unless that is at an end of the prices."""
+
+    def price_for_cut(self, start: float, share: float) -> Floats:
+        """The price at which mean consumption is this share below its level at `start`, within the prices."""
+        found = np.full(len(self.values), np.nan)
+        if start >= self.prices[-1]:
+            return found
+        target = np.log((1 - share) * self.consumption(np.array([start]), elasticities=False).mean + 1e-300)
+        for prices, log_mean in self._fine_curve(start, self.prices[-1]):
+            rows = np.flatnonzero(np.isnan(found) & (log_mean[:, -1] <= target[:, 0]))
+            past = np.maximum((log_mean[rows] <= target[rows]).argmax(axis=1), 1)
+            above, below = log_mean[rows, past - 1] - target[rows, 0], log_mean[rows, past] - target[rows, 0]
+            found[rows] = prices[past - 1] + np.diff(prices)[past - 1] * above / np.maximum(above - below, 1e-300)
+            if not np.isnan(found).any():
+                break
+        return found
+
+    @abstractmethod
+    def _fine_curve(self, lowest: float, highest: float) -> Iterator[tuple[Floats, Floats]]:
+        """Stretch by stretch, prices close enough to join by lines, and log mean consumption at them."""
 
     @cached_property
     def _mean(self) -> Floats:

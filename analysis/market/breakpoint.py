@@ -1,5 +1,6 @@
 """Averages over people who each have a latent breakpoint."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -63,20 +64,12 @@ class BreakpointMarket(Market):
 
     def breakpoint(self) -> Floats:
         """0 where half never buy at all."""
-        model, target = self.model, self._median_threshold()
-        starts = np.r_[0, model.knots]
-        thresholds = model.threshold(self.values, starts)
-        segment = np.maximum((thresholds <= target[:, None]).sum(axis=1) - 1, 0)
-        own = np.arange(len(target)), segment
-        log_price = model.log_price(starts)[segment] + (target - thresholds[own]) / model.slopes(self.values)[own]
-        with np.errstate(over="ignore"):
-            return np.maximum(np.exp(log_price) - model.price_shift, 0)
+        return self.model.price_at_threshold(self.values, self._median_threshold()[:, None])[:, 0]
 
-    def peak(self) -> tuple[Floats, Floats]:
+    def _fine_curve(self, lowest: float, highest: float) -> Iterator[tuple[Floats, Floats]]:
         """Between knots, log mean consumption is smooth in log price, so a few points give all of it."""
-        model, count, lowest, highest = self.model, len(self.values), self.prices[0], self.prices[-1]
+        model = self.model
         ends = model.log_price([lowest, *(knot for knot in model.knots if lowest < knot < highest), highest])
-        best, at = np.full(count, -np.inf), np.full(count, np.nan)
         fine = np.linspace(-1, 1, FINE_POINTS)
         for start, end in pairwise(ends):
             coarse = chebyshev.chebpts2(4 + int(1.6 * (end - start)))
@@ -88,9 +81,16 @@ class BreakpointMarket(Market):
             spread = chebyshev.chebvander(fine, len(coarse) - 1) @ np.linalg.inv(
                 chebyshev.chebvander(coarse, len(coarse) - 1)
             )
-            spending = log_mean @ spread.T + np.log(prices + 1e-300)
-            top = spending.max(axis=1)
-            best, at = np.maximum(best, top), np.where(top > best, prices[spending.argmax(axis=1)], at)
+            yield prices, log_mean @ spread.T
+
+    def peak(self) -> tuple[Floats, Floats]:
+        count, lowest, highest = len(self.values), self.prices[0], self.prices[-1]
+        best, at = np.full(count, -np.inf), np.full(count, np.nan)
+        for prices, spending in self._fine_curve(lowest, highest):
+            spending += np.log(prices + 1e-300)
+            place = spending.argmax(axis=1)
+            top = spending[np.arange(count), place]
+            best, at = np.maximum(best, top), np.where(top > best, prices[place], at)
         inside = ~(np.isclose(at, lowest, atol=0) | np.isclose(at, highest, atol=0) | np.isnan(at))
         return np.where(inside, at, np.nan), np.where(inside, np.exp(best), np.nan)
 

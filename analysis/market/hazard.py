@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -11,7 +12,7 @@ from analysis.model import ALPHA
 from analysis.types import Floats, Ints
 
 LONGEST_STEP = 1.0  # in log odds
-MOST_VALUES = 600
+MOST_VALUES, POINTS_IN_A_STEP = 600, 9
 BLOCK_CELLS = 500_000
 
 
@@ -33,6 +34,12 @@ class HazardMarket(Market):
         top = spending.argmax(axis=1)
         inside = np.where((top > 0) & (top < len(self.prices) - 1), 1, np.nan)
         return self.prices[top] * inside, spending.max(axis=1) * inside
+
+    def _fine_curve(self, lowest: float, highest: float) -> Iterator[tuple[Floats, Floats]]:
+        """Each stretch ends with the drop at a listed price."""
+        for start, end in pairwise([lowest, *self.prices[(self.prices > lowest) & (self.prices <= highest)]]):
+            prices = np.r_[np.linspace(start, np.nextafter(end, 0), POINTS_IN_A_STEP), end]
+            yield prices, np.log(self.consumption(prices).mean + 1e-300)
 
     def consumption(self, prices: Floats, elasticities: bool = True) -> Consumption:
         covariance, tilted = self._covariance, self._tilted_mean

@@ -9,14 +9,14 @@ from pydantic import BaseModel
 
 from analysis import priors
 from analysis.dataset import Dataset
-from analysis.indices import LABELS, LEAST_DEFINED_SHARE, index_draws
+from analysis.indices import LABELS, index_draws
 from analysis.naming import EFFECT_NAMES, Named, named_parameters
 from analysis.parameters import Parameters, Regressions
 from analysis.posterior import Posterior
 from analysis.sample import Sample, prepare
 from analysis.simulate import draw_covariates, draw_table
 from analysis.simulation.spec import SimulationSpec
-from analysis.summaries import summarise
+from analysis.summaries import LEAST_DEFINED_SHARE, summarise
 from analysis.truth import Design
 from analysis.types import Floats
 from analysis.views import views

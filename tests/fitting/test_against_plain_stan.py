@@ -62,7 +62,7 @@ def oracle_data(sample):
 def plain_draws(sample, rough, draws, folder):
     """`rough` draws give the starts and shape the space. They have no bearing on the density."""
     model, centred = sample.model, 1 * (sample.people.purchases > 1)
-    middle = peaks(sample, Parameters(**{name: values.mean(axis=0) for name, values in rough.arrays().items()}))
+    middle = peaks(sample, rough.mean())
     shaping = {name: centred * middle[name] for name in ("alpha_leap", "intensity_leap", "valley")} | {
         "centred": centred,
         "rough_value": rough.studies.mean(axis=0)[:, model.varying],
@@ -97,11 +97,25 @@ def plain_draws(sample, rough, draws, folder):
     b_on_c, a_on_c, a_on_b = found["spread"][:, 3:].T
     covariance = Regressions(sd_c**2, b_on_c, sd_b**2, a_on_c, a_on_b, np.ones_like(sigma)).covariance()
     effects = found.get("effects", np.zeros((len(sigma), 0, 3)))
-    return Parameters(found["population"], found["studies"], found["tau"], effects, sigma, covariance)
+    single = (centred == 1) & (middle["alpha_leap"] == 0)
+    people = {name: np.where(single, np.exp(found[f"{name}_raw"]), np.nan).T for name in ("intensity", "alpha")}
+    return Parameters(found["population"], found["studies"], found["tau"], effects, sigma, covariance), people
 
 
 def error(values):
     return array_stats.mcse(values.reshape(CHAINS, -1), method="mean")
+
+
+def assert_people_agree(estimates, sampled):
+    gaps, shares = [], []
+    for name, everyone in sampled.items():
+        for person, values in zip(estimates, everyone, strict=True):
+            if np.isfinite(values).all():
+                gaps.append((abs(person[name]["mean"] - values.mean()) - 2 * error(values)) / values.std())
+                shares.append([(values < person[name][end]).mean() for end in ("lower", "median", "upper")])
+    worst = np.abs(np.array(shares) - [0.025, 0.5, 0.975]).max(axis=0)
+    print(f"{len(gaps)} people's indices: means within {max(gaps):.3f} SD beyond error; shares below quantiles {worst}")
+    assert (len(gaps) > 200, max(gaps) < 0.06, (worst < [0.012, 0.04, 0.012]).all()) == (True, True, True)
 
 
 @pytest.mark.parametrize(("case", "draws"), [("simulated", 4000), ("cpt_pooled_long.csv", 1000)])
@@ -112,7 +126,9 @@ def test_posteriors_agree(case, draws, tmp_path):
     outcome, sample = fit(content, **spec), prepare([dataset(content)], DemandSpec(**spec))
     assert outcome.converged
     ours = posterior(outcome).draws
-    plain = plain_draws(sample, ours, draws, tmp_path)
+    plain, people = plain_draws(sample, ours, draws, tmp_path)
+    if case == "simulated":
+        assert_people_agree(outcome.participants, people)
     # About 1% of the real data's posterior lies where several people whose demand rises with price all
     # change peaks at once. The oracle never gets there, so SDs are compared without that part.
     main = Regressions.of(ours.covariance).a_on_c < (np.inf if case == "simulated" else 0.85)

@@ -1,0 +1,1 @@
+"""The classic least-squares demand curves: of each person, of group means, and of pooled answers."""

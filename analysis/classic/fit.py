@@ -1,0 +1,121 @@
+"""Classic fits of a pool of datasets: its people, and its groups."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from analysis.classic.curves import fit_curves, fittable, series_of
+from analysis.classic.least_squares import Series
+from analysis.classic.spec import LEAST_K, MOST_K, ClassicGroup, ClassicResult, ClassicSpec, Unfitted
+from analysis.covariates import MOST_LEVELS
+from analysis.dataset import Dataset
+from analysis.errors import InputError
+from analysis.labels import as_labels
+from analysis.ledger import Selection, select
+from analysis.observed import observe
+from analysis.pooling import Pool, pool, pooling_notes
+from analysis.results import Verdict
+
+FEWEST_IN_A_GROUP = 3  # a curve of fewer would be little more than one person's
+
+
+@dataclass(frozen=True)
+class ClassicSample:
+    pool: Pool
+    selection: Selection
+    roster: pl.DataFrame  # each person's study, id, key and group
+    answers: pl.DataFrame  # whose series are rows of the roster
+
+
+def prepare(datasets: list[Dataset], spec: ClassicSpec) -> ClassicSample:
+    pooled = pool(datasets)
+    group = as_labels(pooled.column(spec.group_by or "study", "spec.group_by"))
+    if group.name != "study" and group.n_unique() > MOST_LEVELS:
+        raise InputError(f"Column {group.name!r} has more than {MOST_LEVELS} levels.", field="spec.group_by")
+    selection = select(pooled, spec, None, {})
+    selection.refuse_empty()
+    members = selection.answers["series"].unique(maintain_order=True)
+    roster = pooled.series.select("study", "id", "key", group=group)[members]
+    return ClassicSample(pooled, selection, roster, selection.answers.with_columns(pl.col("series").rle_id()))
+
+
+def fit_classic(
+    sample: ClassicSample, spec: ClassicSpec, versions: dict[str, str]
+) -> tuple[ClassicResult, list[dict[str, Any]]]:
+    """The result, and each person's row."""
+    series = series_of(sample.answers, len(sample.roster), spec.equation)
+    k = _common_k(sample, series, spec)
+    people = sample.roster.drop("group").hstack(fit_curves(series, k, spec.interval))
+    people = people.hstack(_amplitude_and_persistence(sample.answers, people, spec))
+    reasons = people.filter(~pl.col("converged"))["reason"].value_counts(name="participants").sort("reason")
+    notes = pooling_notes(sample.pool.series, sample.pool.covariates)
+    notes.append("Pooled fits treat a person's answers as independent, so their standard errors are too small.")
+    result = ClassicResult(
+        k=None if spec.equation == "simplified" else k,
+        groups=_groups(sample, spec, k),
+        fitted=people["converged"].sum(),
+        unfitted=[Unfitted(**row) for row in reasons.to_dicts()],
+        diagnostics=Verdict(converged=True, problems=[]),
+        notes=notes,
+        units=sample.pool.units,
+        ledger=sample.selection.ledger,
+        spec=spec,
+        data_hash=sample.pool.data_hash,
+        versions=versions,
+    )
+    return result, people.to_dicts()
+
+
+def _common_k(sample: ClassicSample, series: Series, spec: ClassicSpec) -> float | None:
+    if spec.equation == "simplified":
+        return 1
+    if not isinstance(spec.k, str):
+        return spec.k
+    if spec.k == "fitted":
+        return None
+    if spec.k == "range":
+        means = sample.answers.group_by("price").agg(pl.col("quantity").sort().mean())["quantity"].to_numpy()
+        if not means.any():
+            raise InputError("Nobody buys anything, so there is no range to take k from.", field="spec.k")
+        return np.log10(means.max() / means[means > 0].min()) + 0.5
+    best = series[~fittable(series, 2).astype(bool)].shared_k()
+    if not best.inside[0]:
+        raise InputError(f"No shared k between {LEAST_K} and {MOST_K} fits best. Give k as a number.", field="spec.k")
+    return np.exp(best.at[0])
+
+
+def _amplitude_and_persistence(answers: pl.DataFrame, people: pl.DataFrame, spec: ClassicSpec) -> pl.DataFrame:
+    def score(name: str) -> pl.Expr:
+        return ((pl.col(name) - pl.mean(name)) / pl.std(name)).fill_nan(None)
+
+    lists = answers.group_by("series", maintain_order=True).agg(prices="price", quantities="quantity")
+    observed = observe(people.select("study", "id").hstack(lists)).with_columns(alpha=1 / people["alpha"])
+    parts = [score(name) for name in dict.fromkeys(spec.persistence)]
+    enough = pl.sum_horizontal(part.is_not_null() for part in parts) >= 2
+    return observed.select(amplitude=score("intensity"), persistence=pl.when(enough).then(pl.mean_horizontal(parts)))
+
+
+def _groups(sample: ClassicSample, spec: ClassicSpec, k: float | None) -> list[ClassicGroup]:
+    group = sample.roster["group"]
+    sizes = group.drop_nulls().value_counts().sort("group").filter(pl.col("count") >= FEWEST_IN_A_GROUP)
+    members = [(name, size, (group == name).fill_null(False)) for name, size in sizes.rows() if size < len(group)]
+    if len(group) >= FEWEST_IN_A_GROUP:
+        members.insert(0, (None, len(group), pl.repeat(True, len(group), eager=True)))
+    if not members:
+        return []
+    answers = pl.concat(
+        sample.answers.filter(inside.gather(sample.answers["series"])).with_columns(series=index)
+        for index, (_, _, inside) in enumerate(members)
+    )
+    means = answers.group_by("series", "price").agg(pl.mean("quantity")).sort("series", "price")
+    return [
+        ClassicGroup(group=name, method=method, participants=size, **row)
+        for method, points in {"mean": means, "pooled": answers}.items()
+        for (name, size, _), row in zip(
+            members,
+            fit_curves(series_of(points, len(members), spec.equation, method == "pooled"), k, spec.interval).to_dicts(),
+            strict=True,
+        )
+    ]
