@@ -2,14 +2,14 @@ openapi: 3.1.0
 info:
   title: demandpool
   summary: Pooled demand curves from purchase-task studies.
-  version: 0.1.0
+  version: 0.2.0
 paths:
   /health:
     get:
       tags:
       - service
       summary: Health
-      description: 200 once fits can be accepted. Needs no key.
+      description: 'Readiness: 200 once fits can be accepted. Needs no key.'
       operationId: health
       responses:
         '200':
@@ -27,16 +27,83 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /health/live:
+    get:
+      tags:
+      - service
+      summary: Live
+      description: 'Liveness: 200 while this process answers, whatever Postgres and Redis do. Needs no key.'
+      operationId: live
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                additionalProperties:
+                  type: string
+                type: object
+                title: Response Live
+  /metrics:
+    get:
+      tags:
+      - service
+      summary: Metrics
+      description: For Prometheus. They name no lab.
+      operationId: metrics
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/plain: {}
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - HTTPBearer: []
   /v1/datasets:
     post:
       tags:
       - datasets
       summary: Create Dataset
-      description: Read a file of purchase-task answers, long or wide, in any supported format.
+      description: Read a file of purchase-task answers, long or wide, or a plain table, in any supported format.
       operationId: create_dataset
       security:
       - HTTPBearer: []
       parameters:
+      - name: kind
+        in: query
+        required: false
+        schema:
+          enum:
+          - purchase_task
+          - table
+          type: string
+          description: '`table` has one row per observation, for the combined model.'
+          default: purchase_task
+          title: Kind
+        description: '`table` has one row per observation, for the combined model.'
       - name: name
         in: query
         required: false
@@ -84,6 +151,17 @@ paths:
           default: false
           title: Dry Run
         description: Report, but store nothing.
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[!-~]{1,200}$
+          - type: 'null'
+          description: Any text of your own. A retry with the same one makes nothing new.
+          title: Idempotency-Key
+        description: Any text of your own. A retry with the same one makes nothing new.
       responses:
         '201':
           description: Successful Response
@@ -103,8 +181,26 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
           content:
             application/problem+json:
               schema:
@@ -155,7 +251,7 @@ paths:
       tags:
       - datasets
       summary: List Datasets
-      description: The lab's datasets, newest first.
+      description: The lab's datasets and those lent to it, newest first.
       operationId: list_datasets
       security:
       - HTTPBearer: []
@@ -198,6 +294,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
           content:
@@ -236,6 +338,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '422':
           description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
           content:
             application/problem+json:
               schema:
@@ -283,8 +391,20 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
           content:
             application/problem+json:
               schema:
@@ -350,8 +470,222 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - datasets
+      summary: Delete Participant
+      description: Delete all that concerns one person. Unfinished fits of them are cancelled, and finished ones are marked.
+      operationId: delete_participant
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: dataset_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Dataset Id
+      - name: id
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          pattern: ^[^\x00]*$
+          title: Id
+      - name: study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          description: Needed where several studies have this id.
+          title: Study
+        description: Needed where several studies have this id.
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/datasets/{dataset_id}/shares/{lab_name}:
+    put:
+      tags:
+      - datasets
+      summary: Share Dataset
+      description: Let another lab pool this dataset in its demand fits. It sees the report, and never a participant's rows.
+      operationId: share_dataset
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: dataset_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Dataset Id
+      - name: lab_name
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+          title: Lab Name
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - datasets
+      summary: Unshare Dataset
+      description: Stop lending it. That lab's unfinished fits of it are cancelled, and finished ones stay.
+      operationId: unshare_dataset
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: dataset_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Dataset Id
+      - name: lab_name
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+          title: Lab Name
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
           content:
             application/problem+json:
               schema:
@@ -406,8 +740,20 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
           content:
             application/problem+json:
               schema:
@@ -461,8 +807,20 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
           content:
             application/problem+json:
               schema:
@@ -506,8 +864,20 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
           content:
             application/problem+json:
               schema:
@@ -566,8 +936,20 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
           content:
             application/problem+json:
               schema:
@@ -577,7 +959,7 @@ paths:
       tags:
       - fits
       summary: Create Fit
-      description: Queue a fit of one or more datasets, or a simulation study. What could only fail is refused at once.
+      description: Queue a job of any kind, or find an identical one. What could only fail is refused at once.
       operationId: create_fit
       security:
       - HTTPBearer: []
@@ -594,6 +976,17 @@ paths:
           - wait=120
           title: Prefer
         description: '`wait=N` holds the answer until the job ends, for up to N seconds (at most 600).'
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[!-~]{1,200}$
+          - type: 'null'
+          description: Any text of your own. A retry with the same one makes nothing new.
+          title: Idempotency-Key
+        description: Any text of your own. A retry with the same one makes nothing new.
       requestBody:
         required: true
         content:
@@ -619,14 +1012,32 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '400':
           description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
           content:
             application/problem+json:
               schema:
@@ -684,6 +1095,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
           content:
@@ -722,8 +1139,20 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
           content:
             application/problem+json:
               schema:
@@ -738,7 +1167,7 @@ paths:
       tags:
       - results
       summary: Read Fit
-      description: Parameters, indices, diagnostics, the ledger and all that is needed to repeat the fit.
+      description: Parameters, indices, checks, diagnostics, the ledger and all that is needed to repeat the fit.
       operationId: read_fit
       security:
       - HTTPBearer: []
@@ -767,6 +1196,10 @@ paths:
               schema:
                 anyOf:
                 - $ref: '#/components/schemas/DemandResult'
+                - $ref: '#/components/schemas/TwoStepResult'
+                - $ref: '#/components/schemas/SensitivityResult'
+                - $ref: '#/components/schemas/ClassicResult'
+                - $ref: '#/components/schemas/CombinedResult'
                 - $ref: '#/components/schemas/SimulationResult'
                 title: Response Read Fit
         '401':
@@ -775,141 +1208,20 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-        '404':
-          description: Not Found
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: Conflict
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '422':
           description: Unprocessable Entity
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-        '503':
-          description: Service Unavailable
+        '429':
+          description: Too Many Requests
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /v1/fits/{fit_id}/curves:
-    get:
-      tags:
-      - results
-      summary: Read Curves
-      description: Demand curves with their intervals, at any prices and covariate values.
-      operationId: read_curves
-      security:
-      - HTTPBearer: []
-      parameters:
-      - name: fit_id
-        in: path
-        required: true
-        schema:
-          type: string
-          format: uuid
-          title: Fit Id
-      - name: allow_unconverged
-        in: query
-        required: false
-        schema:
-          type: boolean
-          description: Serve the estimates of a fit that did not converge.
-          default: false
-          title: Allow Unconverged
-        description: Serve the estimates of a fit that did not converge.
-      - name: level
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - population
-            - study
-            - new_study
-            type: string
-          - type: 'null'
-          description: By default, every level.
-          title: Level
-        description: By default, every level.
-      - name: study
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            minLength: 1
-            maxLength: 1000
-            pattern: ^[^\x00]*$
-          - type: 'null'
-          description: By default, every study.
-          title: Study
-        description: By default, every study.
-      - name: covariate
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-            minLength: 1
-            maxLength: 1000
-            pattern: ^[^\x00]*$
-          maxItems: 30
-          description: '`name:value`, once for each covariate to fix.'
-          examples:
-          - - male:1
-          default: []
-          title: Covariate
-        description: '`name:value`, once for each covariate to fix.'
-      - name: price_list
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: number
-            maximum: 1000000000000.0
-            minimum: 0
-          maxItems: 500
-          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
-          default: []
-          title: Price List
-        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
-      - name: prices
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: number
-            maximum: 1000000000000.0
-            minimum: 0
-          maxItems: 500
-          description: Separated by commas. By default, those asked.
-          examples:
-          - - 0
-            - 0.5
-            - 1
-          default: []
-          title: Prices
-        description: Separated by commas. By default, those asked.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CurvesAnswer'
-        '401':
-          description: Unauthorized
+        '503':
+          description: Service Unavailable
           content:
             application/problem+json:
               schema:
@@ -926,145 +1238,8 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-        '422':
-          description: Unprocessable Entity
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: Service Unavailable
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '413':
-          description: Request Entity Too Large
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-  /v1/fits/{fit_id}/indices:
-    get:
-      tags:
-      - results
-      summary: Read Indices
-      description: Intensity, alpha, Pmax, Omax, breakpoint and the rest, at any covariate values.
-      operationId: read_indices
-      security:
-      - HTTPBearer: []
-      parameters:
-      - name: fit_id
-        in: path
-        required: true
-        schema:
-          type: string
-          format: uuid
-          title: Fit Id
-      - name: allow_unconverged
-        in: query
-        required: false
-        schema:
-          type: boolean
-          description: Serve the estimates of a fit that did not converge.
-          default: false
-          title: Allow Unconverged
-        description: Serve the estimates of a fit that did not converge.
-      - name: level
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - population
-            - study
-            - new_study
-            type: string
-          - type: 'null'
-          description: By default, every level.
-          title: Level
-        description: By default, every level.
-      - name: study
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            minLength: 1
-            maxLength: 1000
-            pattern: ^[^\x00]*$
-          - type: 'null'
-          description: By default, every study.
-          title: Study
-        description: By default, every study.
-      - name: covariate
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-            minLength: 1
-            maxLength: 1000
-            pattern: ^[^\x00]*$
-          maxItems: 30
-          description: '`name:value`, once for each covariate to fix.'
-          examples:
-          - - male:1
-          default: []
-          title: Covariate
-        description: '`name:value`, once for each covariate to fix.'
-      - name: price_list
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: number
-            maximum: 1000000000000.0
-            minimum: 0
-          maxItems: 500
-          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
-          default: []
-          title: Price List
-        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/IndicesAnswer'
-        '401':
-          description: Unauthorized
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: Not Found
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: Conflict
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: Unprocessable Entity
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: Service Unavailable
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
   /v1/fits/{fit_id}/draws:
     get:
       tags:
@@ -1102,6 +1277,24 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: Not Found
           content:
@@ -1114,8 +1307,61 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+  /v1/comparisons:
+    get:
+      tags:
+      - results
+      summary: Compare Fits
+      description: Rank fits of the same answers by leave-one-participant-out cross-validation, with DIC beside it.
+      operationId: compare_fits
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: fit
+        in: query
+        required: true
+        schema:
+          type: array
+          items:
+            type: string
+            format: uuid
+          minItems: 2
+          maxItems: 20
+          description: Once for each demand fit.
+          title: Fit
+        description: Once for each demand fit.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ranking'
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
           content:
             application/problem+json:
               schema:
@@ -1126,10 +1372,972 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /v1/fits/{fit_id}/participants/left-out:
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+  /v1/fits/{fit_id}/curves:
     get:
       tags:
       - results
+      summary: Read Curves
+      description: Demand curves with their intervals, at any prices and covariate values. By default, at every level.
+      operationId: read_curves
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: covariate
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 30
+          description: '`name:value`, once for each covariate to fix.'
+          examples:
+          - - male:1
+          default: []
+          title: Covariate
+        description: '`name:value`, once for each covariate to fix.'
+      - name: price_list
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+          default: []
+          title: Price List
+        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+      - name: level
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - population
+            - study
+            - new_study
+            type: string
+          - type: 'null'
+          title: Level
+      - name: study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Study
+      - name: prices
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: Separated by commas. By default, those asked.
+          examples:
+          - - 0
+            - 0.5
+            - 1
+          default: []
+          title: Prices
+        description: Separated by commas. By default, those asked.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CurvesAnswer'
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/indices:
+    get:
+      tags:
+      - results
+      summary: Read Indices
+      description: Intensity, alpha, Pmax, Omax, breakpoint and the rest, at any covariate values. By default, at every level.
+      operationId: read_indices
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: covariate
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 30
+          description: '`name:value`, once for each covariate to fix.'
+          examples:
+          - - male:1
+          default: []
+          title: Covariate
+        description: '`name:value`, once for each covariate to fix.'
+      - name: price_list
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+          default: []
+          title: Price List
+        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+      - name: level
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - population
+            - study
+            - new_study
+            type: string
+          - type: 'null'
+          title: Level
+      - name: study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Study
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IndicesAnswer'
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/forest:
+    get:
+      tags:
+      - results
+      summary: Read Forest
+      description: One parameter or index in each study, in the population, and predicted for a new study.
+      operationId: read_forest
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: covariate
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 30
+          description: '`name:value`, once for each covariate to fix.'
+          examples:
+          - - male:1
+          default: []
+          title: Covariate
+        description: '`name:value`, once for each covariate to fix.'
+      - name: price_list
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+          default: []
+          title: Price List
+        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+      - name: name
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          pattern: ^[^\x00]*$
+          description: An index, or a parameter that each study has.
+          examples:
+          - omax
+          title: Name
+        description: An index, or a parameter that each study has.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Forest'
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/contrast:
+    get:
+      tags:
+      - results
+      summary: Read Contrast
+      description: The difference and the ratio of an index or a curve between two studies or covariate settings.
+      operationId: read_contrast
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: covariate
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 30
+          description: '`name:value`, once for each covariate to fix.'
+          examples:
+          - - male:1
+          default: []
+          title: Covariate
+        description: '`name:value`, once for each covariate to fix.'
+      - name: price_list
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+          default: []
+          title: Price List
+        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+      - name: level
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - population
+            - study
+            - new_study
+            type: string
+          - type: 'null'
+          title: Level
+      - name: study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Study
+      - name: name
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          pattern: ^[^\x00]*$
+          description: An index or a curve.
+          examples:
+          - intensity
+          title: Name
+        description: An index or a curve.
+      - name: prices
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: For a curve; separated by commas.
+          default: []
+          title: Prices
+        description: For a curve; separated by commas.
+      - name: versus_level
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - population
+            - study
+            - new_study
+            type: string
+          - type: 'null'
+          title: Versus Level
+      - name: versus_study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Versus Study
+      - name: versus_covariate
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 30
+          examples:
+          - - male:0
+          default: []
+          title: Versus Covariate
+      - name: difference_above
+        in: query
+        required: false
+        schema:
+          type: number
+          description: The value that the difference's probability is of exceeding.
+          default: 0
+          title: Difference Above
+        description: The value that the difference's probability is of exceeding.
+      - name: ratio_above
+        in: query
+        required: false
+        schema:
+          type: number
+          default: 1
+          title: Ratio Above
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Contrast'
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/scenarios:
+    get:
+      tags:
+      - results
+      summary: Read Scenarios
+      description: What a change of price would do, and the price that would cut consumption by a given share.
+      operationId: read_scenarios
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: covariate
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 30
+          description: '`name:value`, once for each covariate to fix.'
+          examples:
+          - - male:1
+          default: []
+          title: Covariate
+        description: '`name:value`, once for each covariate to fix.'
+      - name: price_list
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+          default: []
+          title: Price List
+        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+      - name: level
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - population
+            - study
+            - new_study
+            type: string
+          - type: 'null'
+          title: Level
+      - name: study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Study
+      - name: from_price
+        in: query
+        required: true
+        schema:
+          type: number
+          maximum: 1000000000000.0
+          minimum: 0
+          examples:
+          - 0.5
+          title: From Price
+      - name: to_price
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          - type: 'null'
+          examples:
+          - 1
+          title: To Price
+      - name: cut
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: number
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+          - type: 'null'
+          description: Find the price that cuts consumption by this share.
+          title: Cut
+        description: Find the price that cuts consumption by this share.
+      - name: by
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          description: 'A categorical or two-valued covariate: one scenario for each level.'
+          title: By
+        description: 'A categorical or two-valued covariate: one scenario for each level.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScenariosAnswer'
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/participants:
+    get:
+      tags:
+      - participants
+      summary: List Estimates
+      description: Each of the lab's own people in a demand, classic or combined fit.
+      operationId: list_estimates
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      - name: after
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+            exclusiveMaximum: 9223372036854775808
+          - type: 'null'
+          title: After
+      - name: study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Study
+      - name: id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Id
+      - name: outlying
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Outlying
+      - name: prices
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: 'For a demand fit: add curves, for up to 100 people a page.'
+          default: []
+          title: Prices
+        description: 'For a demand fit: add curves, for up to 100 people a page.'
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - csv
+          type: string
+          description: A CSV holds everyone, in one page.
+          default: json
+          title: Format
+        description: A CSV holds everyone, in one page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Union_PersonEstimate__ClassicPerson__SubjectEstimate__'
+            text/csv: {}
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/participants/left-out:
+    get:
+      tags:
+      - participants
       summary: List Left Out
       description: 'The ledger person by person: whose answers were left out, and why.'
       operationId: list_left_out
@@ -1175,6 +2383,30 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: Not Found
           content:
@@ -1187,14 +2419,107 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/scores:
+    post:
+      tags:
+      - participants
+      summary: Score
+      description: Estimates for new people, with no refit. Nothing is stored.
+      operationId: score
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+              - $ref: '#/components/schemas/NewPeople'
+              - $ref: '#/components/schemas/SubjectRows'
+              title: Sent
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Scores'
+                - $ref: '#/components/schemas/SubjectScores'
+                title: Response Score
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
           description: Unprocessable Entity
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: Bad Request
           content:
             application/problem+json:
               schema:
@@ -1241,20 +2566,26 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-        '404':
-          description: Not Found
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
         '422':
           description: Unprocessable Entity
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
           content:
             application/problem+json:
               schema:
@@ -1289,8 +2620,72 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '404':
           description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/keys:
+    post:
+      tags:
+      - keys
+      summary: Create Key
+      description: Make a key for this lab.
+      operationId: create_key
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[!-~]{1,200}$
+          - type: 'null'
+          description: Any text of your own. A retry with the same one makes nothing new.
+          title: Idempotency-Key
+        description: Any text of your own. A retry with the same one makes nothing new.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/KeyRequest'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewKey'
+        '401':
+          description: Unauthorized
           content:
             application/problem+json:
               schema:
@@ -1301,8 +2696,159 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: Bad Request
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    get:
+      tags:
+      - keys
+      summary: List Keys
+      description: The lab's keys, without their secrets.
+      operationId: list_keys
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      - name: after
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+            exclusiveMaximum: 9223372036854775808
+          - type: 'null'
+          title: After
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_StoredKey_'
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/keys/{key_id}:
+    delete:
+      tags:
+      - keys
+      summary: Revoke Key
+      description: Revoke a key for good.
+      operationId: revoke_key
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: key_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Key Id
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
           content:
             application/problem+json:
               schema:
@@ -1716,6 +3262,40 @@ components:
       - converged
       - problems
       title: Verdict
+    Agreement:
+      properties:
+        effect:
+          type: string
+          title: Effect
+        count:
+          type: integer
+          title: Count
+        correlation:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Correlation
+        rms_difference:
+          type: number
+          title: Rms Difference
+        se_ratio:
+          type: number
+          title: Se Ratio
+          description: The median of the empirical Bayes SE over the posterior SD.
+        se_ratio_plug_in:
+          type: number
+          title: Se Ratio Plug In
+          description: The same, for the SE that takes the parameters as known.
+      type: object
+      required:
+      - effect
+      - count
+      - correlation
+      - rms_difference
+      - se_ratio
+      - se_ratio_plug_in
+      title: Agreement
+      description: Empirical Bayes against full Bayes, over all subjects or all observations.
     Band:
       properties:
         median:
@@ -1776,6 +3356,1286 @@ components:
       type: object
       title: Chain
       description: 'Normal priors on the person effects as regressions: c, then b given c, then a given both.'
+    ChainCheck:
+      properties:
+        max_r_hat:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Max R Hat
+        min_ess_bulk:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Min Ess Bulk
+        min_ess_tail:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Min Ess Tail
+        divergences:
+          type: integer
+          title: Divergences
+        chains:
+          type: integer
+          title: Chains
+        draws:
+          type: integer
+          title: Draws
+          description: Over all chains.
+      type: object
+      required:
+      - max_r_hat
+      - min_ess_bulk
+      - min_ess_tail
+      - divergences
+      - chains
+      - draws
+      title: ChainCheck
+    Change:
+      properties:
+        before:
+          $ref: '#/components/schemas/Summary'
+        after:
+          $ref: '#/components/schemas/Summary'
+        difference:
+          $ref: '#/components/schemas/Summary'
+        relative:
+          $ref: '#/components/schemas/Summary'
+          description: The difference over the value before; null where that can be 0.
+      type: object
+      required:
+      - before
+      - after
+      - difference
+      - relative
+      title: Change
+    CheckedCurve:
+      properties:
+        people:
+          items:
+            type: integer
+          type: array
+          title: People
+          description: Behind each point. Points with fewer than 5 are null.
+        observed:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Observed
+        predicted:
+          $ref: '#/components/schemas/Band'
+          description: For new samples of the same size, covariates and blanks.
+        disagrees:
+          items:
+            type: boolean
+          type: array
+          title: Disagrees
+          description: By more than chance, allowing for how many points there are.
+      type: object
+      required:
+      - people
+      - observed
+      - predicted
+      - disagrees
+      title: CheckedCurve
+    Checks:
+      properties:
+        passed:
+          type: boolean
+          title: Passed
+        statements:
+          items:
+            type: string
+          type: array
+          title: Statements
+        studies:
+          items:
+            $ref: '#/components/schemas/StudyCheck'
+          type: array
+          title: Studies
+      type: object
+      required:
+      - passed
+      - statements
+      - studies
+      title: Checks
+    ClassicGroup:
+      properties:
+        group:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Group
+          description: Null for everyone.
+        method:
+          type: string
+          enum:
+          - mean
+          - pooled
+          title: Method
+        participants:
+          type: integer
+          title: Participants
+        converged:
+          type: boolean
+          title: Converged
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why there is no curve, or no Pmax.
+        n:
+          type: integer
+          title: N
+          description: The points fitted.
+        q0:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Q0
+        q0_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Q0 Se
+        q0_lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Q0 Lower
+        q0_upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Q0 Upper
+        alpha:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha
+        alpha_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha Se
+        alpha_lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha Lower
+        alpha_upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha Upper
+        k:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: K
+        k_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: K Se
+          description: Where k is fitted for each.
+        alpha_star:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha Star
+          description: 'Alpha freed of k: -alpha / ln(1 - 1 / (k ln 10)).'
+        alpha_star_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha Star Se
+        r_squared:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: R Squared
+        residual_squares:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Residual Squares
+        residual_sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Residual Sd
+        pmax:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Pmax
+          description: Exact, and never cut off at the top price.
+        omax:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Omax
+        pmax_beyond_prices:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Pmax Beyond Prices
+        pmax_approximate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Pmax Approximate
+          description: Hursh's (0.083 k + 0.65) / (Q0 alpha k^1.5).
+        omax_approximate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Omax Approximate
+        essential_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Essential Value
+      type: object
+      required:
+      - group
+      - method
+      - participants
+      - converged
+      - reason
+      - n
+      - q0
+      - q0_se
+      - q0_lower
+      - q0_upper
+      - alpha
+      - alpha_se
+      - alpha_lower
+      - alpha_upper
+      - k
+      - k_se
+      - alpha_star
+      - alpha_star_se
+      - r_squared
+      - residual_squares
+      - residual_sd
+      - pmax
+      - omax
+      - pmax_beyond_prices
+      - pmax_approximate
+      - omax_approximate
+      - essential_value
+      title: ClassicGroup
+    ClassicPerson:
+      properties:
+        study:
+          type: string
+          title: Study
+        id:
+          type: string
+          title: Id
+        converged:
+          type: boolean
+          title: Converged
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why there is no curve, or no Pmax.
+        n:
+          type: integer
+          title: N
+          description: The points fitted.
+        q0:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Q0
+        q0_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Q0 Se
+        q0_lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Q0 Lower
+        q0_upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Q0 Upper
+        alpha:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha
+        alpha_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha Se
+        alpha_lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha Lower
+        alpha_upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha Upper
+        k:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: K
+        k_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: K Se
+          description: Where k is fitted for each.
+        alpha_star:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha Star
+          description: 'Alpha freed of k: -alpha / ln(1 - 1 / (k ln 10)).'
+        alpha_star_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alpha Star Se
+        r_squared:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: R Squared
+        residual_squares:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Residual Squares
+        residual_sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Residual Sd
+        pmax:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Pmax
+          description: Exact, and never cut off at the top price.
+        omax:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Omax
+        pmax_beyond_prices:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Pmax Beyond Prices
+        pmax_approximate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Pmax Approximate
+          description: Hursh's (0.083 k + 0.65) / (Q0 alpha k^1.5).
+        omax_approximate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Omax Approximate
+        essential_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Essential Value
+        amplitude:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Amplitude
+          description: Their observed intensity, as a z score.
+        persistence:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Persistence
+      type: object
+      required:
+      - study
+      - id
+      - converged
+      - reason
+      - n
+      - q0
+      - q0_se
+      - q0_lower
+      - q0_upper
+      - alpha
+      - alpha_se
+      - alpha_lower
+      - alpha_upper
+      - k
+      - k_se
+      - alpha_star
+      - alpha_star_se
+      - r_squared
+      - residual_squares
+      - residual_sd
+      - pmax
+      - omax
+      - pmax_beyond_prices
+      - pmax_approximate
+      - omax_approximate
+      - essential_value
+      - amplitude
+      - persistence
+      title: ClassicPerson
+    ClassicResult:
+      properties:
+        kind:
+          type: string
+          const: classic
+          title: Kind
+          default: classic
+        k:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: K
+          description: Where it is the same for all.
+        groups:
+          items:
+            $ref: '#/components/schemas/ClassicGroup'
+          type: array
+          title: Groups
+        fitted:
+          type: integer
+          title: Fitted
+          description: How many people have a curve.
+        unfitted:
+          items:
+            $ref: '#/components/schemas/Unfitted'
+          type: array
+          title: Unfitted
+        diagnostics:
+          $ref: '#/components/schemas/Verdict'
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+        units:
+          additionalProperties:
+            type: string
+          type: object
+          title: Units
+        ledger:
+          $ref: '#/components/schemas/Ledger'
+        spec:
+          $ref: '#/components/schemas/ClassicSpec'
+        data_hash:
+          type: string
+          title: Data Hash
+        versions:
+          additionalProperties:
+            type: string
+          type: object
+          title: Versions
+      type: object
+      required:
+      - k
+      - groups
+      - fitted
+      - unfitted
+      - diagnostics
+      - notes
+      - units
+      - ledger
+      - spec
+      - data_hash
+      - versions
+      title: ClassicResult
+    ClassicSpec:
+      properties:
+        where:
+          patternProperties:
+            ^[^\x00]*$:
+              anyOf:
+              - $ref: '#/components/schemas/Match'
+              - type: number
+              - type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+              - items:
+                  anyOf:
+                  - type: number
+                  - type: string
+                    maxLength: 1000
+                    minLength: 1
+                    pattern: ^[^\x00]*$
+                type: array
+          propertyNames:
+            maxLength: 1000
+            minLength: 1
+          type: object
+          maxProperties: 30
+          title: Where
+          description: Keep only the rows that match.
+          default: {}
+        max_price:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Max Price
+          description: Leave out answers at higher prices.
+        screening:
+          type: string
+          enum:
+          - flag
+          - exclude
+          title: Screening
+          description: What to do with unsystematic responders.
+          default: flag
+        kind:
+          type: string
+          const: classic
+          title: Kind
+          default: classic
+        equation:
+          type: string
+          enum:
+          - exponential
+          - exponentiated
+          - simplified
+          title: Equation
+          description: Koffarnus's; or Hursh and Silberberg's; or with no k.
+          default: exponentiated
+        k:
+          anyOf:
+          - type: number
+            maximum: 50.0
+            minimum: 0.05
+          - type: string
+            enum:
+            - range
+            - shared
+            - fitted
+          title: K
+          description: A number; from the range of the means; one for all, fitted; or fitted for each.
+          default: 2.0
+        group_by:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Group By
+          description: A column whose levels get group curves, instead of the studies.
+        persistence:
+          items:
+            type: string
+            enum:
+            - bp0
+            - pmax
+            - omax
+            - alpha
+          type: array
+          maxItems: 4
+          minItems: 2
+          title: Persistence
+          description: What persistence is the mean of.
+          default:
+          - bp0
+          - pmax
+          - omax
+          - alpha
+        interval:
+          type: number
+          maximum: 0.999
+          minimum: 0.5
+          title: Interval
+          default: 0.95
+        seed:
+          type: integer
+          exclusiveMaximum: 4294967296.0
+          minimum: 0.0
+          title: Seed
+          description: 'Has no effect: nothing here is random.'
+          default: 1
+        deadline_seconds:
+          type: number
+          maximum: 86400.0
+          minimum: 1.0
+          title: Deadline Seconds
+          default: 1800
+      additionalProperties: false
+      type: object
+      title: ClassicSpec
+      description: Least-squares curves for each person, and for each study's means and pooled answers.
+    Coefficient:
+      properties:
+        estimate:
+          type: number
+          title: Estimate
+        se:
+          type: number
+          title: Se
+        lower:
+          type: number
+          title: Lower
+        upper:
+          type: number
+          title: Upper
+      type: object
+      required:
+      - estimate
+      - se
+      - lower
+      - upper
+      title: Coefficient
+    CombinedDiagnostics:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+        problems:
+          items:
+            type: string
+          type: array
+          title: Problems
+        quadrature:
+          anyOf:
+          - $ref: '#/components/schemas/QuadratureCheck'
+          - type: 'null'
+          description: Null with no normal effect to integrate out.
+        sampler:
+          anyOf:
+          - $ref: '#/components/schemas/ChainCheck'
+          - type: 'null'
+          description: Null under maximum likelihood.
+      type: object
+      required:
+      - converged
+      - problems
+      - quadrature
+      - sampler
+      title: CombinedDiagnostics
+    CombinedPriors:
+      properties:
+        coefficient_sd:
+          type: number
+          maximum: 1000.0
+          minimum: 0.01
+          title: Coefficient Sd
+          description: Normal, for the terms once made uncorrelated and of unit size.
+          default: 10
+        subject_sd:
+          type: number
+          maximum: 1000.0
+          minimum: 0.01
+          title: Subject Sd
+          description: The scale of a half-t(3) for the SD of each standardised effect.
+          default: 2.5
+        correlation_shape:
+          type: number
+          maximum: 100.0
+          minimum: 1.0
+          title: Correlation Shape
+          description: LKJ, for the standardised intercept and slope.
+          default: 2
+        theta_sd:
+          type: number
+          maximum: 1000.0
+          minimum: 0.01
+          title: Theta Sd
+          description: The scale of a half-normal for 1/sqrt(alpha).
+          default: 1
+        log_rho_sd:
+          type: number
+          maximum: 1000.0
+          minimum: 0.01
+          title: Log Rho Sd
+          description: log(rho) is normal around 0.
+          default: 1
+        mu_shapes:
+          prefixItems:
+          - type: number
+            maximum: 1000.0
+            minimum: 0.01
+          - type: number
+            maximum: 1000.0
+            minimum: 0.01
+          type: array
+          maxItems: 2
+          minItems: 2
+          title: Mu Shapes
+          description: Of a beta distribution.
+          default:
+          - 1
+          - 1
+        phi_median:
+          type: number
+          maximum: 1000.0
+          minimum: 0.01
+          title: Phi Median
+          description: phi is log-normal.
+          default: 5
+        log_phi_sd:
+          type: number
+          maximum: 1000.0
+          minimum: 0.01
+          title: Log Phi Sd
+          default: 1.5
+      additionalProperties: false
+      type: object
+      title: CombinedPriors
+      description: 'For `method: "bayes"`. None of them depends on the units of a column.'
+    CombinedResult:
+      properties:
+        kind:
+          type: string
+          const: combined
+          title: Kind
+          default: combined
+        method:
+          type: string
+          enum:
+          - ml
+          - bayes
+          title: Method
+        model:
+          type: string
+          title: Model
+          description: 'What the estimates are of: a simpler model where the maximum is on a boundary.'
+        on_boundary:
+          type: boolean
+          title: On Boundary
+        parameters:
+          items:
+            $ref: '#/components/schemas/ParameterEstimate'
+          type: array
+          title: Parameters
+          description: Under maximum likelihood, `mean` and `median` are the estimate and `sd` is its standard error.
+        log_likelihood:
+          type: number
+          title: Log Likelihood
+          description: At its maximum, with all constants, under either method.
+        models:
+          items:
+            $ref: '#/components/schemas/NestedModel'
+          type: array
+          title: Models
+        tests:
+          items:
+            $ref: '#/components/schemas/RatioTest'
+          type: array
+          title: Tests
+        moments:
+          items:
+            $ref: '#/components/schemas/MarginalMoments'
+          type: array
+          title: Moments
+        outliers:
+          $ref: '#/components/schemas/OutlierCounts'
+        ml_parameters:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/ParameterEstimate'
+            type: array
+          - type: 'null'
+          title: Ml Parameters
+          description: Under full Bayes, for comparison.
+        comparison:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Agreement'
+            type: array
+          - type: 'null'
+          title: Comparison
+        diagnostics:
+          $ref: '#/components/schemas/CombinedDiagnostics'
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+        ledger:
+          $ref: '#/components/schemas/RowLedger'
+        spec:
+          $ref: '#/components/schemas/CombinedSpec'
+          description: With every default filled in.
+        seed:
+          type: integer
+          title: Seed
+        data_hash:
+          type: string
+          title: Data Hash
+        versions:
+          additionalProperties:
+            type: string
+          type: object
+          title: Versions
+      type: object
+      required:
+      - method
+      - model
+      - on_boundary
+      - parameters
+      - log_likelihood
+      - models
+      - tests
+      - moments
+      - outliers
+      - ml_parameters
+      - comparison
+      - diagnostics
+      - notes
+      - ledger
+      - spec
+      - seed
+      - data_hash
+      - versions
+      title: CombinedResult
+    CombinedSampler:
+      properties:
+        chains:
+          type: integer
+          maximum: 16.0
+          minimum: 2.0
+          title: Chains
+          default: 4
+        draws:
+          type: integer
+          maximum: 10000.0
+          minimum: 50.0
+          title: Draws
+          description: Per chain, to begin with.
+          default: 1000
+        max_draws:
+          type: integer
+          maximum: 10000.0
+          minimum: 50.0
+          title: Max Draws
+          description: Per chain, when more are needed to converge.
+          default: 8000
+      additionalProperties: false
+      type: object
+      title: CombinedSampler
+    CombinedSpec:
+      properties:
+        kind:
+          type: string
+          const: combined
+          title: Kind
+          default: combined
+        family:
+          type: string
+          enum:
+          - poisson
+          - weibull
+          - binomial
+          title: Family
+        outcome:
+          type: string
+          maxLength: 1000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Outcome
+          description: The column of counts, times or successes.
+        subject:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Subject
+          description: The column that tells subjects apart; by default the table's ids.
+        fixed:
+          items:
+            anyOf:
+            - type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+            - items:
+                type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+              type: array
+              maxItems: 4
+              minItems: 1
+          type: array
+          maxItems: 40
+          title: Fixed
+          description: Columns, and their products as `trt:week` or as a list of names.
+          default: []
+        intercept:
+          type: boolean
+          title: Intercept
+          default: true
+        categorical:
+          items:
+            type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          type: array
+          maxItems: 40
+          title: Categorical
+          description: Columns whose numbers are codes for groups.
+          default: []
+        reference:
+          patternProperties:
+            ^[^\x00]*$:
+              anyOf:
+              - type: number
+              - type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+          propertyNames:
+            maxLength: 1000
+            minLength: 1
+          type: object
+          maxProperties: 40
+          title: Reference
+          description: The level that a column's others are compared with; by default the commonest.
+          default: {}
+        exposure:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Exposure
+          description: 'Poisson: the column of time at risk.'
+        event:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Event
+          description: 'Weibull: the column that is 1 for an event, and 0 if censored.'
+        event_value:
+          anyOf:
+          - type: number
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Event Value
+          description: 'Weibull: the value of `event` that means an event, if not 1.'
+        trials:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Trials
+          description: 'Binomial: the column of trials. Without it the outcome is binary.'
+        success:
+          anyOf:
+          - type: number
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Success
+          description: 'For a binary outcome: the value that is a success, if not 1.'
+        conjugate:
+          type: boolean
+          title: Conjugate
+          description: Give each observation a gamma or beta effect.
+          default: true
+        normal:
+          type: boolean
+          title: Normal
+          description: Give each subject a normal intercept.
+          default: true
+        slope:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Slope
+          description: A column whose slope varies by subject, along with the intercept.
+        phi:
+          anyOf:
+          - type: number
+            maximum: 1000000.0
+            minimum: 0.001
+          - type: 'null'
+          title: Phi
+          description: 'For a binary outcome: a value to assume for phi, which no data can tell.'
+        where:
+          patternProperties:
+            ^[^\x00]*$:
+              anyOf:
+              - $ref: '#/components/schemas/Match'
+              - type: number
+              - type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+              - items:
+                  anyOf:
+                  - type: number
+                  - type: string
+                    maxLength: 1000
+                    minLength: 1
+                    pattern: ^[^\x00]*$
+                type: array
+          propertyNames:
+            maxLength: 1000
+            minLength: 1
+          type: object
+          maxProperties: 30
+          title: Where
+          description: Keep only the rows that match.
+          default: {}
+        profiles:
+          anyOf:
+          - items:
+              items:
+                patternProperties:
+                  ^[^\x00]*$:
+                    anyOf:
+                    - type: boolean
+                    - type: number
+                    - type: string
+                      maxLength: 1000
+                      pattern: ^[^\x00]*$
+                    - type: 'null'
+                propertyNames:
+                  maxLength: 1000
+                  minLength: 1
+                type: object
+                maxProperties: 200
+              type: array
+              maxItems: 30
+              minItems: 1
+            type: array
+            maxItems: 20
+          - type: 'null'
+          title: Profiles
+          description: 'For marginal moments: each profile is the rows of one imagined subject.'
+        outlier_level:
+          type: number
+          maximum: 0.5
+          minimum: 0.01
+          title: Outlier Level
+          description: The chance of any false flag of each kind.
+          default: 0.05
+        method:
+          type: string
+          enum:
+          - ml
+          - bayes
+          title: Method
+          default: ml
+        priors:
+          $ref: '#/components/schemas/CombinedPriors'
+          default:
+            coefficient_sd: 10.0
+            subject_sd: 2.5
+            correlation_shape: 2.0
+            theta_sd: 1.0
+            log_rho_sd: 1.0
+            mu_shapes:
+            - 1.0
+            - 1.0
+            phi_median: 5.0
+            log_phi_sd: 1.5
+        sampler:
+          $ref: '#/components/schemas/CombinedSampler'
+          default:
+            chains: 4
+            draws: 1000
+            max_draws: 8000
+        seed:
+          type: integer
+          exclusiveMaximum: 4294967296.0
+          minimum: 0.0
+          title: Seed
+          default: 1
+        interval:
+          type: number
+          maximum: 0.999
+          minimum: 0.5
+          title: Interval
+          description: The probability within intervals.
+          default: 0.95
+        deadline_seconds:
+          type: number
+          maximum: 86400.0
+          minimum: 1.0
+          title: Deadline Seconds
+          description: Counted from the start of the work.
+          default: 1800
+      additionalProperties: false
+      type: object
+      required:
+      - family
+      - outcome
+      title: CombinedSpec
+      description: A fit of the combined model to a plain table with one row per observation.
+    Compared:
+      properties:
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+        se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se
+        se_plug_in:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se Plug In
+      type: object
+      required:
+      - estimate
+      - se
+      - se_plug_in
+      title: Compared
+      description: The empirical Bayes estimate, beside a fully Bayesian one.
+    ConjugateEffect:
+      properties:
+        mean:
+          type: number
+          title: Mean
+        se:
+          type: number
+          title: Se
+          description: Allows for the subject's effects and for the uncertainty of the parameters.
+        lower:
+          type: number
+          title: Lower
+        upper:
+          type: number
+          title: Upper
+        se_plug_in:
+          type: number
+          title: Se Plug In
+          description: With the parameters taken as known.
+        at_mode:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: At Mode
+          description: With the subject's effects also known, at their mode.
+        se_at_mode:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se At Mode
+        empirical_bayes:
+          anyOf:
+          - $ref: '#/components/schemas/Compared'
+          - type: 'null'
+      type: object
+      required:
+      - mean
+      - se
+      - lower
+      - upper
+      - se_plug_in
+      - at_mode
+      - se_at_mode
+      title: ConjugateEffect
+    Contrast:
+      properties:
+        name:
+          type: string
+          title: Name
+        first:
+          $ref: '#/components/schemas/Place'
+        versus:
+          $ref: '#/components/schemas/Place'
+        rows:
+          items:
+            $ref: '#/components/schemas/ContrastRow'
+          type: array
+          title: Rows
+      type: object
+      required:
+      - name
+      - first
+      - versus
+      - rows
+      title: Contrast
+    ContrastRow:
+      properties:
+        price:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Price
+          description: For a curve.
+        first:
+          $ref: '#/components/schemas/Summary'
+        versus:
+          $ref: '#/components/schemas/Summary'
+        difference:
+          $ref: '#/components/schemas/Exceedance'
+          description: '`first` less `versus`.'
+        ratio:
+          $ref: '#/components/schemas/Exceedance'
+        defined_share:
+          type: number
+          title: Defined Share
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the difference or the ratio is null.
+        beyond_prices:
+          type: boolean
+          title: Beyond Prices
+          description: It rests on prices that one of the two was not asked.
+      type: object
+      required:
+      - price
+      - first
+      - versus
+      - difference
+      - ratio
+      - defined_share
+      - reason
+      - beyond_prices
+      title: ContrastRow
     Counts:
       properties:
         participants:
@@ -1806,6 +4666,24 @@ components:
           - type: 'null'
           title: Column
           description: The column to read, if not `name`.
+        by_study:
+          anyOf:
+          - patternProperties:
+              ^[^\x00]*$:
+                anyOf:
+                - type: number
+                - type: string
+                  maxLength: 1000
+                  minLength: 1
+                  pattern: ^[^\x00]*$
+            propertyNames:
+              maxLength: 1000
+              minLength: 1
+            type: object
+            maxProperties: 1000
+          - type: 'null'
+          title: By Study
+          description: 'Instead of a column: each study''s value, such as its year.'
         when:
           anyOf:
           - $ref: '#/components/schemas/Match'
@@ -1973,6 +4851,31 @@ components:
           type: array
           title: Subgroups
           description: The population's typical person, for each combination of the categorical covariates.
+        heterogeneity:
+          items:
+            $ref: '#/components/schemas/Heterogeneity'
+          type: array
+          title: Heterogeneity
+          default: []
+        checks:
+          anyOf:
+          - $ref: '#/components/schemas/Checks'
+          - type: 'null'
+          description: Observed against predicted.
+        outliers:
+          anyOf:
+          - $ref: '#/components/schemas/Outliers'
+          - type: 'null'
+        prior_sensitivity:
+          items:
+            $ref: '#/components/schemas/Sensitivity'
+          type: array
+          title: Prior Sensitivity
+          default: []
+        loo:
+          anyOf:
+          - $ref: '#/components/schemas/Loo'
+          - type: 'null'
         dic:
           $ref: '#/components/schemas/Dic'
         diagnostics:
@@ -2009,6 +4912,12 @@ components:
         data_hash:
           type: string
           title: Data Hash
+        answers_hash:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Answers Hash
+          description: Of the answers used. Fits can be compared where it is equal.
         versions:
           additionalProperties:
             type: string
@@ -2096,29 +5005,6 @@ components:
           - type: 'null'
           title: Reference Price
           description: The price at which `beta0` is the stopping function. The published hazard has none.
-        kind:
-          type: string
-          const: demand
-          title: Kind
-          default: demand
-        seed:
-          type: integer
-          exclusiveMaximum: 4294967296.0
-          minimum: 0.0
-          title: Seed
-          default: 1
-        covariates:
-          items:
-            anyOf:
-            - type: string
-              maxLength: 1000
-              minLength: 1
-              pattern: ^[^\x00]*$
-            - $ref: '#/components/schemas/Covariate'
-          type: array
-          maxItems: 30
-          title: Covariates
-          default: []
         where:
           patternProperties:
             ^[^\x00]*$:
@@ -2161,6 +5047,24 @@ components:
           title: Screening
           description: What to do with unsystematic responders.
           default: flag
+        seed:
+          type: integer
+          exclusiveMaximum: 4294967296.0
+          minimum: 0.0
+          title: Seed
+          default: 1
+        covariates:
+          items:
+            anyOf:
+            - type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+            - $ref: '#/components/schemas/Covariate'
+          type: array
+          maxItems: 30
+          title: Covariates
+          default: []
         after_first_zero:
           type: string
           enum:
@@ -2197,6 +5101,11 @@ components:
           title: Deadline Seconds
           description: Counted from the start of the work.
           default: 1800
+        kind:
+          type: string
+          const: demand
+          title: Kind
+          default: demand
       additionalProperties: false
       type: object
       title: DemandSpec
@@ -2331,6 +5240,64 @@ components:
       - column
       - reason
       title: DroppedColumn
+    Estimated:
+      properties:
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+        se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se
+      type: object
+      required:
+      - estimate
+      - se
+      title: Estimated
+    Exceedance:
+      properties:
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        exceeds:
+          type: number
+          title: Exceeds
+        probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Probability
+          description: That it is above `exceeds`.
+      type: object
+      required:
+      - exceeds
+      - probability
+      title: Exceedance
     Exclusion:
       properties:
         study:
@@ -2385,6 +5352,10 @@ components:
         spec:
           oneOf:
           - $ref: '#/components/schemas/DemandSpec'
+          - $ref: '#/components/schemas/TwoStepSpec'
+          - $ref: '#/components/schemas/SensitivitySpec'
+          - $ref: '#/components/schemas/ClassicSpec'
+          - $ref: '#/components/schemas/CombinedSpec'
           - $ref: '#/components/schemas/SimulationSpec'
           title: Spec
       additionalProperties: false
@@ -2397,6 +5368,166 @@ components:
           covariates:
           - male
           max_price: 5
+    Forecast:
+      properties:
+        row:
+          type: integer
+          title: Row
+          description: Its place in `future`, from 1.
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Id
+        rows_observed:
+          type: integer
+          title: Rows Observed
+          description: How many of the subject's rows it rests on; 0 for a new subject.
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+          description: For a binary outcome, the chance of a success.
+        mean_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean Se
+          description: Of `mean` as an estimate of this subject's own expected response.
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+          description: Of the response, as are the next three.
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        probabilities:
+          items:
+            $ref: '#/components/schemas/OutcomeProbability'
+          type: array
+          title: Probabilities
+      type: object
+      required:
+      - row
+      - study
+      - id
+      - rows_observed
+      - mean
+      - mean_se
+      - sd
+      - median
+      - lower
+      - upper
+      - probabilities
+      title: Forecast
+      description: One future response.
+    Forest:
+      properties:
+        name:
+          type: string
+          title: Name
+        label:
+          type: string
+          title: Label
+        rows:
+          items:
+            $ref: '#/components/schemas/ForestRow'
+          type: array
+          title: Rows
+          description: 'Each study, the population, and a new study: the prediction interval.'
+        sd_among_studies:
+          anyOf:
+          - $ref: '#/components/schemas/Summary'
+          - type: 'null'
+          description: Of these studies' own values.
+      type: object
+      required:
+      - name
+      - label
+      - rows
+      - sd_among_studies
+      title: Forest
+    ForestRow:
+      properties:
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        level:
+          type: string
+          enum:
+          - population
+          - study
+          - new_study
+          title: Level
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        participants:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Participants
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the estimate is null.
+        setting:
+          anyOf:
+          - $ref: '#/components/schemas/Setting'
+          - type: 'null'
+          description: For an index.
+      type: object
+      required:
+      - level
+      - study
+      - participants
+      title: ForestRow
     HalfNormal:
       properties:
         scale:
@@ -2409,6 +5540,41 @@ components:
       required:
       - scale
       title: HalfNormal
+    Heterogeneity:
+      properties:
+        name:
+          type: string
+          title: Name
+        label:
+          type: string
+          title: Label
+          description: The meaning, in plain words.
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        between_study_sd:
+          $ref: '#/components/schemas/Summary'
+        share_of_variance:
+          anyOf:
+          - $ref: '#/components/schemas/Summary'
+          - type: 'null'
+          description: Of that between studies and between people together.
+        population:
+          $ref: '#/components/schemas/Summary'
+        new_study:
+          $ref: '#/components/schemas/Summary'
+          description: Its interval is the prediction interval.
+      type: object
+      required:
+      - name
+      - label
+      - between_study_sd
+      - share_of_variance
+      - population
+      - new_study
+      title: Heterogeneity
     IndexEstimate:
       properties:
         name:
@@ -2506,7 +5672,10 @@ components:
           title: Id
           description: Null after a dry run.
         report:
-          $ref: '#/components/schemas/Report'
+          anyOf:
+          - $ref: '#/components/schemas/Report'
+          - $ref: '#/components/schemas/TableReport'
+          title: Report
       type: object
       required:
       - id
@@ -2572,7 +5741,7 @@ components:
         data_deleted:
           type: boolean
           title: Data Deleted
-          description: One of its datasets has since been deleted.
+          description: One of its datasets, or a participant in one, has since been deleted.
         created_at:
           type: string
           format: date-time
@@ -2622,6 +5791,28 @@ components:
       - stage
       - percent
       title: JobProgress
+    KeyRequest:
+      properties:
+        name:
+          type: string
+          maxLength: 1000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Name
+          description: Who or what it is for.
+        role:
+          type: string
+          enum:
+          - full
+          - dashboard
+          title: Role
+          description: A dashboard key reads aggregate results and scores new people.
+          default: dashboard
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      title: KeyRequest
     Ledger:
       properties:
         sent:
@@ -2676,6 +5867,97 @@ components:
       - log_mean
       - log_sd
       title: LogNormal
+    Loo:
+      properties:
+        elpd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Elpd
+        se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se
+        effective_parameters:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Effective Parameters
+        unreliable:
+          type: integer
+          title: Unreliable
+          description: People whose Pareto k is too high for their term to be trusted.
+      type: object
+      required:
+      - elpd
+      - se
+      - effective_parameters
+      - unreliable
+      title: Loo
+      description: Leave-one-participant-out cross-validation, on the same likelihood. A higher `elpd` is better.
+    MarginalMoments:
+      properties:
+        rows:
+          items:
+            additionalProperties:
+              anyOf:
+              - type: number
+              - type: string
+            type: object
+          type: array
+          title: Rows
+        scale:
+          type: string
+          enum:
+          - outcome
+          - log_time
+          title: Scale
+        mean:
+          items:
+            $ref: '#/components/schemas/Estimated'
+          type: array
+          title: Mean
+        variance:
+          items:
+            $ref: '#/components/schemas/Estimated'
+          type: array
+          title: Variance
+        correlation:
+          items:
+            items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          type: array
+          title: Correlation
+        correlation_se:
+          items:
+            items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          type: array
+          title: Correlation Se
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why some are null.
+      type: object
+      required:
+      - rows
+      - scale
+      - mean
+      - variance
+      - correlation
+      - correlation_se
+      - reason
+      title: MarginalMoments
+      description: Over all subjects who have these rows.
     Match:
       properties:
         one_of:
@@ -2716,6 +5998,233 @@ components:
       type: object
       title: Match
       description: A test of a column's value. Every bound that is given must hold, and a blank meets none.
+    Measured:
+      properties:
+        name:
+          type: string
+          title: Name
+        label:
+          type: string
+          title: Label
+          description: The meaning, in plain words.
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        term:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Term
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the estimate is null.
+      type: object
+      required:
+      - name
+      - label
+      title: Measured
+    NestedModel:
+      properties:
+        model:
+          type: string
+          title: Model
+        log_likelihood:
+          type: number
+          title: Log Likelihood
+        parameters:
+          type: integer
+          title: Parameters
+        aic:
+          type: number
+          title: Aic
+        bic:
+          type: number
+          title: Bic
+          description: With the number of subjects as the sample size.
+        reduces_to:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reduces To
+          description: The simpler model on whose boundary the maximum lies.
+        maxima:
+          items:
+            type: number
+          type: array
+          title: Maxima
+          description: The log-likelihood at each different end of the searches, best first.
+        converged:
+          type: boolean
+          title: Converged
+      type: object
+      required:
+      - model
+      - log_likelihood
+      - parameters
+      - aic
+      - bic
+      - reduces_to
+      - maxima
+      - converged
+      title: NestedModel
+    NewKey:
+      properties:
+        name:
+          type: string
+          maxLength: 1000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Name
+          description: Who or what it is for.
+        role:
+          type: string
+          enum:
+          - full
+          - dashboard
+          title: Role
+          description: A dashboard key reads aggregate results and scores new people.
+          default: dashboard
+        id:
+          type: string
+          format: uuid
+          title: Id
+        key:
+          type: string
+          title: Key
+          description: Shown only this once.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - id
+      - key
+      title: NewKey
+    NewPeople:
+      properties:
+        people:
+          items:
+            $ref: '#/components/schemas/NewPerson'
+          type: array
+          maxItems: 1000
+          minItems: 1
+          title: People
+        prices:
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0.0
+          type: array
+          maxItems: 500
+          title: Prices
+          description: At which to give each person's curves.
+          default: []
+      additionalProperties: false
+      type: object
+      required:
+      - people
+      title: NewPeople
+    NewPerson:
+      properties:
+        study:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Study
+          description: One of the fit's. Null for a new study, or for the fit's only one.
+        id:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Id
+        prices:
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0.0
+          type: array
+          maxItems: 500
+          title: Prices
+          examples:
+          - - 0
+            - 0.5
+            - 1
+            - 2
+        quantities:
+          items:
+            anyOf:
+            - type: number
+              maximum: 1000000000000.0
+              minimum: 0.0
+            - type: 'null'
+          type: array
+          maxItems: 500
+          title: Quantities
+          description: In the fit's units; null for a blank.
+          examples:
+          - - 20
+            - 15
+            - 10
+            - 0
+        covariates:
+          patternProperties:
+            ^[^\x00]*$:
+              anyOf:
+              - type: number
+              - type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+              - type: 'null'
+          propertyNames:
+            maxLength: 1000
+            minLength: 1
+          type: object
+          maxProperties: 1000
+          title: Covariates
+          description: By the data's column names.
+          default: {}
+      additionalProperties: false
+      type: object
+      required:
+      - prices
+      - quantities
+      title: NewPerson
     Normal:
       properties:
         mean:
@@ -2734,6 +6243,130 @@ components:
       required:
       - sd
       title: Normal
+    ObservationEstimate:
+      properties:
+        row:
+          type: integer
+          title: Row
+          description: Its place among the rows of data, from 1.
+        outcome:
+          type: number
+          title: Outcome
+        fitted:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Fitted
+          description: Given both effects. For a time, its cumulative hazard.
+        fitted_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Fitted Se
+        theta:
+          anyOf:
+          - $ref: '#/components/schemas/ConjugateEffect'
+          - type: 'null'
+          description: Null with no conjugate effect, or where it is not identified.
+        log_cpo:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Cpo
+          description: Log probability or density, given the subject's other rows.
+        upper_tail:
+          type: number
+          title: Upper Tail
+          description: The chance of a larger outcome given the other rows; half of a tie counts.
+        residual:
+          type: number
+          title: Residual
+          description: 'A randomised quantile residual: standard normal if the model holds.'
+        p_value:
+          type: number
+          title: P Value
+        p_adjusted:
+          type: number
+          title: P Adjusted
+          description: By Holm's method, over all observations.
+        outlier:
+          type: boolean
+          title: Outlier
+      type: object
+      required:
+      - row
+      - outcome
+      - fitted
+      - fitted_se
+      - theta
+      - log_cpo
+      - upper_tail
+      - residual
+      - p_value
+      - p_adjusted
+      - outlier
+      title: ObservationEstimate
+    OutcomeProbability:
+      properties:
+        value:
+          type: number
+          title: Value
+        exactly:
+          anyOf:
+          - $ref: '#/components/schemas/Estimated'
+          - type: 'null'
+          description: Null for a time.
+        at_most:
+          $ref: '#/components/schemas/Estimated'
+        above:
+          $ref: '#/components/schemas/Estimated'
+      type: object
+      required:
+      - value
+      - exactly
+      - at_most
+      - above
+      title: OutcomeProbability
+      description: Their standard errors come from the uncertainty of the parameters.
+    OutlierCounts:
+      properties:
+        level:
+          type: number
+          title: Level
+        subjects:
+          type: integer
+          title: Subjects
+        observations:
+          type: integer
+          title: Observations
+        subjects_judged_by:
+          anyOf:
+          - type: string
+            enum:
+            - chi_square
+            - simulation
+          - type: 'null'
+          title: Subjects Judged By
+      type: object
+      required:
+      - level
+      - subjects
+      - observations
+      - subjects_judged_by
+      title: OutlierCounts
+    Outliers:
+      properties:
+        participants:
+          type: integer
+          title: Participants
+        answers:
+          type: integer
+          title: Answers
+      type: object
+      required:
+      - participants
+      - answers
+      title: Outliers
     Page_Exclusion_:
       properties:
         items:
@@ -2824,6 +6457,45 @@ components:
       - items
       - next
       title: Page[StoredDataset]
+    Page_StoredKey_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/StoredKey'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Next
+          description: Send as `after` for the next page; null on the last.
+      type: object
+      required:
+      - items
+      - next
+      title: Page[StoredKey]
+    Page_Union_PersonEstimate__ClassicPerson__SubjectEstimate__:
+      properties:
+        items:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/PersonEstimate'
+            - $ref: '#/components/schemas/ClassicPerson'
+            - $ref: '#/components/schemas/SubjectEstimate'
+          type: array
+          title: Items
+        next:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Next
+          description: Send as `after` for the next page; null on the last.
+      type: object
+      required:
+      - items
+      - next
+      title: Page[Union[PersonEstimate, ClassicPerson, SubjectEstimate]]
     ParameterEstimate:
       properties:
         name:
@@ -3077,6 +6749,351 @@ components:
       - power
       - calibration_p
       title: Performance
+    PersonCurves:
+      properties:
+        prices:
+          items:
+            type: number
+          type: array
+          title: Prices
+        consumption:
+          $ref: '#/components/schemas/Band'
+          description: 0 once they have stopped.
+        expenditure:
+          $ref: '#/components/schemas/Band'
+        stopped:
+          items:
+            type: number
+          type: array
+          title: Stopped
+          description: The probability that they have stopped by each price.
+      type: object
+      required:
+      - prices
+      - consumption
+      - expenditure
+      - stopped
+      title: PersonCurves
+    PersonEstimate:
+      properties:
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+          description: Null for a new study.
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Id
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why there are no estimates.
+        intensity:
+          anyOf:
+          - $ref: '#/components/schemas/PersonIndex'
+          - type: 'null'
+          description: Consumption when free; 0 if they would not take any.
+        alpha:
+          anyOf:
+          - $ref: '#/components/schemas/PersonIndex'
+          - type: 'null'
+        pmax:
+          anyOf:
+          - $ref: '#/components/schemas/PersonIndex'
+          - type: 'null'
+          description: Where they spend most, up to their breakpoint.
+        omax:
+          anyOf:
+          - $ref: '#/components/schemas/PersonIndex'
+          - type: 'null'
+        breakpoint:
+          anyOf:
+          - $ref: '#/components/schemas/PersonIndex'
+          - type: 'null'
+        pmax_at_edge:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Pmax At Edge
+          description: Their spending is likely still rising at the top price asked.
+        pmax_at_breakpoint:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Pmax At Breakpoint
+          description: It is likely still rising when they stop.
+        breakpoint_beyond_prices:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Breakpoint Beyond Prices
+        outlying:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Outlying
+        outlier_probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Outlier Probability
+          description: Of someone as unusual, given everyone else.
+        outlying_prices:
+          items:
+            type: number
+          type: array
+          title: Outlying Prices
+          description: Where an answer is outlying.
+          default: []
+        prices:
+          items:
+            type: number
+          type: array
+          title: Prices
+          description: Of the answers used.
+          default: []
+        quantities:
+          items:
+            type: number
+          type: array
+          title: Quantities
+          default: []
+        answer_probabilities:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Answer Probabilities
+          description: Of a purchase as far from what their other answers predict.
+          default: []
+        terms:
+          additionalProperties:
+            type: number
+          type: object
+          title: Terms
+          description: Their covariates, as the model's terms less any centre.
+          default: {}
+        elpd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Elpd
+          description: 'In a fit: their leave-one-out log predictive density.'
+        curves:
+          anyOf:
+          - $ref: '#/components/schemas/PersonCurves'
+          - type: 'null'
+          description: Where prices were asked for.
+      type: object
+      required:
+      - study
+      - id
+      title: PersonEstimate
+    PersonIndex:
+      properties:
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        percentile:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Percentile
+          description: Of the median, among the population's people.
+      type: object
+      title: PersonIndex
+    Place:
+      properties:
+        level:
+          type: string
+          enum:
+          - population
+          - study
+          - new_study
+          title: Level
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        setting:
+          $ref: '#/components/schemas/Setting'
+      type: object
+      required:
+      - level
+      - study
+      - setting
+      title: Place
+    Pooled:
+      properties:
+        estimate:
+          type: number
+          title: Estimate
+        se:
+          type: number
+          title: Se
+        lower:
+          type: number
+          title: Lower
+        upper:
+          type: number
+          title: Upper
+        estimator:
+          type: string
+          enum:
+          - reml
+          - dersimonian_laird
+          title: Estimator
+        studies:
+          type: integer
+          title: Studies
+        tau2:
+          type: number
+          title: Tau2
+          description: The between-study variance.
+        i2:
+          type: number
+          title: I2
+          description: Its share of that and a typical study's sampling variance together.
+        q:
+          type: number
+          title: Q
+          description: Cochran's statistic.
+        q_p:
+          type: number
+          title: Q P
+        prediction_lower:
+          type: number
+          title: Prediction Lower
+          description: With the next, the interval for a new study.
+        prediction_upper:
+          type: number
+          title: Prediction Upper
+        moderators:
+          items:
+            $ref: '#/components/schemas/Coefficient'
+          type: array
+          title: Moderators
+          default: []
+      type: object
+      required:
+      - estimate
+      - se
+      - lower
+      - upper
+      - estimator
+      - studies
+      - tau2
+      - i2
+      - q
+      - q_p
+      - prediction_lower
+      - prediction_upper
+      title: Pooled
+    Predicted:
+      properties:
+        name:
+          type: string
+          title: Name
+        label:
+          type: string
+          title: Label
+          description: The meaning, in plain words.
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        own:
+          $ref: '#/components/schemas/Summary'
+          description: In the whole fit.
+        predicted:
+          $ref: '#/components/schemas/Summary'
+          description: For a new study, from the others.
+        outside:
+          type: boolean
+          title: Outside
+          description: Its own median is outside that interval.
+      type: object
+      required:
+      - name
+      - label
+      - own
+      - predicted
+      - outside
+      title: Predicted
+    PriceForCut:
+      properties:
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        defined_share:
+          type: number
+          title: Defined Share
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+        beyond_prices:
+          type: boolean
+          title: Beyond Prices
+          default: false
+      type: object
+      required:
+      - defined_share
+      - reason
+      title: PriceForCut
     Priors:
       properties:
         beta0:
@@ -3248,6 +7265,125 @@ components:
       type: object
       title: Priors
       description: Whatever is left out comes from the preset.
+    QuadratureCheck:
+      properties:
+        passed:
+          type: boolean
+          title: Passed
+        error:
+          type: number
+          title: Error
+          description: How far a finer and wider rule moves the log-likelihood.
+        most_nodes:
+          type: integer
+          title: Most Nodes
+          description: For any one subject.
+      type: object
+      required:
+      - passed
+      - error
+      - most_nodes
+      title: QuadratureCheck
+    Ranked:
+      properties:
+        fit:
+          type: string
+          title: Fit
+        covariates:
+          items:
+            type: string
+          type: array
+          title: Covariates
+        cessation:
+          type: string
+          title: Cessation
+        loo:
+          $ref: '#/components/schemas/Loo'
+        elpd_difference:
+          type: number
+          title: Elpd Difference
+          description: From the best fit's.
+        se_difference:
+          type: number
+          title: Se Difference
+        dic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Dic
+        dic_difference:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Dic Difference
+          description: From that of the fit that is best by LOO.
+      type: object
+      required:
+      - fit
+      - covariates
+      - cessation
+      - loo
+      - elpd_difference
+      - se_difference
+      - dic
+      - dic_difference
+      title: Ranked
+    Ranking:
+      properties:
+        fits:
+          items:
+            $ref: '#/components/schemas/Ranked'
+          type: array
+          title: Fits
+          description: The best first.
+        statements:
+          items:
+            type: string
+          type: array
+          title: Statements
+      type: object
+      required:
+      - fits
+      - statements
+      title: Ranking
+    RatioTest:
+      properties:
+        model:
+          type: string
+          title: Model
+        against:
+          type: string
+          title: Against
+        effect:
+          type: string
+          title: Effect
+          description: What the simpler model lacks.
+        statistic:
+          type: number
+          title: Statistic
+        mixture:
+          additionalProperties:
+            type: number
+          type: object
+          title: Mixture
+          description: The weight of each chi-square, by its degrees of freedom.
+        p_value:
+          type: number
+          title: P Value
+        approximate:
+          type: boolean
+          title: Approximate
+          description: The mixture is a cautious stand-in for the large-sample distribution.
+      type: object
+      required:
+      - model
+      - against
+      - effect
+      - statistic
+      - mixture
+      - p_value
+      - approximate
+      title: RatioTest
     Reading:
       properties:
         name:
@@ -3363,6 +7499,55 @@ components:
       - conditions
       - warnings
       title: Report
+    RowCounts:
+      properties:
+        subjects:
+          type: integer
+          title: Subjects
+        rows:
+          type: integer
+          title: Rows
+      type: object
+      required:
+      - subjects
+      - rows
+      title: RowCounts
+    RowLedger:
+      properties:
+        sent:
+          $ref: '#/components/schemas/RowCounts'
+        used:
+          $ref: '#/components/schemas/RowCounts'
+        left_out:
+          items:
+            $ref: '#/components/schemas/RowsLeftOut'
+          type: array
+          title: Left Out
+      type: object
+      required:
+      - sent
+      - used
+      - left_out
+      title: RowLedger
+      description: What was sent is what was used plus all that was left out.
+    RowsLeftOut:
+      properties:
+        subjects:
+          type: integer
+          title: Subjects
+        rows:
+          type: integer
+          title: Rows
+        reason:
+          type: string
+          title: Reason
+      type: object
+      required:
+      - subjects
+      - rows
+      - reason
+      title: RowsLeftOut
+      description: '`subjects` counts only those who are wholly out of the fit.'
     Sampler:
       properties:
         method:
@@ -3408,6 +7593,410 @@ components:
       - name
       - mapping
       title: SavedMapping
+    Scenario:
+      properties:
+        level:
+          type: string
+          enum:
+          - population
+          - study
+          - new_study
+          title: Level
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        setting:
+          $ref: '#/components/schemas/Setting'
+        from_price:
+          type: number
+          title: From Price
+        to_price:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: To Price
+        cut:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Cut
+        beyond_prices:
+          type: boolean
+          title: Beyond Prices
+          description: One of the two prices lies outside those asked.
+          default: false
+        stopped:
+          anyOf:
+          - $ref: '#/components/schemas/Change'
+          - type: 'null'
+        mean_consumption:
+          anyOf:
+          - $ref: '#/components/schemas/Change'
+          - type: 'null'
+          description: Per person, counting those who have stopped as 0.
+        mean_expenditure:
+          anyOf:
+          - $ref: '#/components/schemas/Change'
+          - type: 'null'
+        consumption:
+          anyOf:
+          - $ref: '#/components/schemas/Change'
+          - type: 'null'
+          description: Of a typical person who still buys; so too the next.
+        expenditure:
+          anyOf:
+          - $ref: '#/components/schemas/Change'
+          - type: 'null'
+        price_for_cut:
+          anyOf:
+          - $ref: '#/components/schemas/PriceForCut'
+          - type: 'null'
+          description: In mean consumption, within the prices asked.
+        typical_price_for_cut:
+          anyOf:
+          - $ref: '#/components/schemas/PriceForCut'
+          - type: 'null'
+          description: In that of a typical person who still buys.
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why some or all are null.
+      type: object
+      required:
+      - level
+      - study
+      - setting
+      - from_price
+      - to_price
+      - cut
+      title: Scenario
+    ScenariosAnswer:
+      properties:
+        scenarios:
+          items:
+            $ref: '#/components/schemas/Scenario'
+          type: array
+          title: Scenarios
+      type: object
+      required:
+      - scenarios
+      title: ScenariosAnswer
+    Scores:
+      properties:
+        scores:
+          items:
+            $ref: '#/components/schemas/PersonEstimate'
+          type: array
+          title: Scores
+      type: object
+      required:
+      - scores
+      title: Scores
+    Sensitivity:
+      properties:
+        name:
+          type: string
+          title: Name
+        label:
+          type: string
+          title: Label
+          description: The meaning, in plain words.
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        term:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Term
+        prior:
+          type: number
+          title: Prior
+          description: How far the posterior moves as the priors are raised to a power; 0.05 is notable.
+        likelihood:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Likelihood
+          description: The same for the likelihood.
+        shift:
+          type: number
+          title: Shift
+          description: Of the mean, in posterior SDs, were the priors twice as strong.
+        finding:
+          anyOf:
+          - type: string
+            enum:
+            - prior and data disagree
+            - rests on the prior
+            - sensitive to the prior
+          - type: 'null'
+          title: Finding
+      type: object
+      required:
+      - name
+      - label
+      - prior
+      - likelihood
+      - shift
+      - finding
+      title: Sensitivity
+    SensitivityResult:
+      properties:
+        kind:
+          type: string
+          const: sensitivity
+          title: Kind
+          default: sensitivity
+        parameters:
+          items:
+            $ref: '#/components/schemas/Measured'
+          type: array
+          title: Parameters
+          description: The population's, in the whole fit; so too the indices.
+        indices:
+          items:
+            $ref: '#/components/schemas/Measured'
+          type: array
+          title: Indices
+        variations:
+          items:
+            $ref: '#/components/schemas/Variation'
+          type: array
+          title: Variations
+        statements:
+          items:
+            type: string
+          type: array
+          title: Statements
+        diagnostics:
+          $ref: '#/components/schemas/Verdict'
+          description: It has converged if every fit that gave draws has.
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+        ledger:
+          $ref: '#/components/schemas/Ledger'
+          description: Before any screening.
+        spec:
+          $ref: '#/components/schemas/SensitivitySpec'
+        seed:
+          type: integer
+          title: Seed
+        data_hash:
+          type: string
+          title: Data Hash
+        versions:
+          additionalProperties:
+            type: string
+          type: object
+          title: Versions
+      type: object
+      required:
+      - parameters
+      - indices
+      - variations
+      - statements
+      - diagnostics
+      - notes
+      - ledger
+      - spec
+      - seed
+      - data_hash
+      - versions
+      title: SensitivityResult
+    SensitivitySpec:
+      properties:
+        cessation:
+          type: string
+          enum:
+          - breakpoint
+          - hazard
+          title: Cessation
+          description: A latent price at which each person stops, or a logistic hazard per price step.
+          default: breakpoint
+        alpha_link:
+          type: string
+          enum:
+          - log
+          - identity
+          title: Alpha Link
+          description: The scale on which alpha is normal.
+          default: log
+        delta_link:
+          type: string
+          enum:
+          - log
+          - identity
+          title: Delta Link
+          description: The scale on which delta is normal.
+          default: log
+        preset:
+          type: string
+          enum:
+          - default
+          - published
+          title: Preset
+          default: default
+        standardise_covariates:
+          type: boolean
+          title: Standardise Covariates
+          description: Centre numeric ones, and state their priors per SD.
+          default: true
+        price_shift:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Price Shift
+          description: s in log(price + s); by default the lowest positive price.
+        knots:
+          anyOf:
+          - items:
+              type: number
+              maximum: 1000000000000.0
+              exclusiveMinimum: 0.0
+            type: array
+            maxItems: 8
+          - type: 'null'
+          title: Knots
+          description: Prices at which the stopping curve bends.
+        reference_price:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            minimum: 0.0
+          - type: 'null'
+          title: Reference Price
+          description: The price at which `beta0` is the stopping function. The published hazard has none.
+        where:
+          patternProperties:
+            ^[^\x00]*$:
+              anyOf:
+              - $ref: '#/components/schemas/Match'
+              - type: number
+              - type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+              - items:
+                  anyOf:
+                  - type: number
+                  - type: string
+                    maxLength: 1000
+                    minLength: 1
+                    pattern: ^[^\x00]*$
+                type: array
+          propertyNames:
+            maxLength: 1000
+            minLength: 1
+          type: object
+          maxProperties: 30
+          title: Where
+          description: Keep only the rows that match.
+          default: {}
+        max_price:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Max Price
+          description: Leave out answers at higher prices.
+        screening:
+          type: string
+          enum:
+          - flag
+          - exclude
+          title: Screening
+          description: What to do with unsystematic responders.
+          default: flag
+        seed:
+          type: integer
+          exclusiveMaximum: 4294967296.0
+          minimum: 0.0
+          title: Seed
+          default: 1
+        covariates:
+          items:
+            anyOf:
+            - type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+            - $ref: '#/components/schemas/Covariate'
+          type: array
+          maxItems: 30
+          title: Covariates
+          default: []
+        after_first_zero:
+          type: string
+          enum:
+          - drop_answers
+          - exclude_person
+          - stop_after_last_purchase
+          title: After First Zero
+          default: drop_answers
+        delta_by_study:
+          type: boolean
+          title: Delta By Study
+          default: false
+        priors:
+          $ref: '#/components/schemas/Priors'
+          default: {}
+        interval:
+          type: number
+          maximum: 0.999
+          minimum: 0.5
+          title: Interval
+          description: The probability within equal-tailed intervals.
+          default: 0.95
+        sampler:
+          $ref: '#/components/schemas/Sampler'
+          default:
+            method: auto
+            chains: 4
+            draws: 500
+            max_draws: 10000
+        deadline_seconds:
+          type: number
+          maximum: 86400.0
+          minimum: 1.0
+          title: Deadline Seconds
+          description: Counted from the start of the work.
+          default: 7200
+        kind:
+          type: string
+          const: sensitivity
+          title: Kind
+          default: sensitivity
+        leave_out:
+          items:
+            type: string
+            enum:
+            - studies
+            - unsystematic
+          type: array
+          maxItems: 2
+          minItems: 1
+          title: Leave Out
+          description: Each study in turn; those who fail screening, who are put back if the spec excludes them.
+          default:
+          - studies
+          - unsystematic
+      additionalProperties: false
+      type: object
+      title: SensitivitySpec
+      description: A demand fit, and the same fit with some of its people left out.
     Setback:
       properties:
         replicate:
@@ -3472,6 +8061,68 @@ components:
       - beyond_sample
       title: Setting
       description: The covariate values that a curve or an index is for.
+    Shifted:
+      properties:
+        name:
+          type: string
+          title: Name
+        label:
+          type: string
+          title: Label
+          description: The meaning, in plain words.
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        term:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Term
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the estimate is null.
+        shift:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Shift
+          description: Of the median, in the whole fit's posterior SDs.
+      type: object
+      required:
+      - name
+      - label
+      - shift
+      title: Shifted
     SimulationResult:
       properties:
         kind:
@@ -3584,6 +8235,12 @@ components:
         name:
           type: string
           title: Name
+        kind:
+          type: string
+          enum:
+          - purchase_task
+          - table
+          title: Kind
         created_at:
           type: string
           format: date-time
@@ -3592,16 +8249,70 @@ components:
           type: string
           title: Digest
           description: A hash of the content, the same for any layout or order of the file.
+        lent_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Lent By
+          description: The lab that it belongs to, if that is another.
+        shared_with:
+          items:
+            type: string
+          type: array
+          title: Shared With
         report:
-          $ref: '#/components/schemas/Report'
+          anyOf:
+          - $ref: '#/components/schemas/Report'
+          - $ref: '#/components/schemas/TableReport'
+          title: Report
       type: object
       required:
       - id
       - name
+      - kind
       - created_at
       - digest
+      - lent_by
+      - shared_with
       - report
       title: StoredDataset
+    StoredKey:
+      properties:
+        id:
+          type: string
+          format: uuid
+          title: Id
+        lab:
+          type: string
+          title: Lab
+        name:
+          type: string
+          title: Name
+        role:
+          type: string
+          enum:
+          - full
+          - dashboard
+          title: Role
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        revoked_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Revoked At
+      type: object
+      required:
+      - id
+      - lab
+      - name
+      - role
+      - created_at
+      - revoked_at
+      title: StoredKey
     Study:
       properties:
         name:
@@ -3629,6 +8340,32 @@ components:
       - participants
       - prices
       title: Study
+    StudyCheck:
+      properties:
+        study:
+          type: string
+          title: Study
+        passed:
+          type: boolean
+          title: Passed
+        prices:
+          items:
+            type: number
+          type: array
+          title: Prices
+        stopped:
+          $ref: '#/components/schemas/CheckedCurve'
+        consumption:
+          $ref: '#/components/schemas/CheckedCurve'
+          description: The geometric mean among those who still buy.
+      type: object
+      required:
+      - study
+      - passed
+      - prices
+      - stopped
+      - consumption
+      title: StudyCheck
     StudyReport:
       properties:
         study:
@@ -3700,6 +8437,232 @@ components:
       - extreme_above
       - extreme_answers
       title: StudyReport
+    SubjectEffect:
+      properties:
+        term:
+          type: string
+          title: Term
+        mean:
+          type: number
+          title: Mean
+        se:
+          type: number
+          title: Se
+          description: Allows for the uncertainty of the parameters, as does the interval.
+        lower:
+          type: number
+          title: Lower
+        upper:
+          type: number
+          title: Upper
+        se_plug_in:
+          type: number
+          title: Se Plug In
+          description: With the parameters taken as known.
+        mode:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mode
+          description: What mixed-model software prints. Null under full Bayes.
+        mode_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mode Se
+        mode_se_plug_in:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mode Se Plug In
+        empirical_bayes:
+          anyOf:
+          - $ref: '#/components/schemas/Compared'
+          - type: 'null'
+      type: object
+      required:
+      - term
+      - mean
+      - se
+      - lower
+      - upper
+      - se_plug_in
+      - mode
+      - mode_se
+      - mode_se_plug_in
+      title: SubjectEffect
+    SubjectEstimate:
+      properties:
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Id
+        log_likelihood:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Likelihood
+        effects:
+          items:
+            $ref: '#/components/schemas/SubjectEffect'
+          type: array
+          title: Effects
+        z:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Z
+          description: The effect over its sampling SD; with a slope, the like distance from 0.
+        p_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Value
+        p_adjusted:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Adjusted
+          description: By Holm's method, over all subjects.
+        outlier:
+          type: boolean
+          title: Outlier
+        observations:
+          items:
+            $ref: '#/components/schemas/ObservationEstimate'
+          type: array
+          title: Observations
+      type: object
+      required:
+      - study
+      - id
+      - log_likelihood
+      - effects
+      - z
+      - p_value
+      - p_adjusted
+      - outlier
+      - observations
+      title: SubjectEstimate
+    SubjectRows:
+      properties:
+        rows:
+          items:
+            patternProperties:
+              ^[^\x00]*$:
+                anyOf:
+                - type: boolean
+                - type: number
+                - type: string
+                  maxLength: 1000
+                  pattern: ^[^\x00]*$
+                - type: 'null'
+            propertyNames:
+              maxLength: 1000
+              minLength: 1
+            type: object
+            maxProperties: 200
+          type: array
+          maxItems: 5000
+          title: Rows
+          description: Observed rows, of one subject or many.
+          default: []
+        future:
+          items:
+            patternProperties:
+              ^[^\x00]*$:
+                anyOf:
+                - type: boolean
+                - type: number
+                - type: string
+                  maxLength: 1000
+                  pattern: ^[^\x00]*$
+                - type: 'null'
+            propertyNames:
+              maxLength: 1000
+              minLength: 1
+            type: object
+            maxProperties: 200
+          type: array
+          maxItems: 500
+          title: Future
+          description: Rows to predict; they need no outcome. One with `elapsed` continues the spell censored then.
+          default: []
+        at:
+          anyOf:
+          - items:
+              type: number
+              maximum: 1000000000000.0
+              minimum: 0.0
+            type: array
+            maxItems: 30
+          - type: 'null'
+          title: At
+          description: Outcomes whose probabilities are wanted; by default 0, or no time.
+        profiles:
+          items:
+            items:
+              patternProperties:
+                ^[^\x00]*$:
+                  anyOf:
+                  - type: boolean
+                  - type: number
+                  - type: string
+                    maxLength: 1000
+                    pattern: ^[^\x00]*$
+                  - type: 'null'
+              propertyNames:
+                maxLength: 1000
+                minLength: 1
+              type: object
+              maxProperties: 200
+            type: array
+            maxItems: 30
+            minItems: 1
+          type: array
+          maxItems: 20
+          title: Profiles
+          description: 'For marginal moments: each is the rows of one imagined subject.'
+          default: []
+      additionalProperties: false
+      type: object
+      title: SubjectRows
+      description: Rows have the columns of the fitted table. Where none names a subject, all are of one.
+    SubjectScores:
+      properties:
+        subjects:
+          items:
+            $ref: '#/components/schemas/SubjectEstimate'
+          type: array
+          title: Subjects
+        predictions:
+          items:
+            $ref: '#/components/schemas/Forecast'
+          type: array
+          title: Predictions
+        moments:
+          items:
+            $ref: '#/components/schemas/MarginalMoments'
+          type: array
+          title: Moments
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+      type: object
+      required:
+      - subjects
+      - predictions
+      - moments
+      - notes
+      title: SubjectScores
     Summary:
       properties:
         mean:
@@ -3729,6 +8692,71 @@ components:
           title: Upper
       type: object
       title: Summary
+    TableColumn:
+      properties:
+        name:
+          type: string
+          title: Name
+        blanks:
+          type: integer
+          title: Blanks
+        distinct:
+          type: integer
+          title: Distinct
+          description: How many different values it has.
+        varies_within_people:
+          type: boolean
+          title: Varies Within People
+        non_numbers:
+          type: integer
+          title: Non Numbers
+          description: In a column that is mostly numbers, the cells that are not.
+      type: object
+      required:
+      - name
+      - blanks
+      - distinct
+      - varies_within_people
+      - non_numbers
+      title: TableColumn
+    TableReport:
+      properties:
+        read:
+          $ref: '#/components/schemas/Reading'
+        rows:
+          type: integer
+          title: Rows
+        participants:
+          type: integer
+          title: Participants
+        fewest_rows:
+          type: integer
+          title: Fewest Rows
+          description: Of any one person.
+        most_rows:
+          type: integer
+          title: Most Rows
+        columns:
+          items:
+            $ref: '#/components/schemas/TableColumn'
+          type: array
+          title: Columns
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+      type: object
+      required:
+      - read
+      - rows
+      - participants
+      - fewest_rows
+      - most_rows
+      - columns
+      - warnings
+      title: TableReport
+      description: What a plain table holds, in counts.
     TrueCovariate:
       properties:
         name:
@@ -3926,6 +8954,371 @@ components:
       - studies
       - values
       title: Truth
+    TwoStepEstimate:
+      properties:
+        name:
+          type: string
+          title: Name
+        label:
+          type: string
+          title: Label
+          description: The meaning, in plain words.
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        term:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Term
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the estimate is null.
+        level:
+          type: string
+          enum:
+          - population
+          - study
+          - new_study
+          title: Level
+        one_step:
+          $ref: '#/components/schemas/Summary'
+        scale:
+          type: string
+          enum:
+          - identity
+          - log
+          title: Scale
+          description: On which it is pooled, and of the fields below.
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+          description: 'With `se`: what a study brings, its posterior mean and SD.'
+        se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se
+        weight:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Weight
+          description: A study's share of the weights.
+        shrinkage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Shrinkage
+          description: How far, from 0 to 1, pooling moves it to the pooled estimate.
+        shrunken:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Shrunken
+        pooled:
+          anyOf:
+          - $ref: '#/components/schemas/Pooled'
+          - type: 'null'
+        other_estimator:
+          anyOf:
+          - $ref: '#/components/schemas/Pooled'
+          - type: 'null'
+      type: object
+      required:
+      - name
+      - label
+      - level
+      - one_step
+      - scale
+      title: TwoStepEstimate
+      description: A study's own estimate, or with no study the pooled one.
+    TwoStepResult:
+      properties:
+        kind:
+          type: string
+          const: two_step
+          title: Kind
+          default: two_step
+        parameters:
+          items:
+            $ref: '#/components/schemas/TwoStepEstimate'
+          type: array
+          title: Parameters
+        indices:
+          items:
+            $ref: '#/components/schemas/TwoStepEstimate'
+          type: array
+          title: Indices
+        diagnostics:
+          $ref: '#/components/schemas/Verdict'
+          description: It has converged if the one-step fit and every study's own fit have.
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+        studies:
+          items:
+            $ref: '#/components/schemas/Study'
+          type: array
+          title: Studies
+        ledger:
+          $ref: '#/components/schemas/Ledger'
+        spec:
+          $ref: '#/components/schemas/TwoStepSpec'
+        seed:
+          type: integer
+          title: Seed
+        data_hash:
+          type: string
+          title: Data Hash
+        versions:
+          additionalProperties:
+            type: string
+          type: object
+          title: Versions
+      type: object
+      required:
+      - parameters
+      - indices
+      - diagnostics
+      - notes
+      - studies
+      - ledger
+      - spec
+      - seed
+      - data_hash
+      - versions
+      title: TwoStepResult
+    TwoStepSpec:
+      properties:
+        cessation:
+          type: string
+          enum:
+          - breakpoint
+          - hazard
+          title: Cessation
+          description: A latent price at which each person stops, or a logistic hazard per price step.
+          default: breakpoint
+        alpha_link:
+          type: string
+          enum:
+          - log
+          - identity
+          title: Alpha Link
+          description: The scale on which alpha is normal.
+          default: log
+        delta_link:
+          type: string
+          enum:
+          - log
+          - identity
+          title: Delta Link
+          description: The scale on which delta is normal.
+          default: log
+        preset:
+          type: string
+          enum:
+          - default
+          - published
+          title: Preset
+          default: default
+        standardise_covariates:
+          type: boolean
+          title: Standardise Covariates
+          description: Centre numeric ones, and state their priors per SD.
+          default: true
+        price_shift:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Price Shift
+          description: s in log(price + s); by default the lowest positive price.
+        knots:
+          anyOf:
+          - items:
+              type: number
+              maximum: 1000000000000.0
+              exclusiveMinimum: 0.0
+            type: array
+            maxItems: 8
+          - type: 'null'
+          title: Knots
+          description: Prices at which the stopping curve bends.
+        reference_price:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            minimum: 0.0
+          - type: 'null'
+          title: Reference Price
+          description: The price at which `beta0` is the stopping function. The published hazard has none.
+        where:
+          patternProperties:
+            ^[^\x00]*$:
+              anyOf:
+              - $ref: '#/components/schemas/Match'
+              - type: number
+              - type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+              - items:
+                  anyOf:
+                  - type: number
+                  - type: string
+                    maxLength: 1000
+                    minLength: 1
+                    pattern: ^[^\x00]*$
+                type: array
+          propertyNames:
+            maxLength: 1000
+            minLength: 1
+          type: object
+          maxProperties: 30
+          title: Where
+          description: Keep only the rows that match.
+          default: {}
+        max_price:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Max Price
+          description: Leave out answers at higher prices.
+        screening:
+          type: string
+          enum:
+          - flag
+          - exclude
+          title: Screening
+          description: What to do with unsystematic responders.
+          default: flag
+        seed:
+          type: integer
+          exclusiveMaximum: 4294967296.0
+          minimum: 0.0
+          title: Seed
+          default: 1
+        covariates:
+          items:
+            anyOf:
+            - type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+            - $ref: '#/components/schemas/Covariate'
+          type: array
+          maxItems: 30
+          title: Covariates
+          default: []
+        after_first_zero:
+          type: string
+          enum:
+          - drop_answers
+          - exclude_person
+          - stop_after_last_purchase
+          title: After First Zero
+          default: drop_answers
+        delta_by_study:
+          type: boolean
+          title: Delta By Study
+          default: false
+        priors:
+          $ref: '#/components/schemas/Priors'
+          default: {}
+        interval:
+          type: number
+          maximum: 0.999
+          minimum: 0.5
+          title: Interval
+          description: The probability within equal-tailed intervals.
+          default: 0.95
+        sampler:
+          $ref: '#/components/schemas/Sampler'
+          default:
+            method: auto
+            chains: 4
+            draws: 500
+            max_draws: 10000
+        deadline_seconds:
+          type: number
+          maximum: 86400.0
+          minimum: 1.0
+          title: Deadline Seconds
+          description: Counted from the start of the work.
+          default: 7200
+        kind:
+          type: string
+          const: two_step
+          title: Kind
+          default: two_step
+        estimator:
+          type: string
+          enum:
+          - reml
+          - dersimonian_laird
+          title: Estimator
+          description: Of the between-study variance.
+          default: reml
+        hartung_knapp:
+          type: boolean
+          title: Hartung Knapp
+          description: Intervals from a t distribution and the studies' own scatter.
+          default: true
+      additionalProperties: false
+      type: object
+      title: TwoStepSpec
+      description: Each study alone, pooled by random-effects meta-analysis, beside the one-step fit.
+    Unfitted:
+      properties:
+        reason:
+          type: string
+          title: Reason
+        participants:
+          type: integer
+          title: Participants
+      type: object
+      required:
+      - reason
+      - participants
+      title: Unfitted
     Uniform:
       properties:
         lower:
@@ -3956,6 +9349,51 @@ components:
       required:
       - upper
       title: UniformFromZero
+    Variation:
+      properties:
+        change:
+          type: string
+          enum:
+          - nothing
+          - without_study
+          - without_unsystematic
+          - with_unsystematic
+          title: Change
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        participants:
+          type: integer
+          title: Participants
+        diagnostics:
+          $ref: '#/components/schemas/Verdict'
+        parameters:
+          items:
+            $ref: '#/components/schemas/Shifted'
+          type: array
+          title: Parameters
+        indices:
+          items:
+            $ref: '#/components/schemas/Shifted'
+          type: array
+          title: Indices
+        left_out_study:
+          items:
+            $ref: '#/components/schemas/Predicted'
+          type: array
+          title: Left Out Study
+      type: object
+      required:
+      - change
+      - study
+      - participants
+      - diagnostics
+      - parameters
+      - indices
+      - left_out_study
+      title: Variation
   securitySchemes:
     HTTPBearer:
       type: http

@@ -7,12 +7,15 @@ from typing import Any
 
 from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
-from sqlalchemy import select
+from starlette.middleware.cors import CORSMiddleware
 
-from api import datasets, fits, jobs, mappings, results
+from api import datasets, fits, jobs, keys, mappings, monitoring, participants, questions, results
 from api.body_limit import limit_body
-from api.dependencies import Database
-from api.problems import Problem, answer_with_problems, documented
+from api.dependencies import RateLimit
+from api.etags import tag_results
+from api.memory import Memory
+from api.problems import Problem, answer_with_problems
+from api.settings import Settings
 from api.uploads import DatasetJson
 from db import broker
 from db.connection import connect
@@ -24,14 +27,6 @@ async def _connections(app: FastAPI) -> AsyncIterator[None]:
     yield
     app.state.queue.close()
     app.state.engine.dispose()
-
-
-def health(engine: Database) -> dict[str, str]:
-    """200 once fits can be accepted. Needs no key."""
-    with engine.connect() as connection:
-        connection.execute(select(1))
-    broker.queue_length()
-    return {"status": "ok"}
 
 
 class _App(FastAPI):
@@ -56,10 +51,23 @@ def create_app() -> FastAPI:
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
     )
+    app.state.settings = settings = Settings.from_environment()
+    app.state.memory = Memory()
+    app.state.reads = RateLimit("reading requests", settings.reads_per_minute)
+    app.state.writes = RateLimit("changing requests", settings.writes_per_minute)
     answer_with_problems(app)
     app.add_middleware(limit_body)
-    app.get("/health", tags=["service"], responses=documented(503))(health)
-    for routes in (datasets, mappings, fits, results, jobs):
+    app.add_middleware(tag_results, app.state.memory)
+    app.add_middleware(monitoring.observe_requests)
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=["GET", "POST", "PUT", "DELETE"],
+            allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "If-None-Match", "Prefer"],
+            expose_headers=["Content-Disposition", "ETag", "Location", "Retry-After", "X-Request-ID"],
+        )
+    for routes in (monitoring, datasets, mappings, fits, results, questions, participants, jobs, keys):
         app.include_router(routes.router)
     return app
 

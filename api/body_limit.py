@@ -6,16 +6,17 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from analysis.intake.limits import MOST_BYTES
 
-MOST_BODY_BYTES = MOST_BYTES + 2**20  # room for a form's other parts
+FORM_ROOM, MOST_JSON_BYTES = 2**20, 5_000_000
 
 
 def limit_body(app: ASGIApp) -> ASGIApp:
     async def limited(scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
+        received, upload = 0, scope.get("path") == "/v1/datasets"
+        most = MOST_BYTES if upload else MOST_JSON_BYTES
 
         def refuse_above_limit(size: int) -> None:
-            if size > MOST_BODY_BYTES:
-                raise HTTPException(413, f"The body is larger than the limit of {MOST_BYTES:,} bytes.")
+            if size > most + FORM_ROOM * upload:
+                raise HTTPException(413, f"The body is larger than the limit of {most:,} bytes.")
 
         async def counting() -> Message:
             nonlocal received

@@ -1,68 +1,93 @@
-"""Routes for datasets."""
+"""Routes for datasets: reading, listing, lending and deleting them."""
 
 from datetime import datetime
 from typing import Annotated, Any
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, Field
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 
-from analysis.errors import InputError, validated
+from analysis.dataset import DatasetKind
+from analysis.errors import InputError, listing, validated
 from analysis.intake.mapping import Mapping
-from analysis.intake.read import Envelope, read_dataset
-from analysis.intake.report import ParticipantReport, Report, describe
+from analysis.intake.read import Envelope
+from analysis.intake.report import ParticipantReport
+from analysis.reading import AnyReport, read_and_report
 from analysis.types import Name, Strict
-from api.dependencies import Database, Lab
+from api.dependencies import AnyKey, Database, IdempotencyKey, Lab, receipt
 from api.paging import Page, Paging, page
-from api.problems import documented, not_found
+from api.problems import ANY_KEY, FULL_KEY, documented, not_found
 from api.uploads import REQUEST_BODY, Uploaded
-from db import datasets, mappings
+from db import datasets, keys, mappings
 
-router = APIRouter(prefix="/v1/datasets", tags=["datasets"], responses=documented(401, 422, 503))
+router = APIRouter(prefix="/v1/datasets", tags=["datasets"], responses=ANY_KEY)
+
+OWN = FULL_KEY | documented(404)
+LabName = Annotated[str, Path(pattern=keys.LAB_NAME)]
 
 
 class Intake(BaseModel):
     id: UUID | None = Field(description="Null after a dry run.")
-    report: Report
+    report: AnyReport
 
 
 class StoredDataset(BaseModel):
     id: UUID
     name: str
+    kind: DatasetKind
     created_at: datetime
     digest: str = Field(description="A hash of the content, the same for any layout or order of the file.")
-    report: Report
+    lent_by: str | None = Field(description="The lab that it belongs to, if that is another.")
+    shared_with: list[str]
+    report: AnyReport
 
 
 class IntakeOptions(Strict):
+    kind: DatasetKind = Field(
+        "purchase_task", description="`table` has one row per observation, for the combined model."
+    )
     name: Name | None = Field(None, description="Also names the study, if the file does not.")
     mapping: str | None = Field(None, description="A Mapping, as JSON.", examples=['{"missing": [-99]}'])
     saved_mapping: Name | None = Field(None, description="A saved mapping's name. `mapping` overrides its fields.")
     dry_run: bool = Field(False, description="Report, but store nothing.")
 
 
+class Withdrawal(Strict):
+    id: Name
+    study: Name | None = Field(None, description="Needed where several studies have this id.")
+
+
 @router.post(
     "",
     status_code=201,
-    responses=documented(400, 413) | {200: {"model": Intake, "description": "After a dry run"}},
+    responses=OWN | documented(400, 413) | {200: {"model": Intake, "description": "After a dry run"}},
     openapi_extra={"requestBody": REQUEST_BODY},
 )
 def create_dataset(
-    lab: Lab, engine: Database, options: Annotated[IntakeOptions, Query()], upload: Uploaded, response: Response
+    lab: Lab,
+    engine: Database,
+    options: Annotated[IntakeOptions, Query()],
+    upload: Uploaded,
+    response: Response,
+    idempotency_key: IdempotencyKey = None,
 ) -> Intake:
-    """Read a file of purchase-task answers, long or wide, in any supported format."""
+    """Read a file of purchase-task answers, long or wide, or a plain table, in any supported format."""
     mapping = _saved_mapping(engine, lab, options.saved_mapping)
     for text in filter(None, [options.mapping, upload.mapping]):
         mapping = mapping.overridden_by(validated(Mapping, text, "mapping"))
     name = validated(Envelope, {"name": options.name or upload.name}).name
-    dataset, reading = read_dataset(upload.data, mapping, name)
-    report, observed = describe(dataset, reading)
+    dataset, report, observed = read_and_report(options.kind, upload.data, mapping, name)
     if options.dry_run:
         response.status_code = 200
         return Intake(id=None, report=report)
+    asked = receipt(lab, idempotency_key, options.kind, upload.data, mapping.model_dump_json(), name or "")
     with engine.begin() as connection:
-        dataset_id = datasets.store(connection, lab, dataset, report, observed)
+        if (dataset_id := asked.earlier(connection)) is None:
+            dataset_id = datasets.store(connection, lab, dataset, report, observed)
+            asked.record(connection, dataset_id)
+        elif not datasets.find(connection, lab, dataset_id):
+            raise not_found("dataset any more: the one that this request made has been deleted")
     response.headers["Location"] = f"{router.prefix}/{dataset_id}"
     return Intake(id=dataset_id, report=report)
 
@@ -80,31 +105,69 @@ def _stored(row: Any) -> StoredDataset:
     return StoredDataset.model_validate(row, from_attributes=True)
 
 
+def _lock_own(connection: Connection, lab: int, dataset_id: UUID) -> None:
+    if not datasets.lock_own(connection, lab, dataset_id):
+        raise not_found("dataset of this lab's own")
+
+
 @router.get("")
-def list_datasets(lab: Lab, engine: Database, paging: Paging) -> Page[StoredDataset]:
-    """The lab's datasets, newest first."""
-    return page(engine, datasets.of_lab(lab), paging, _stored, newest_first=True)
+def list_datasets(caller: AnyKey, engine: Database, paging: Paging) -> Page[StoredDataset]:
+    """The lab's datasets and those lent to it, newest first."""
+    return page(engine, datasets.of_lab(caller.lab), paging, _stored, newest_first=True)
 
 
 @router.get("/{dataset_id}", responses=documented(404))
-def read_stored_dataset(lab: Lab, engine: Database, dataset_id: UUID) -> StoredDataset:
+def read_stored_dataset(caller: AnyKey, engine: Database, dataset_id: UUID) -> StoredDataset:
     """A dataset's intake report."""
     with engine.connect() as connection:
-        if row := datasets.find(connection, lab, dataset_id):
+        if row := datasets.find(connection, caller.lab, dataset_id):
             return _stored(row)
     raise not_found("dataset")
 
 
-@router.get("/{dataset_id}/participants", responses=documented(404))
-def list_participants(lab: Lab, engine: Database, dataset_id: UUID, paging: Paging) -> Page[ParticipantReport]:
-    """Each person's observed indices and screening, once for each of their conditions."""
-    read_stored_dataset(lab, engine, dataset_id)
-    return page(engine, datasets.observed_rows(dataset_id), paging, lambda row: ParticipantReport(**row.observed))
-
-
-@router.delete("/{dataset_id}", status_code=204, responses=documented(404))
+@router.delete("/{dataset_id}", status_code=204, responses=OWN)
 def delete_dataset(lab: Lab, engine: Database, dataset_id: UUID) -> None:
     """Delete a dataset with all its people. Unfinished fits of it are cancelled, and finished ones are marked."""
     with engine.begin() as connection:
-        if not datasets.remove(connection, lab, dataset_id):
-            raise not_found("dataset")
+        _lock_own(connection, lab, dataset_id)
+        datasets.remove(connection, dataset_id)
+
+
+@router.get("/{dataset_id}/participants", responses=OWN)
+def list_participants(lab: Lab, engine: Database, dataset_id: UUID, paging: Paging) -> Page[ParticipantReport]:
+    """Each person's observed indices and screening, once for each of their conditions."""
+    with engine.connect() as connection:
+        found = datasets.find(connection, lab, dataset_id)
+    if not found or found.lent_by or found.kind != "purchase_task":
+        raise not_found("purchase task of this lab's own")
+    return page(engine, datasets.observed_rows(dataset_id), paging, lambda row: ParticipantReport(**row.observed))
+
+
+@router.delete("/{dataset_id}/participants", status_code=204, responses=OWN)
+def delete_participant(lab: Lab, engine: Database, dataset_id: UUID, who: Annotated[Withdrawal, Query()]) -> None:
+    """Delete all that concerns one person. Unfinished fits of them are cancelled, and finished ones are marked."""
+    with engine.begin() as connection:
+        _lock_own(connection, lab, dataset_id)
+        found = datasets.participant_keys(connection, dataset_id, who.id, who.study)
+        if not found:
+            raise not_found("participant")
+        if len(found) > 1:
+            raise InputError(f"Studies {listing(sorted(found))} all have this id. Name one.", field="study")
+        datasets.remove_participant(connection, lab, dataset_id, *found.values())
+
+
+@router.put("/{dataset_id}/shares/{lab_name}", status_code=204, responses=OWN)
+def share_dataset(lab: Lab, engine: Database, dataset_id: UUID, lab_name: LabName) -> None:
+    """Let another lab pool this dataset in its demand fits. It sees the report, and never a participant's rows."""
+    with engine.begin() as connection:
+        _lock_own(connection, lab, dataset_id)
+        if (borrower := keys.lab_named(connection, lab_name)) != lab:
+            datasets.share(connection, dataset_id, borrower)
+
+
+@router.delete("/{dataset_id}/shares/{lab_name}", status_code=204, responses=OWN)
+def unshare_dataset(lab: Lab, engine: Database, dataset_id: UUID, lab_name: LabName) -> None:
+    """Stop lending it. That lab's unfinished fits of it are cancelled, and finished ones stay."""
+    with engine.begin() as connection:
+        _lock_own(connection, lab, dataset_id)
+        datasets.unshare(connection, dataset_id, keys.lab_named(connection, lab_name))

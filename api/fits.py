@@ -3,20 +3,21 @@
 from typing import Any
 from uuid import UUID
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import ConfigDict, Field
+from sqlalchemy import Connection
 
 from analysis.kinds import Spec, refuse_early
 from analysis.spec import DemandSpec
 from analysis.types import Strict
-from api.dependencies import Database, Lab, Queue
+from api.dependencies import AnyKey, Database, IdempotencyKey, Lab, Queue, receipt
 from api.jobs import Job, Prefer, as_job, read_job
 from api.paging import Page, Paging, page
-from api.problems import documented, not_found
+from api.problems import ANY_KEY, FULL_KEY, ApiError, documented, not_found
 from db import broker, datasets, jobs
 
-router = APIRouter(prefix="/v1/fits", tags=["fits"], responses=documented(401, 422, 503))
+router = APIRouter(prefix="/v1/fits", tags=["fits"], responses=ANY_KEY)
 
 EXAMPLE: dict[str, Any] = {
     "datasets": ["3fa85f64-5717-4562-b3fc-2c963f66afa6"],
@@ -31,31 +32,53 @@ class FitRequest(Strict):
     spec: Spec = Field(default_factory=DemandSpec)
 
 
-@router.post("", status_code=202, responses=documented(400, 413))
+@router.post("", status_code=202, responses=FULL_KEY | documented(400, 404, 413))
 async def create_fit(
-    lab: Lab, engine: Database, queue: Queue, wanted: FitRequest, response: Response, prefer: Prefer = None
+    lab: Lab,
+    caller: AnyKey,
+    engine: Database,
+    queue: Queue,
+    wanted: FitRequest,
+    request: Request,
+    response: Response,
+    prefer: Prefer = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> Job:
-    """Queue a fit of one or more datasets, or a simulation study. What could only fail is refused at once."""
+    """Queue a job of any kind, or find an identical one. What could only fail is refused at once."""
+    asked = receipt(lab, idempotency_key, "fit", wanted.model_dump_json())
 
     def submit() -> UUID:
         with engine.begin() as connection:
-            refuse_early(wanted.spec, datasets.load(connection, lab, wanted.datasets))
-            job_id = jobs.create(connection, lab, wanted.spec, wanted.datasets)
-        broker.announce(queue, [job_id])
+            if job_id := asked.earlier(connection):
+                return job_id
+            job_id = _find_or_queue(connection, lab, wanted, request.app.state.settings.queued_jobs)
+            asked.record(connection, job_id)
+        broker.announce(queue)
         return job_id
 
     job_id = await run_in_threadpool(submit)
     response.headers["Location"] = f"/v1/jobs/{job_id}"
-    return await read_job(lab, engine, job_id, response, prefer)
+    return await read_job(caller, engine, job_id, response, prefer)
+
+
+def _find_or_queue(connection: Connection, lab: int, wanted: FitRequest, most_queued: int) -> UUID:
+    fingerprint = jobs.fingerprint(connection, wanted.spec, wanted.datasets)
+    if job_id := jobs.identical(connection, lab, fingerprint):
+        return job_id
+    if jobs.count_unfinished(connection, lab) >= most_queued:
+        detail = f"A lab may have {most_queued:,} unfinished jobs. Wait for some, or cancel them."
+        raise ApiError(429, "too-many-jobs", detail, {"Retry-After": "10"})
+    refuse_early(wanted.spec, datasets.load(connection, lab, wanted.datasets))
+    return jobs.create(connection, lab, wanted.spec, wanted.datasets, fingerprint)
 
 
 @router.get("")
-def list_fits(lab: Lab, engine: Database, paging: Paging) -> Page[Job]:
+def list_fits(caller: AnyKey, engine: Database, paging: Paging) -> Page[Job]:
     """The lab's fits in every state, newest first."""
-    return page(engine, jobs.of_lab(lab), paging, as_job, newest_first=True)
+    return page(engine, jobs.of_lab(caller.lab), paging, as_job, newest_first=True)
 
 
-@router.delete("/{fit_id}", status_code=204, responses=documented(404))
+@router.delete("/{fit_id}", status_code=204, responses=FULL_KEY | documented(404))
 def delete_fit(lab: Lab, engine: Database, fit_id: UUID) -> None:
     """Delete a fit and its results, stopping it if it is running."""
     with engine.begin() as connection:

@@ -12,14 +12,14 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 from sqlalchemy import Engine
 
-from api.dependencies import Database, Lab
-from api.problems import Problem, documented, not_found
+from api.dependencies import AnyKey, Database, Lab
+from api.problems import ANY_KEY, FULL_KEY, Problem, documented, not_found
 from db import jobs
 from db.tables import UNFINISHED, Status
 
-router = APIRouter(prefix="/v1/jobs", tags=["jobs"], responses=documented(401, 404, 422, 503))
+router = APIRouter(prefix="/v1/jobs", tags=["jobs"], responses=ANY_KEY | documented(404))
 
-USUAL_WAIT, LONGEST_WAIT, POLL_SECONDS = 60, 600, 0.2
+USUAL_WAIT, LONGEST_WAIT, POLL_SECONDS = 60, 600, 0.1
 
 Prefer = Annotated[
     str | None,
@@ -42,7 +42,7 @@ class Job(BaseModel):
     error: Problem | None
     kind: str
     datasets: list[UUID]
-    data_deleted: bool = Field(description="One of its datasets has since been deleted.")
+    data_deleted: bool = Field(description="One of its datasets, or a participant in one, has since been deleted.")
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
@@ -66,14 +66,14 @@ def find_job(engine: Engine, lab: int, job_id: UUID) -> Job:
 
 
 @router.get("/{job_id}")
-async def read_job(lab: Lab, engine: Database, job_id: UUID, response: Response, prefer: Prefer = None) -> Job:
+async def read_job(caller: AnyKey, engine: Database, job_id: UUID, response: Response, prefer: Prefer = None) -> Job:
     """A job's status, stage and percent."""
     seconds = 0
     if wait := re.search(r'\bwait\b(?:\s*=\s*"?(\d{1,9}))?', prefer or "", re.IGNORECASE):
         seconds = min(int(wait[1] or USUAL_WAIT), LONGEST_WAIT)
         response.headers["Preference-Applied"] = f"wait={seconds}"
     until = time.monotonic() + seconds
-    while (job := await run_in_threadpool(find_job, engine, lab, job_id)).status in UNFINISHED:
+    while (job := await run_in_threadpool(find_job, engine, caller.lab, job_id)).status in UNFINISHED:
         if time.monotonic() >= until:
             response.headers["Retry-After"] = "1"
             break
@@ -81,7 +81,7 @@ async def read_job(lab: Lab, engine: Database, job_id: UUID, response: Response,
     return job
 
 
-@router.post("/{job_id}/cancel")
+@router.post("/{job_id}/cancel", responses=FULL_KEY)
 def cancel_job(lab: Lab, engine: Database, job_id: UUID) -> Job:
     """Stop a job. One that has already ended stays as it is."""
     with engine.begin() as connection:

@@ -8,10 +8,10 @@ from pydantic import BaseModel
 from analysis.intake.mapping import Mapping
 from api.dependencies import Database, Lab
 from api.paging import Page, Paging, page
-from api.problems import documented, not_found
+from api.problems import ANY_KEY, FULL_KEY, documented, not_found
 from db import mappings
 
-router = APIRouter(prefix="/v1/mappings", tags=["mappings"], responses=documented(401, 422, 503))
+router = APIRouter(prefix="/v1/mappings", tags=["mappings"], responses=ANY_KEY | FULL_KEY)
 
 MappingName = Annotated[str, Path(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$", examples=["smoking-survey"])]
 

@@ -9,12 +9,12 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from redis import RedisError
-from sqlalchemy.exc import NoResultFound, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.exc import NoResultFound
 from starlette.exceptions import HTTPException
 
 from analysis.errors import InputError, LimitError, invalid_fields
 from analysis.results import Diagnostics, Verdict
+from db.connection import AWAY
 from db.jobs import problem
 
 MEDIA_TYPE = "application/problem+json"
@@ -48,6 +48,10 @@ def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {status: {"description": HTTPStatus(status).phrase, "content": content} for status in statuses}
 
 
+ANY_KEY = documented(401, 422, 429, 503)
+FULL_KEY = documented(403)
+
+
 def _translate(error: Exception) -> ApiError:
     match error:
         case ApiError():
@@ -68,18 +72,23 @@ def _translate(error: Exception) -> ApiError:
             return ApiError(error.status_code, kind.lower().replace(" ", "-"), error.detail, dict(error.headers or {}))
         case NoResultFound():  # deleted while it was being read
             return not_found("thing any more")
-        case OperationalError() | PoolTimeoutError() | RedisError():
+        case _ if isinstance(error, (*AWAY, RedisError)):
             log.warning("Postgres or Redis is away or busy")
             return ApiError(503, "unavailable", "The database or the queue is away. Try again.", {"Retry-After": "5"})
-    return ApiError(500, "internal-error", "The service met an unexpected error. Its log has more.")
+    return ApiError(
+        500, "internal-error", "The service met an unexpected error. Its log has more, under the X-Request-ID."
+    )
 
 
-def _respond(request: Request, error: Exception) -> JSONResponse:
+def response_to(error: Exception) -> JSONResponse:
     found = _translate(error)
     return JSONResponse(found.body, found.status, found.headers, MEDIA_TYPE)
 
 
 def answer_with_problems(app: FastAPI) -> None:
+    async def respond(request: Request, error: Exception) -> JSONResponse:
+        return response_to(error)
+
     expected = (ApiError, RequestValidationError, InputError, HTTPException, NoResultFound)
-    for kind in (*expected, OperationalError, PoolTimeoutError, RedisError, Exception):
-        app.add_exception_handler(kind, _respond)
+    for kind in (*expected, *AWAY, RedisError):
+        app.add_exception_handler(kind, respond)

@@ -4,8 +4,9 @@ from argparse import Namespace
 
 import polars as pl
 
-from analysis.intake.report import Report, describe
+from analysis.intake.report import Report
 from analysis.labels import as_label, counted
+from cli.combined_tables import show_table_report
 from cli.display import number, say, show_table
 from cli.inputs import read_files
 
@@ -14,7 +15,10 @@ CRITERIA = ("trend", "bounce", "reversals")
 
 
 def check(arguments: Namespace) -> None:
-    report, people = describe(*read_files([arguments.file], arguments.mapping)[0])
+    ((_, report, people),) = read_files([arguments.file], arguments.mapping, arguments.kind)
+    if not isinstance(report, Report):
+        print(report.model_dump_json()) if arguments.json else show_table_report(report)
+        return
     if arguments.json:
         print(f'{report.model_dump_json()[:-1]},"participants":{people.write_json()}}}')
         return

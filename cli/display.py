@@ -7,6 +7,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from analysis.results import Summary
+
 PIPED_WIDTH = 130
 
 
@@ -24,6 +26,14 @@ def number(value: float | None) -> str:
     if value is None:
         return "-"
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}" if abs(value) < 100 else f"{value:.4g}"
+
+
+def interval(summary: Summary) -> str:
+    return "" if summary.median is None else f"{number(summary.lower)} to {number(summary.upper)}"
+
+
+def with_interval(summary: Summary | None) -> str:
+    return "-" if summary is None or summary.median is None else f"{number(summary.median)} ({interval(summary)})"
 
 
 def say(*sentences: str) -> None:

@@ -3,25 +3,31 @@
 import json
 import sys
 from argparse import Namespace
-from pathlib import Path
 
-from analysis.kinds import Outcome, refuse_early
-from analysis.posterior import Posterior
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from analysis.classic.spec import ClassicResult
+from analysis.combined.results import CombinedResult, SubjectEstimate
+from analysis.kinds import Outcome, Result, Spec, refuse_early
+from analysis.meta.sensitivity import SensitivityResult
+from analysis.meta.two_step import TwoStepResult
 from analysis.results import DemandResult
-from analysis.spec import DemandSpec
-from cli.inputs import read_files, settings
+from cli.combined_tables import show_combined
+from cli.folder import people_of, write_folder
+from cli.inputs import read_datasets, settings
 from cli.main import UNCONVERGED
+from cli.meta_tables import show_sensitivity, show_two_step
+from cli.person_tables import show_classic
 from cli.result_tables import show_result
 from cli.running import run_with_progress
 
 
 def fit(arguments: Namespace) -> int:
-    spec = settings(DemandSpec, arguments.spec, "spec")
-    files = read_files(arguments.files, arguments.mapping)
-    for path, (_, reading) in zip(arguments.files, files, strict=True):
-        for note in reading.notes:
-            print(f"{path}: {note}", file=sys.stderr)
-    datasets = [dataset for dataset, _ in files]
+    spec = settings(Spec, arguments.spec, "spec")
+    datasets = read_datasets(
+        arguments.files, arguments.mapping, "table" if spec.kind == "combined" else "purchase_task"
+    )
     refuse_early(spec, datasets)
     if arguments.out:
         arguments.out.mkdir(parents=True, exist_ok=True)
@@ -37,23 +43,24 @@ def fit(arguments: Namespace) -> int:
             print(json.dumps({"diagnostics": diagnostics}))
         return UNCONVERGED
     if arguments.out:
-        _write(outcome, arguments.out)
+        write_folder(outcome, arguments.out)
     if arguments.json:
-        print(json.dumps(outcome.result))
+        people = {"participants": people_of(outcome)} if outcome.participants else {}
+        sys.stdout.buffer.write(to_json(outcome.result | people, inf_nan_mode="null") + b"\n")
     else:
-        show_result(DemandResult.model_validate(outcome.result), outcome.exclusions)
+        _show(outcome)
     return 0 if outcome.converged else UNCONVERGED
 
 
-def _write(outcome: Outcome, folder: Path) -> None:
-    from analysis.netcdf import to_netcdf
-
-    documents = {
-        "result": outcome.result,
-        "curves": {"curves": [curves.model_dump() for curves in outcome.curves]},
-        "left_out": [each.model_dump(exclude={"key"}) for each in outcome.exclusions],
-    }
-    for name, document in documents.items():
-        (folder / f"{name}.json").write_text(json.dumps(document, indent=1))
-    if outcome.posterior:
-        (folder / "draws.nc").write_bytes(to_netcdf(Posterior.from_bytes(outcome.posterior)))
+def _show(outcome: Outcome) -> None:
+    match result := TypeAdapter[Result](Result).validate_python(outcome.result):
+        case DemandResult():
+            show_result(result, outcome.exclusions)
+        case TwoStepResult():
+            show_two_step(result)
+        case SensitivityResult():
+            show_sensitivity(result)
+        case ClassicResult():
+            show_classic(result, outcome.participants)
+        case CombinedResult():
+            show_combined(result, [SubjectEstimate(**each) for each in outcome.participants])

@@ -1,19 +1,23 @@
 """Read the files and the JSON that a command is given."""
 
+import sys
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from analysis.dataset import Dataset
+import polars as pl
+from typing_extensions import TypeForm
+
+from analysis.dataset import Dataset, DatasetKind
 from analysis.errors import InputError, validated
 from analysis.intake.limits import MOST_BYTES, refuse_above
 from analysis.intake.mapping import Mapping
-from analysis.intake.read import Reading, read_dataset
+from analysis.reading import AnyReport, read_and_report
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 Model = TypeVar("Model")
 
 
-def settings(model: type[Model], given: str | None, name: str) -> Model:
+def settings(model: TypeForm[Model], given: str | None, name: str) -> Model:
     """`given` is a file's path, or the JSON itself."""
     text = given or "{}"
     if not text.lstrip().startswith("{"):
@@ -21,7 +25,21 @@ def settings(model: type[Model], given: str | None, name: str) -> Model:
     return validated(model, text, name)
 
 
-def read_files(paths: list[Path], mappings: list[str]) -> list[tuple[Dataset, Reading]]:
+class ReadFile(NamedTuple):
+    dataset: Dataset
+    report: AnyReport
+    observed: pl.DataFrame
+
+
+def read_datasets(paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[Dataset]:
+    files = read_files(paths, mappings, kind)
+    for path, file in zip(paths, files, strict=True):
+        for note in file.report.read.notes:
+            print(f"{path}: {note}", file=sys.stderr)
+    return [file.dataset for file in files]
+
+
+def read_files(paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[ReadFile]:
     if len(mappings) not in (0, 1, len(paths)):
         raise InputError("Give --mapping once for all files, or once for each.")
     found = []
@@ -30,7 +48,7 @@ def read_files(paths: list[Path], mappings: list[str]) -> list[tuple[Dataset, Re
         try:
             refuse_above(MOST_BYTES, path.stat().st_size, "bytes")
             with path.open("rb") as file:
-                found.append(read_dataset(file.read(MOST_BYTES + 1), mapping, path.stem))
+                found.append(ReadFile(*read_and_report(kind, file.read(MOST_BYTES + 1), mapping, path.stem)))
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
     return found

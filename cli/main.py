@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 FAILED, BAD_INPUT, UNCONVERGED, INTERRUPTED = 1, 2, 3, 130
@@ -16,19 +17,35 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, function: str, summary: str) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        added = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         added.set_defaults(function=function)
         return added
 
     check = command("check", "cli.check:check", "show how a file is read, and screen its participants")
     check.add_argument("file", type=Path)
+    check.add_argument(
+        "--kind", choices=["purchase_task", "table"], default="purchase_task", help="default: %(default)s"
+    )
 
     fit = command("fit", "cli.fit:fit", "fit one or more files, with no server")
     fit.add_argument("files", type=Path, nargs="+", metavar="FILE")
     fit.add_argument("--spec", metavar="S.json", help="the spec: a file, or the JSON itself")
-    fit.add_argument("--out", type=Path, metavar="DIR", help="also write the result, curves, ledger and draws here")
+    fit.add_argument("--out", type=Path, metavar="DIR", help="also write the result, report and draws here")
     fit.add_argument("--allow-unconverged", action="store_true", help="give estimates even if the fit did not converge")
-    for reader in (check, fit):
+
+    ask = command("ask", "cli.ask:ask", "ask a finished fit for curves, a contrast, a scenario or a forest plot's rows")
+    score = command("score", "cli.score:score", "estimate new people from a finished fit")
+    for user in (ask, score):
+        user.add_argument("folder", type=Path, metavar="DIR", help="written by `fit --out`")
+    ask.add_argument("question", choices=["curves", "indices", "forest", "contrast", "scenarios"])
+    ask.add_argument("fields", nargs="*", metavar="FIELD=VALUE", help="as in the HTTP query, such as name=omax")
+    score.add_argument("file", type=Path, help="their answers; for a combined fit, a table or the JSON of a request")
+    score.add_argument("--prices", default="", metavar="P,P", help="add each person's curves at these prices")
+    compare = command("compare", "cli.ask:compare", "rank finished fits of the same answers")
+    compare.add_argument("folders", type=Path, nargs="+", metavar="DIR", help="written by `fit --out`")
+    for printer in (check, fit, ask, score, compare):
+        printer.add_argument("--json", action="store_true", help="print JSON instead of tables")
+    for reader in (check, fit, score):
         reader.add_argument(
             "--mapping",
             action="append",
@@ -36,7 +53,6 @@ def _parser() -> argparse.ArgumentParser:
             metavar="M.json",
             help="how to read the data: a file, or the JSON itself; once for all files, or once for each",
         )
-        reader.add_argument("--json", action="store_true", help="print JSON instead of tables")
 
     simulate = command("simulate", "cli.simulate:simulate", "write simulated data as a long CSV")
     simulate.add_argument("--spec", metavar="S.json", help="the design and true values (default: the example's)")
@@ -49,8 +65,12 @@ def _parser() -> argparse.ArgumentParser:
     replicate.add_argument("--seed", type=int, help="instead of the spec's")
     replicate.add_argument("--json", action="store_true", help="print JSON instead of tables")
 
+    _add_service(command)
+    return parser
+
+
+def _add_service(command: Callable[[str, str, str], argparse.ArgumentParser]) -> None:
     serve = command("serve", "cli.serve:serve", "run the API, a worker, and a private Postgres and Redis")
-    serve.add_argument("--data-dir", type=Path, metavar="D", help="where the private Postgres keeps its data")
     api = command("api", "cli.services:api", "run only the API")
     worker = command("worker", "cli.services:worker", "run only a worker")
     for listener in (serve, api):
@@ -60,7 +80,21 @@ def _parser() -> argparse.ArgumentParser:
         runner.add_argument("--slots", type=int, help="jobs to run at once (default: one per four cores, at least 2)")
     worker.add_argument("--alive-file", type=Path, metavar="F", help="touched while Postgres and Redis answer")
     command("setup", "cli.services:setup", "fetch CmdStan and compile the models now, instead of on first use")
-    return parser
+
+    labs = command("labs", "cli.access:labs", "list the labs, or add one and print its first key")
+    labs.add_argument("--add", metavar="NAME")
+    keys = command("keys", "cli.access:keys", "list a lab's keys, add one or revoke one")
+    keys.add_argument("--lab", default="default", help="default: %(default)s")
+    change = keys.add_mutually_exclusive_group()
+    change.add_argument("--add", metavar="NAME", help="who or what the key is for")
+    change.add_argument("--revoke", metavar="ID")
+    keys.add_argument("--role", choices=["dashboard", "full"], default="dashboard", help="default: %(default)s")
+    backup = command("backup", "cli.backup:backup", "write the whole database to a new file")
+    restore = command("restore", "cli.backup:restore", "read a backup into an empty database")
+    for archiver in (backup, restore):
+        archiver.add_argument("file", type=Path)
+    for keeper in (serve, labs, keys, backup, restore):
+        keeper.add_argument("--data-dir", type=Path, metavar="D", help="where the private Postgres keeps its data")
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ from models_stan.toolchain import SetupError, fetch
 PACKAGES = ["postgresql=17", "redis-server=8"]
 
 
-def _programs() -> Path:
+def server_programs() -> Path:
     return fetch("servers", PACKAGES, "Set DEMANDPOOL_DATABASE_URL and DEMANDPOOL_REDIS_URL to use your own.") / "bin"
 
 
@@ -52,23 +52,32 @@ def _as_postgres_user(folder: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 @contextmanager
-def private_postgres(data_dir: Path) -> Iterator[str]:
+def private_postgres(data_dir: Path, port: int = 0) -> Iterator[str]:
     """Gives its URL. The cluster is made on first use."""
-    programs, folder, log = _programs(), data_dir / "postgres", data_dir / "postgres.log"
+    programs, folder, log = server_programs(), data_dir / "postgres", data_dir / "postgres.log"
     password_file = data_dir / "postgres.password"
     folder.mkdir(0o700, exist_ok=True)
     with _as_postgres_user(folder) as (path, user), log.open("w") as output:
         if not (folder / "data").exists():
             _write_secret(password_file, secrets.token_hex(24))
             _create_cluster(programs, folder, path, password_file.read_text(), user)
-        port = free_port()
+        port = free_port(port=port)
         settings = {"listen_addresses": "127.0.0.1", "port": port, "unix_socket_directories": ""}
         settings |= {"log_min_error_statement": "panic", "log_error_verbosity": "terse"}  # keeps answers out of the log
         command = [str(programs / "postgres"), "-D", f"{path}/data", *(f"--{k}={v}" for k, v in settings.items())]
-        url = f"postgresql://demandpool:{password_file.read_text().strip()}@127.0.0.1:{port}/postgres"
+        url = _postgres_url(data_dir, port)
         with running(command, signal.SIGINT, stdout=output, stderr=output, **user) as process:
             wait_until_ready(process, "Postgres", lambda: _postgres_answers(url), log)
             yield url
+
+
+def running_postgres(data_dir: Path) -> str:
+    """The URL of one that another process has started."""
+    return _postgres_url(data_dir, int((data_dir / "postgres/data/postmaster.pid").read_text().splitlines()[3]))
+
+
+def _postgres_url(data_dir: Path, port: int) -> str:
+    return f"postgresql://demandpool:{(data_dir / 'postgres.password').read_text().strip()}@127.0.0.1:{port}/postgres"
 
 
 def _create_cluster(programs: Path, folder: Path, path: str, password: str, user: dict[str, Any]) -> None:
@@ -99,16 +108,16 @@ def _postgres_answers(url: str) -> bool:
 
 
 @contextmanager
-def private_redis(data_dir: Path) -> Iterator[str]:
+def private_redis(data_dir: Path, port: int = 0, password: str = "") -> Iterator[str]:
     """Gives its URL. It saves nothing: the workers refill the queue from Postgres."""
-    port, password = free_port(), secrets.token_hex(24)
+    port, password = free_port(port=port), password or secrets.token_hex(24)
     config, log = data_dir / "redis.conf", data_dir / "redis.log"
     _write_secret(config, f'bind 127.0.0.1\nport {port}\nrequirepass {password}\nsave ""\n')
     url = f"redis://:{password}@127.0.0.1:{port}/0"
     with (
         log.open("w") as output,
         running(
-            [str(_programs() / "redis-server"), str(config)], stdout=output, stderr=output, cwd=data_dir
+            [str(server_programs() / "redis-server"), str(config)], stdout=output, stderr=output, cwd=data_dir
         ) as process,
     ):
         wait_until_ready(process, "Redis", lambda: _redis_answers(url), log)

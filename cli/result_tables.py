@@ -1,19 +1,15 @@
 """A demand fit as tables for a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from analysis.indices import OF_SUBGROUPS
 from analysis.labels import as_label, counted
-from analysis.ledger import Exclusion
-from analysis.results import DemandResult, IndexEstimate, Summary
-from cli.display import number, say, show_table
+from analysis.ledger import Exclusion, Ledger
+from analysis.results import DemandResult, IndexEstimate
+from cli.display import interval, number, say, show_table, with_interval
 
 BY_STUDY = ["intensity", "alpha", "pmax", "omax", "market_pmax", "market_omax", "breakpoint"]
 MOST_SHOWN = 20
-
-
-def _interval(summary: Summary) -> str:
-    return "" if summary.median is None else f"{number(summary.lower)} to {number(summary.upper)}"
 
 
 def _marked(index: IndexEstimate) -> str:
@@ -21,30 +17,29 @@ def _marked(index: IndexEstimate) -> str:
 
 
 def show_result(result: DemandResult, exclusions: Sequence[Exclusion]) -> None:
-    interval = f"{100 * result.spec.interval:g}% interval"
-    _show_indices(result, interval)
+    heading = f"{100 * result.spec.interval:g}% interval"
+    _show_indices(result, heading)
     _show_subgroups(result)
     show_table(
         "Population parameters",
-        ["Parameter", "Median", interval, "Meaning"],
-        ([each.name, number(each.median), _interval(each), each.label] for each in result.parameters if not each.study),
+        ["Parameter", "Median", heading, "Meaning"],
+        ([each.name, number(each.median), interval(each), each.label] for each in result.parameters if not each.study),
     )
-    ledger = result.ledger
-    counts = [
-        ("Sent", ledger.sent),
-        *((f"Left out: {each.reason}", each) for each in ledger.left_out),
-        ("Used", ledger.used),
-    ]
     show_table(
-        "Ledger",
-        ["", "People", "Answers"],
-        ([name, f"{each.participants:,}", f"{each.answers:,}"] for name, each in counts),
+        "Heterogeneity",
+        ["Parameter", "Between-study SD", "Share of variance", "In a new study"],
+        (
+            [each.name, *map(with_interval, (each.between_study_sd, each.share_of_variance, each.new_study))]
+            for each in result.heterogeneity
+        ),
     )
+    show_ledger(result.ledger)
     gone = [[each.study, each.id, each.reason] for each in exclusions if each.participant_left_out]
     more = f": the first {MOST_SHOWN}; --out writes them all" if len(gone) > MOST_SHOWN else ""
     show_table(f"People left out{more}", ["Study", "Id", "Reason"], gone[:MOST_SHOWN])
     found, dic = result.diagnostics, result.dic
     say(
+        *_findings(result),
         *result.notes,
         *found.problems,
         f"{'Converged' if found.converged else 'NOT CONVERGED'}: {counted(found.draws, 'draw')}, "
@@ -53,6 +48,26 @@ def show_result(result: DemandResult, exclusions: Sequence[Exclusion]) -> None:
         f"Person effects were {'sampled directly' if found.method == 'direct' else 'integrated out'}.",
         f"DIC {dic.dic or float('nan'):,.1f}, with {number(dic.effective_parameters)} effective parameters.",
     )
+
+
+def show_ledger(ledger: Ledger) -> None:
+    counts = [("Sent", ledger.sent), *((f"Left out: {each.reason}", each) for each in ledger.left_out)]
+    rows = ([name, f"{each.participants:,}", f"{each.answers:,}"] for name, each in [*counts, ("Used", ledger.used)])
+    show_table("Ledger", ["", "People", "Answers"], rows)
+
+
+def _findings(result: DemandResult) -> Iterator[str]:
+    yield from result.checks.statements if result.checks else []
+    by_finding: dict[str, list[str]] = {}
+    for each in result.prior_sensitivity:
+        if each.finding:
+            by_finding.setdefault(each.finding, []).append(each.name + (f" of {each.term}" if each.term else ""))
+    yield from (f"By power-scaling, {finding}: {', '.join(names)}." for finding, names in by_finding.items())
+    if outliers := result.outliers:
+        people, answers = counted(outliers.participants, "person", "people"), counted(outliers.answers, "answer")
+        yield f"Outlying: {people} and {answers}. They stay in the fit; --out writes who they are."
+    if (loo := result.loo) and loo.elpd is not None:
+        yield f"Leave-one-participant-out elpd {loo.elpd:,.1f}, with a standard error of {loo.se:,.1f}."
 
 
 def _show_subgroups(result: DemandResult) -> None:
@@ -64,13 +79,13 @@ def _show_subgroups(result: DemandResult) -> None:
     show_table(title, ["Subgroup", *OF_SUBGROUPS], ([setting, *cells] for setting, cells in rows.items()))
 
 
-def _show_indices(result: DemandResult, interval: str) -> None:
+def _show_indices(result: DemandResult, heading: str) -> None:
     population = [index for index in result.indices if index.level == "population"]
     people, studies = result.ledger.used.participants, len(result.studies)
     show_table(
         f"Population: {counted(people, 'person', 'people')} in {counted(studies, 'study', 'studies')}",
-        ["Index", "Median", interval, "Meaning"],
-        ([index.name, _marked(index), _interval(index), index.label] for index in population),
+        ["Index", "Median", heading, "Meaning"],
+        ([index.name, _marked(index), interval(index), index.label] for index in population),
     )
     remarks = [f"No {index.name}: {index.reason}" for index in population if index.reason]
     for index in population:

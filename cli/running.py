@@ -11,9 +11,12 @@ from jobs.kind import Context
 from jobs.registry import run_locally
 from models_stan.build import build_usual
 
+WITHOUT_DEMAND_PROGRAM = ("classic", "combined")
+
 
 def run_with_progress(spec: Spec, datasets: list[Dataset]) -> Outcome:
-    build_usual()
+    if spec.kind not in WITHOUT_DEMAND_PROGRAM:
+        build_usual()  # before the deadline's clock starts
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -8,17 +8,15 @@ import sys
 import tempfile
 import time
 from argparse import Namespace
-from contextlib import AbstractContextManager, ExitStack
-from pathlib import Path
+from contextlib import ExitStack
 
-from filelock import FileLock, Timeout
-
+from cli.database import data_folder, sole_use_of
 from cli.inputs import EXAMPLES
 from cli.private_servers import private_postgres, private_redis
 from cli.processes import free_port, running, wait_until_ready
 from cli.services import announce_key, prepare_database
 from models_stan.build import build_usual
-from models_stan.toolchain import FOLDERS, SetupError
+from models_stan.toolchain import SetupError
 
 PRIVATE_SERVERS = {"DEMANDPOOL_DATABASE_URL": private_postgres, "DEMANDPOOL_REDIS_URL": private_redis}
 WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -26,11 +24,11 @@ WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 def serve(arguments: Namespace) -> None:
     port, host = free_port(arguments.host, arguments.port), WILDCARDS.get(arguments.host, arguments.host)
-    data_dir = (arguments.data_dir or FOLDERS.user_data_path).absolute()
+    data_dir = data_folder(arguments.data_dir)
     with ExitStack() as stack:
-        environment = dict(os.environ)
+        environment = {"DEMANDPOOL_LOG_LEVEL": "WARNING"} | dict(os.environ)
         if missing := [name for name in PRIVATE_SERVERS if not environment.get(name)]:
-            stack.enter_context(_sole_use_of(data_dir))
+            stack.enter_context(sole_use_of(data_dir))
         build_usual()
         environment |= {name: stack.enter_context(PRIVATE_SERVERS[name](data_dir)) for name in missing}
         new_key = prepare_database(environment["DEMANDPOOL_DATABASE_URL"])
@@ -58,14 +56,6 @@ def serve(arguments: Namespace) -> None:
             signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not cut the stopping short
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
         raise SetupError(f"The {'worker' if api.poll() is None else 'API'} stopped unexpectedly.")
-
-
-def _sole_use_of(data_dir: Path) -> AbstractContextManager[object]:
-    data_dir.mkdir(0o700, parents=True, exist_ok=True)
-    try:
-        return FileLock(data_dir / "serve.lock").acquire(timeout=0)
-    except Timeout:
-        raise SetupError(f"Another demandpool is using {data_dir}. Stop it, or choose another --data-dir.") from None
 
 
 def _healthy(host: str, port: int) -> bool:

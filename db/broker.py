@@ -1,12 +1,10 @@
-"""The queue that the API and the workers share. It carries job ids only, and may lose or repeat them."""
+"""The queue that the API and the workers share. A message only wakes a worker, and may be lost or repeated."""
 
 import logging
-from collections.abc import Iterable
-from uuid import UUID
 
 from celery import Celery
 from kombu.exceptions import OperationalError
-from redis import Redis
+from redis import Redis, RedisError
 
 from db.connection import configured
 
@@ -31,12 +29,11 @@ def celery_app() -> Celery:
     return app
 
 
-def announce(app: Celery, job_ids: Iterable[UUID]) -> None:
-    """Call after the commit. If Redis is away, a worker's sweep announces the jobs later."""
+def announce(app: Celery) -> None:
+    """Wake one worker, which passes the word on if more jobs are ready. If Redis is away, a sweep does it later."""
     try:
-        for job_id in job_ids:
-            app.send_task(TASK, [str(job_id)])
-    except OperationalError:
+        app.send_task(TASK)
+    except (OperationalError, RedisError):
         log.warning("Redis is away; waiting jobs will be announced when it is back")
 
 

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import psycopg
 from psycopg import sql
 from sqlalchemy import Connection, Engine, Table, create_engine, func, make_url, select
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from analysis.errors import UserError
 
 MIGRATION_LOCK = 0x64656D616E64
+AWAY = (OperationalError, psycopg.OperationalError, PoolTimeoutError)  # COPY raises psycopg's own
 
 
 def configured(variable: str) -> str:
@@ -31,7 +34,8 @@ def connect(url: str | None = None) -> Engine:
         pool_size=10,
         max_overflow=10,
         hide_parameters=True,  # they are people's answers
-        connect_args={"connect_timeout": 5},
+        pool_timeout=10,
+        connect_args={"connect_timeout": 5, "tcp_user_timeout": 20_000},
     )
 
 

@@ -1,25 +1,28 @@
-"""Store, load and delete datasets."""
+"""Store, load, lend and delete datasets."""
 
 from typing import Any
 from uuid import UUID
 
 import polars as pl
-from sqlalchemy import Connection, Row, Select, Text, cast, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, Text, case, cast, delete, exists, func, select, update
+from sqlalchemy.dialects.postgresql import insert
 
 from analysis.dataset import Dataset, Units
 from analysis.errors import InputError
-from analysis.intake.report import Report
-from db import jobs
+from analysis.intake.read import Reading
+from analysis.reading import AnyReport, report_again
+from db import jobs, tables
 from db.connection import copy_rows
-from db.tables import datasets, participants, series
+from db.tables import datasets, labs, participant_estimates, participants, series, shares
 
 TYPES = {"numeric": pl.Float64, "categorical": pl.String}
 
 
-def store(connection: Connection, lab_id: int, dataset: Dataset, report: Report, observed: pl.DataFrame) -> UUID:
+def store(connection: Connection, lab_id: int, dataset: Dataset, report: AnyReport, observed: pl.DataFrame) -> UUID:
     row = {
         "lab_id": lab_id,
         "name": report.read.name,
+        "kind": dataset.kind,
         "digest": dataset.digest(),
         "units": dataset.units.model_dump(),
         "covariates": report.read.covariates,
@@ -56,15 +59,15 @@ def store(connection: Connection, lab_id: int, dataset: Dataset, report: Report,
 
 def load(connection: Connection, lab_id: int, dataset_ids: list[UUID]) -> list[Dataset]:
     """They cannot be deleted until the transaction ends."""
-    query = select(datasets).where(datasets.c.lab_id == lab_id, datasets.c.id.in_(dataset_ids))
-    found = {row.id: row for row in connection.execute(query.with_for_update(read=True))}
+    query = select(datasets).where(_visible_to(lab_id), datasets.c.id.in_(dataset_ids))
+    found = {row.id: row for row in connection.execute(query.with_for_update(read=True, of=datasets))}
     for index, dataset_id in enumerate(dataset_ids):
         if dataset_id not in found:
             raise InputError(f"There is no dataset {dataset_id}.", field=f"datasets.{index}")
-    return [_load_series(connection, found[dataset_id]) for dataset_id in dataset_ids]
+    return [_load_series(connection, lab_id, found[dataset_id]) for dataset_id in dataset_ids]
 
 
-def _load_series(connection: Connection, about: Any) -> Dataset:
+def _load_series(connection: Connection, lab_id: int, about: Any) -> Dataset:
     # As JSON text, which polars parses many times faster than Python builds lists of floats.
     lists = [cast(func.array_to_json(series.c[name]), Text).label(name) for name in ("prices", "quantities")]
     query = _series_of(about.id, participants.c.study, participants.c.own_id, participants.c.id, *lists)
@@ -80,6 +83,8 @@ def _load_series(connection: Connection, about: Any) -> Dataset:
         Units.model_validate(about.units),
         about.studies_named,
         table["key"],
+        about.kind,
+        borrowed=about.lab_id != lab_id,
     )
 
 
@@ -87,9 +92,21 @@ def _series_of(dataset_id: UUID, *columns: Any) -> Select[*tuple[Any, ...]]:
     return select(*columns).select_from(participants.join(series)).where(participants.c.dataset_id == dataset_id)
 
 
+def _visible_to(lab_id: int) -> ColumnElement[bool]:
+    return (datasets.c.lab_id == lab_id) | datasets.c.id.in_(select(shares.c.dataset_id).filter_by(lab_id=lab_id))
+
+
 def of_lab(lab_id: int) -> Select[*tuple[Any, ...]]:
-    columns = datasets.c["id", "number", "name", "created_at", "digest", "report"]
-    return select(*columns).where(datasets.c.lab_id == lab_id)
+    """Its own, and those lent to it."""
+    own, borrowers = datasets.c.lab_id == lab_id, labs.alias("borrowers")
+    lent_to = select(borrowers.c.name).join(shares).where(shares.c.dataset_id == datasets.c.id, own)
+    return (
+        select(*datasets.c["id", "number", "name", "kind", "created_at", "digest", "report"])
+        .add_columns(case((~own, labs.c.name)).label("lent_by"))
+        .add_columns(func.array(lent_to.order_by(borrowers.c.name).scalar_subquery()).label("shared_with"))
+        .join(labs, labs.c.id == datasets.c.lab_id)
+        .where(_visible_to(lab_id))
+    )
 
 
 def find(connection: Connection, lab_id: int, dataset_id: UUID) -> Row[*tuple[Any, ...]] | None:
@@ -100,10 +117,55 @@ def observed_rows(dataset_id: UUID) -> Select[*tuple[Any, ...]]:
     return _series_of(dataset_id, series.c.position.label("number"), series.c.observed)
 
 
-def remove(connection: Connection, lab_id: int, dataset_id: UUID) -> bool:
+def lock_own(connection: Connection, lab_id: int, dataset_id: UUID) -> bool:
+    """False unless it is the lab's own. No fit of it can be queued until the transaction ends."""
+    query = select(datasets.c.id).filter_by(id=dataset_id, lab_id=lab_id)
+    return connection.scalar(query.with_for_update()) is not None
+
+
+def remove(connection: Connection, dataset_id: UUID) -> None:
     """Its people go with it. Finished fits keep their aggregate results, and are marked."""
-    if not connection.execute(of_lab(lab_id).where(datasets.c.id == dataset_id).with_for_update()).first():
-        return False
-    jobs.forget_dataset(connection, dataset_id)
+    jobs.mark_data_deleted(connection, jobs.using(dataset_id), f"Dataset {dataset_id} was deleted.")
     connection.execute(delete(datasets).where(datasets.c.id == dataset_id))
-    return True
+
+
+def remove_participant(connection: Connection, lab_id: int, dataset_id: UUID, key: int) -> None:
+    """With their answers, estimates and ledger rows. The report and the digest become those of the rest."""
+    jobs.mark_data_deleted(connection, jobs.using(dataset_id), f"A participant of dataset {dataset_id} was deleted.")
+    # Where a fit's subjects are not the table's people, any subject's estimates may hold this person's rows.
+    regrouped = (
+        select(participant_estimates.c.job_id)
+        .join(participants)
+        .where(
+            participants.c.dataset_id == dataset_id,
+            participant_estimates.c.own_id.is_distinct_from(participants.c.own_id),
+        )
+    )
+    connection.execute(delete(participant_estimates).where(participant_estimates.c.job_id.in_(regrouped)))
+    connection.execute(delete(participants).filter_by(id=key))
+    if not connection.scalar(select(exists().where(participants.c.dataset_id == dataset_id))):
+        remove(connection, dataset_id)
+        return
+    (rest,) = load(connection, lab_id, [dataset_id])
+    reading = connection.scalar(select(datasets.c.report["read"]).filter_by(id=dataset_id))
+    report = report_again(rest, Reading.model_validate(reading)).model_dump(mode="json")
+    connection.execute(update(datasets).filter_by(id=dataset_id).values(report=report, digest=rest.digest()))
+
+
+def participant_keys(connection: Connection, dataset_id: UUID, own_id: str, study: str | None) -> dict[str, int]:
+    """Of those with this id, by their study."""
+    query = select(participants.c.study, participants.c.id).filter_by(dataset_id=dataset_id, own_id=own_id)
+    return dict(connection.execute(query if study is None else query.filter_by(study=study)).tuples().all())
+
+
+def share(connection: Connection, dataset_id: UUID, borrower: int) -> None:
+    connection.execute(insert(shares).values(dataset_id=dataset_id, lab_id=borrower).on_conflict_do_nothing())
+
+
+def unshare(connection: Connection, dataset_id: UUID, borrower: int) -> None:
+    """The borrower's unfinished fits of it are cancelled, and finished ones stay."""
+    if connection.execute(delete(shares).filter_by(dataset_id=dataset_id, lab_id=borrower)).rowcount:
+        why = jobs.problem(
+            "no-longer-shared", "No longer shared", f"Dataset {dataset_id} is no longer lent to this lab."
+        )
+        jobs.stop(connection, jobs.using(dataset_id) & (tables.jobs.c.lab_id == borrower), why)

@@ -3,20 +3,37 @@
 Transactions that touch a parent and its parts lock the parent first.
 """
 
+import hashlib
 from datetime import timedelta
+from importlib.metadata import version
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, case, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Interval,
+    Row,
+    Select,
+    case,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    select,
+    update,
+)
 
 from analysis.kinds import Spec
-from db.tables import Status, jobs
+from db.tables import Status, datasets, jobs
 
 Job = Row[*tuple[Any, ...]]
 Problem = dict[str, Any]
 
 STALE_AFTER = timedelta(seconds=20)
 MOST_LOST_WORKERS = 3
+GRACE = timedelta(minutes=10)  # after its deadline, for a job to sum up the draws that it has
 
 _parts = jobs.alias("parts")
 _columns = [column for column in jobs.c if column.name != "output"]
@@ -36,19 +53,49 @@ def _held(job: Job) -> ColumnElement[bool]:
     return (jobs.c.id == job.id) & (jobs.c.attempt == job.attempt) & jobs.c.heartbeat_at.is_not(None)
 
 
-def create(connection: Connection, lab_id: int, spec: Spec, dataset_ids: list[UUID]) -> UUID:
+def fingerprint(connection: Connection, spec: Spec, dataset_ids: list[UUID]) -> str:
+    digests = connection.scalars(select(datasets.c.digest).where(datasets.c.id.in_(dataset_ids))).all()
+    parts = [version("demandpool"), spec.model_dump_json(), *sorted(digests), *map(str, dataset_ids)]
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()
+
+
+def identical(connection: Connection, lab_id: int, wanted: str) -> UUID | None:
+    """A job with this fingerprint that has succeeded or still may. Identical requests take turns from here on."""
+    connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(wanted, lab_id))))
+    usable = (_unfinished | (jobs.c.status == "succeeded")) & ~jobs.c.data_deleted
+    return connection.scalar(select(jobs.c.id).filter_by(lab_id=lab_id, fingerprint=wanted).where(usable).limit(1))
+
+
+def create(
+    connection: Connection, lab_id: int, spec: Spec, dataset_ids: list[UUID], fingerprint: str | None = None
+) -> UUID:
     row = {"lab_id": lab_id, "kind": spec.kind, "spec": spec.model_dump(mode="json"), "dataset_ids": dataset_ids}
-    return connection.execute(insert(jobs).returning(jobs.c.id), row).scalar_one()
+    return connection.execute(insert(jobs).returning(jobs.c.id), row | {"fingerprint": fingerprint}).scalar_one()
+
+
+def count_unfinished(connection: Connection, lab_id: int) -> int:
+    query = select(func.count()).select_from(jobs).filter_by(lab_id=lab_id, parent_id=None).where(_unfinished)
+    return connection.execute(query).scalar_one()
+
+
+def census(connection: Connection) -> tuple[dict[str, int], float]:
+    """Over all labs: how many jobs are in each state, and the seconds that the oldest queued one has waited."""
+    asked_for = jobs.c.parent_id.is_(None)
+    counts = connection.execute(select(jobs.c.status, func.count()).where(asked_for).group_by(jobs.c.status))
+    oldest = select(func.extract("epoch", func.now() - func.min(jobs.c.created_at)))
+    return dict(counts.tuples().all()), float(
+        connection.scalar(oldest.where(asked_for, jobs.c.status == "queued")) or 0
+    )
 
 
 def of_lab(lab_id: int) -> Select[*tuple[Any, ...]]:
     """The jobs that a lab asked for, each with the progress of its parts."""
     own = _parts.c.parent_id == jobs.c.id
-    percent = select(func.avg(_parts.c.percent)).where(own).scalar_subquery()
+    percent = func.coalesce(select(func.avg(_parts.c.percent)).where(own).scalar_subquery(), jobs.c.percent)
     stage = select(_parts.c.stage).where(own, _parts.c.heartbeat_at.is_not(None)).order_by(_parts.c.number).limit(1)
     return select(
         *_columns,
-        case((_unfinished, func.least(func.coalesce(percent, 0), 99)), else_=jobs.c.percent).label("overall_percent"),
+        case((_unfinished, func.least(percent, 99)), else_=jobs.c.percent).label("overall_percent"),
         func.coalesce(stage.scalar_subquery(), jobs.c.stage).label("overall_stage"),
     ).where(jobs.c.lab_id == lab_id, jobs.c.parent_id.is_(None))
 
@@ -57,7 +104,30 @@ def find(connection: Connection, lab_id: int, job_id: UUID) -> Job | None:
     return connection.execute(of_lab(lab_id).where(jobs.c.id == job_id)).first()
 
 
-def claim(connection: Connection, job_id: UUID) -> Job | None:
+def _next_in_turn() -> Select[*tuple[Any, ...]]:
+    """Labs take turns, and so do a lab's jobs, part by part. A job whose parts are done goes first."""
+    others = jobs.alias("others")
+    labs = select(jobs.c.lab_id).where(_unfinished).distinct().subquery()
+    served = select(func.max(others.c.started_at)).where(others.c.lab_id == labs.c.lab_id).scalar_subquery()
+    lab_turns = select(labs.c.lab_id, served.label("served")).cte("lab_turns").prefix_with("MATERIALIZED")
+    job_turns = select(others.c.parent_id, func.max(others.c.started_at).label("served"))
+    job_turns = job_turns.where(others.c.parent_id.is_not(None)).group_by(others.c.parent_id)
+    turns = job_turns.subquery()
+    joined = jobs.join(lab_turns, lab_turns.c.lab_id == jobs.c.lab_id)
+    joined = joined.outerjoin(turns, turns.c.parent_id == jobs.c.parent_id)
+    order = (
+        jobs.c.status == "queued",
+        lab_turns.c.served.nulls_first(),
+        func.coalesce(turns.c.served, jobs.c.created_at),
+    )
+    query = select(jobs.c.id).select_from(joined).where(_claimable).order_by(*order, jobs.c.number)
+    return query.limit(1).with_for_update(of=jobs, skip_locked=True, key_share=True)
+
+
+def claim(connection: Connection) -> Job | None:
+    """The job whose turn it is, if any is ready."""
+    if (job_id := connection.scalar(_next_in_turn())) is None:
+        return None
     values = {
         "status": "running",
         "stage": "starting",
@@ -89,13 +159,11 @@ def release(connection: Connection, job: Job) -> bool:
     return bool(connection.execute(released).rowcount)
 
 
-def add_parts(connection: Connection, job: Job, parts: list[dict[str, Any]]) -> list[UUID]:
+def add_parts(connection: Connection, job: Job, parts: list[dict[str, Any]]) -> None:
     """The parent then waits without holding a worker."""
-    if not release(connection, job):
-        return []
-    shared = {name: getattr(job, name) for name in ("lab_id", "kind", "spec", "dataset_ids")} | {"parent_id": job.id}
-    inserted = insert(jobs).returning(jobs.c.id, sort_by_parameter_order=True)
-    return list(connection.scalars(inserted, [shared | {"part": part} for part in parts]))
+    if release(connection, job):
+        shared = {name: getattr(job, name) for name in ("lab_id", "kind", "spec", "dataset_ids")}
+        connection.execute(insert(jobs), [shared | {"parent_id": job.id, "part": part} for part in parts])
 
 
 def part_outputs(connection: Connection, job: Job) -> list[bytes]:
@@ -118,10 +186,17 @@ def cancel(connection: Connection, lab_id: int, job_id: UUID) -> None:
     _end(connection, (jobs.c.id == job_id) & (jobs.c.lab_id == lab_id) & jobs.c.parent_id.is_(None), "cancelled")
 
 
-def forget_dataset(connection: Connection, dataset_id: UUID) -> None:
-    users = jobs.c.dataset_ids.contains([dataset_id]) & jobs.c.parent_id.is_(None)
-    connection.execute(update(jobs).where(users).values(data_deleted=True))
-    _end(connection, users, "cancelled", problem("data-deleted", "Data deleted", f"Dataset {dataset_id} was deleted."))
+def using(dataset_id: UUID) -> ColumnElement[bool]:
+    return jobs.c.dataset_ids.contains([dataset_id]) & jobs.c.parent_id.is_(None)
+
+
+def mark_data_deleted(connection: Connection, which: ColumnElement[bool], detail: str) -> None:
+    connection.execute(update(jobs).where(which).values(data_deleted=True))
+    stop(connection, which, problem("data-deleted", "Data deleted", detail))
+
+
+def stop(connection: Connection, which: ColumnElement[bool], why: Problem) -> None:
+    _end(connection, which, "cancelled", why)
 
 
 def remove(connection: Connection, lab_id: int, job_id: UUID) -> bool:
@@ -141,7 +216,14 @@ def _end(
 
 
 def recover(connection: Connection) -> None:
-    """Free the jobs of workers that have gone silent, and fail those that have lost too many."""
+    """Free the jobs of workers that have gone silent, and fail those that have lost too many or are long overdue."""
+    # While Postgres was away no worker could be heard, so they get time to speak again.
+    if connection.scalar(select(func.now() - func.pg_postmaster_start_time() < STALE_AFTER)):
+        return
+    allowed = jobs.c.spec["deadline_seconds"].as_float() * literal(timedelta(seconds=1), Interval) + GRACE
+    overdue = jobs.c.parent_id.is_(None) & (func.now() - jobs.c.started_at > allowed)
+    late = problem("deadline", "Deadline passed", "The job ran past its deadline. Raise deadline_seconds in the spec.")
+    _end(connection, overdue, "failed", late)
     stale = jobs.c.heartbeat_at < func.now() - STALE_AFTER
     hopeless = select(func.coalesce(_parts.c.parent_id, _parts.c.id)).where(
         _parts.c.heartbeat_at < func.now() - STALE_AFTER, _parts.c.lost_workers + 1 >= MOST_LOST_WORKERS
@@ -152,5 +234,5 @@ def recover(connection: Connection) -> None:
     connection.execute(update(jobs).where(stale).values(freed))
 
 
-def waiting(connection: Connection) -> list[UUID]:
-    return list(connection.scalars(select(jobs.c.id).where(_claimable).order_by(jobs.c.number)))
+def any_ready(connection: Connection) -> bool:
+    return connection.scalar(select(jobs.c.id).where(_claimable).limit(1)) is not None

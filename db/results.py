@@ -4,13 +4,23 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from uuid import UUID
 
+from pydantic_core import to_json
 from sqlalchemy import Connection, Select, Table, Text, cast, insert, select
 
+from analysis.finished import FinishedFit
 from analysis.kinds import Outcome
 from analysis.results import Band, Curves
 from db.connection import copy_rows
 from db.jobs import Job
-from db.tables import curve_points, exclusions, index_estimates, parameter_estimates, participants, results
+from db.tables import (
+    curve_points,
+    exclusions,
+    index_estimates,
+    parameter_estimates,
+    participant_estimates,
+    participants,
+    results,
+)
 
 
 def store(connection: Connection, job: Job, outcome: Outcome) -> None:
@@ -25,9 +35,21 @@ def store(connection: Connection, job: Job, outcome: Outcome) -> None:
         copy_rows(connection, table, [*owner, *columns], ([*owner.values(), *map(row.get, columns)] for row in rows))
 
     copy(parameter_estimates, outcome.result.get("parameters", []))
-    copy(index_estimates, outcome.result.get("indices", []))
+    copy(index_estimates, ({"level": "population"} | row for row in outcome.result.get("indices", [])))
+    copy(participant_estimates, map(_participant_row, outcome.participants))
     copy(curve_points, _points(outcome.curves))
     copy(exclusions, (vars(each) | {"participant_id": each.key} for each in outcome.exclusions))
+
+
+def _participant_row(person: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "participant_id": person["key"],
+        "study": person["study"],
+        "own_id": person["id"],
+        "outlying": bool(person.get("outlying") or person.get("outlier")),
+        "elpd": person.get("elpd"),
+        "document": to_json({name: value for name, value in person.items() if name != "key"}).decode(),
+    }
 
 
 def _points(all_curves: list[Curves]) -> Iterator[dict[str, Any]]:
@@ -55,10 +77,31 @@ def curves_text(connection: Connection, job_id: UUID) -> str:
     return _read(connection, job_id, cast(results.c.curves, Text))
 
 
-def posterior(connection: Connection, job_id: UUID) -> bytes:
-    return _read(connection, job_id, results.c.posterior)
+def finished_fit(connection: Connection, job_id: UUID) -> FinishedFit:
+    return FinishedFit(
+        _read(connection, job_id, results.c.document), _read(connection, job_id, results.c.posterior) or b""
+    )
 
 
-def exclusion_rows(job_id: UUID) -> Select[*tuple[Any, ...]]:
+def exclusion_rows(lab_id: int, job_id: UUID) -> Select[*tuple[Any, ...]]:
     columns = exclusions.c["number", "study", "reason", "answers", "participant_left_out"]
-    return select(*columns, participants.c.own_id.label("id")).join(participants).where(exclusions.c.job_id == job_id)
+    return _of_own_people(
+        select(*columns, participants.c.own_id.label("id")).where(exclusions.c.job_id == job_id), lab_id
+    )
+
+
+def participant_rows(lab_id: int, job_id: UUID, **wanted: Any) -> Select[*tuple[Any, ...]]:
+    """Of those whose columns have the wanted values, where these are not None."""
+    given = {name: value for name, value in wanted.items() if value is not None}
+    query = select(*participant_estimates.c["number", "document"]).filter_by(job_id=job_id, **given)
+    return _of_own_people(query, lab_id)
+
+
+def _of_own_people(query: Select[*tuple[Any, ...]], lab_id: int) -> Select[*tuple[Any, ...]]:
+    """A fit may pool another lab's people, whose rows stay hidden."""
+    return query.join(participants).where(participants.c.lab_id == lab_id)
+
+
+def elpd_terms(connection: Connection, job_id: UUID) -> list[float | None]:
+    query = select(participant_estimates.c.elpd).filter_by(job_id=job_id).order_by(participant_estimates.c.number)
+    return list(connection.scalars(query))

@@ -27,6 +27,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 Status = Literal["queued", "running", "succeeded", "unconverged", "failed", "cancelled"]
 UNFINISHED = ("queued", "running")
+Role = Literal["full", "dashboard"]
 
 metadata = MetaData()
 
@@ -72,6 +73,21 @@ api_keys = Table(
     *_resource(),
     _required("digest", Text, unique=True),
     _required("from_environment", Boolean),
+    _required("name", Text, server_default="first key"),
+    _required("role", Text, server_default="full"),
+    Column("revoked_at", DateTime(timezone=True)),
+    CheckConstraint(f"role IN {get_args(Role)}", "known_role"),
+)
+
+# What a POST with an Idempotency-Key made.
+receipts = Table(
+    "receipts",
+    metadata,
+    _owned_by("lab_id", "labs.id", primary_key=True),
+    Column("key", Text, primary_key=True),
+    _required("request_digest", Text),
+    _required("resource_id", Uuid),
+    _required("created_at", DateTime(timezone=True), server_default=func.now(), index=True),
 )
 
 mappings = Table(
@@ -95,6 +111,15 @@ datasets = Table(
     _required("conditions", ARRAY(Text)),
     _required("studies_named", Boolean),
     _required("report", JSON),
+    _required("kind", Text, server_default="purchase_task"),
+)
+
+# The lab here is the one that may pool the dataset.
+shares = Table(
+    "shares",
+    metadata,
+    _owned_by("dataset_id", "datasets.id", primary_key=True),
+    _owned_by("lab_id", "labs.id", primary_key=True),
 )
 
 participants = Table(
@@ -121,6 +146,7 @@ series = Table(
 )
 
 # A job is held by a worker exactly while it has a heartbeat. A parent waiting for its parts has none.
+# The migrations add triggers: a job ends once, and has a result exactly when its status says so.
 jobs = Table(
     "jobs",
     metadata,
@@ -141,11 +167,13 @@ jobs = Table(
     Column("finished_at", DateTime(timezone=True)),
     Column("error", JSON(none_as_null=True)),
     Column("output", LargeBinary),  # a part's, until its parent has finished
+    Column("fingerprint", Text, index=True),  # the same for jobs that must give the same result
     CheckConstraint(f"status IN {get_args(Status)}", "known_status"),
     CheckConstraint(f"(finished_at IS NULL) = (status IN {UNFINISHED})", "finished_when_final"),
     CheckConstraint("heartbeat_at IS NULL OR status = 'running'", "held_only_while_running"),
     CheckConstraint("status <> 'failed' OR error IS NOT NULL", "failure_has_cause"),
     Index("unfinished_jobs", "number", postgresql_where=text("finished_at IS NULL")),
+    Index("jobs_by_start", "lab_id", "started_at"),
 )
 
 results = Table(
@@ -196,4 +224,16 @@ exclusions = Table(
     _required("reason", Text),
     _required("answers", Integer),
     _required("participant_left_out", Boolean),
+)
+
+participant_estimates = Table(
+    "participant_estimates",
+    metadata,
+    Column("number", BigInteger, Identity(), primary_key=True),
+    *_of_result(),
+    _owned_by("participant_id", "participants.id", index=True),
+    Column("own_id", Text),
+    _required("outlying", Boolean),
+    Column("elpd", Double),
+    _required("document", JSON),
 )

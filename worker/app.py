@@ -6,16 +6,14 @@ import time
 import warnings
 from functools import cache, partial
 from pathlib import Path
-from uuid import UUID
 
 from celery import Celery, signals
 from celery.exceptions import SecurityWarning
 from redis import RedisError
 from sqlalchemy import Engine
-from sqlalchemy.exc import OperationalError
 
-from db import broker, jobs
-from db.connection import connect, migrate
+from db import broker, jobs, receipts
+from db.connection import AWAY, connect, migrate
 from models_stan.build import build_usual
 from worker.lifecycle import advance
 
@@ -33,10 +31,10 @@ def _own_engine() -> Engine:
 def sweep(engine: Engine, app: Celery) -> None:
     with engine.begin() as connection:
         jobs.recover(connection)
-        waiting = jobs.waiting(connection)
-    # While the queue holds anything, the workers are busy and most waiting jobs are in it.
-    if not broker.queue_length():
-        broker.announce(app, waiting)
+        receipts.expire(connection)
+        ready = jobs.any_ready(connection)
+    if ready and not broker.queue_length():
+        broker.announce(app)
 
 
 def _sweep_forever(engine: Engine, app: Celery, alive_file: Path | None) -> None:
@@ -45,8 +43,10 @@ def _sweep_forever(engine: Engine, app: Celery, alive_file: Path | None) -> None
             sweep(engine, app)
             if alive_file:
                 alive_file.touch()
-        except (OperationalError, RedisError):
+        except (*AWAY, RedisError):
             log.warning("Postgres or Redis is away; the sweep will try again")
+        except Exception:  # without the sweep no lost job would ever be recovered
+            log.exception("The sweep failed, and will try again")
         time.sleep(SWEEP_SECONDS)
 
 
@@ -56,13 +56,14 @@ def run_worker(slots: int, alive_file: Path | None) -> None:
     engine.dispose()
     build_usual()
 
-    def task(job_id: str) -> None:
-        advance(_own_engine(), UUID(job_id), partial(broker.announce, app))
+    def task() -> None:
+        advance(_own_engine(), partial(broker.announce, app))
 
     # The danger that Celery sees in running as root is pickled messages, which this app does not accept.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     app.task(task, name=broker.TASK)
     sweeper = threading.Thread(target=_sweep_forever, args=(engine, broker.celery_app(), alive_file), daemon=True)
     signals.worker_ready.connect(lambda **_: sweeper.start(), weak=False)
-    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery would replace our handlers
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.start(["--quiet", "worker", f"--concurrency={slots}", *quiet])

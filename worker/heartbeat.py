@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import Engine
-from sqlalchemy.exc import OperationalError
 
 from db import jobs
+from db.connection import AWAY
 from models_stan.sampler import Progress
 
 BEAT_SECONDS = 0.5
@@ -39,8 +39,8 @@ def heartbeat(engine: Engine, job: jobs.Job) -> Iterator[Progress]:
                     if not jobs.beat(connection, job, *latest):
                         lost.set()
                         return
-            except OperationalError:
-                log.warning("Postgres is away; job %s carries on", job.id)
+            except AWAY:
+                log.warning("Postgres is away; the job carries on", extra={"job": job.parent_id or job.id})
 
     thread = threading.Thread(target=beat, daemon=True)
     thread.start()

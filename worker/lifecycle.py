@@ -3,16 +3,16 @@
 import logging
 import time
 from collections.abc import Callable
-from uuid import UUID
+from typing import TypeVar
 
 from pydantic import TypeAdapter
-from sqlalchemy import Engine
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import Connection, Engine
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
-from analysis.dataset import Dataset
 from analysis.errors import UserError
 from analysis.kinds import Outcome, Spec
 from db import datasets, jobs, results
+from db.connection import AWAY
 from db.tables import Status
 from jobs.kind import Context
 from jobs.registry import KINDS
@@ -20,66 +20,98 @@ from models_stan.sampler import Progress
 from models_stan.toolchain import SetupError
 from worker.heartbeat import ClaimLostError, heartbeat
 
+PATIENCE_SECONDS = 120
+Found = TypeVar("Found")
+
 log = logging.getLogger(__name__)
 
 
-def advance(engine: Engine, job_id: UUID, announce: Callable[[list[UUID]], None]) -> None:
-    """Take the job's next step. Of the steps that this makes ready, take one too and announce the rest."""
-    ready = [job_id]
-    while ready:
-        announce(ready[1:])
+def advance(engine: Engine, announce: Callable[[], None]) -> None:
+    """Take the next step of whichever job's turn it is, and wake other workers for what is ready."""
+
+    def pass_on() -> None:
+        if _patiently(engine, jobs.any_ready):
+            announce()
+
+    try:
         with engine.begin() as connection:
-            job = jobs.claim(connection, ready[0])
-        ready = _attempt(engine, job) if job else []
+            job = jobs.claim(connection)
+        if job:
+            pass_on()
+            log.info("Job claimed", extra=_about(job))
+            _attempt(engine, job)
+            pass_on()
+    except AWAY:
+        log.warning("Postgres is away; any job in hand will be recovered")
 
 
-def _attempt(engine: Engine, job: jobs.Job) -> list[UUID]:
+def _about(job: jobs.Job) -> dict[str, object]:
+    return {"job": job.parent_id or job.id, "part": job.part, "kind": job.kind, "attempt": job.attempt}
+
+
+def _patiently(engine: Engine, transaction: Callable[[Connection], Found]) -> Found:
+    """Work of many minutes should outlast a restart of Postgres. Every transaction here is safe to repeat."""
+
+    def once() -> Found:
+        with engine.begin() as connection:
+            return transaction(connection)
+
+    patience, when = stop_after_delay(PATIENCE_SECONDS), retry_if_exception_type(AWAY)
+    return Retrying(stop=patience, wait=wait_fixed(0.5), retry=when, reraise=True)(once)
+
+
+def _attempt(engine: Engine, job: jobs.Job) -> None:
     try:
         with heartbeat(engine, job) as progress:
-            return _step(engine, job, progress)
+            _step(engine, job, progress)
     except ClaimLostError:
-        log.info("Job %s is no longer this worker's", job.id)
-    except OperationalError:
-        log.warning("Postgres is away; job %s will be recovered", job.id)
+        log.info("The job is no longer this worker's", extra=_about(job))
+    except AWAY:
+        raise
     except Exception as error:
-        # A set-up error is the operator's to read: it names paths.
-        told = isinstance(error, UserError) and not isinstance(error, SetupError)
-        log.error("Job %s failed", job.id, exc_info=not told)
-        detail = str(error) if told else "The worker met an unexpected error. Its log has more, under this job's id."
-        with engine.begin() as connection:
-            jobs.finish(connection, job, "failed", jobs.problem("job-failed", "The job failed", detail))
+        log.error("Job failed", exc_info=True, extra=_about(job))
+        detail = "The worker met an unexpected error. Its log has more, under this job's id."
+        if isinstance(error, SetupError):  # which names paths
+            detail = "The worker could not build a Stan program. Run `demandpool setup` on its machine to see why."
+        elif isinstance(error, UserError):
+            detail = str(error)
+        failure = jobs.problem("job-failed", "The job failed", detail)
+        _patiently(engine, lambda connection: jobs.finish(connection, job, "failed", failure))
     except BaseException:  # the worker is being stopped
         with engine.begin() as connection:
             jobs.release(connection, job)
         raise
-    return []
 
 
-def _step(engine: Engine, job: jobs.Job, progress: Progress) -> list[UUID]:
-    def load() -> list[Dataset]:
-        with engine.begin() as connection:
-            return datasets.load(connection, job.lab_id, job.dataset_ids)
-
+def _step(engine: Engine, job: jobs.Job, progress: Progress) -> None:
     kind, spec = KINDS[job.kind], TypeAdapter(Spec).validate_python(job.spec)
-    with engine.begin() as connection:
-        deadline = time.time() + spec.deadline_seconds - jobs.seconds_running(connection, job)
-        outputs = jobs.part_outputs(connection, job)
-    context = Context(spec, load, progress, deadline)
-
+    elapsed = _patiently(engine, lambda connection: jobs.seconds_running(connection, job))
+    context = Context(
+        spec,
+        lambda: _patiently(engine, lambda connection: datasets.load(connection, job.lab_id, job.dataset_ids)),
+        progress,
+        time.time() + spec.deadline_seconds - elapsed,
+    )
     if job.parent_id:
         outcome = kind.run(context, job.part)
-        with engine.begin() as connection:
-            jobs.finish(connection, job, _status(outcome), output=outcome.model_dump_json().encode())
-        return [job.parent_id]  # which only the last part to finish can claim
-    if not outputs:
+        output = outcome.model_dump_json().encode()
+        _patiently(engine, lambda connection: jobs.finish(connection, job, _status(outcome), output=output))
+        return
+    outcomes = list(map(Outcome.model_validate_json, _patiently(engine, lambda c: jobs.part_outputs(c, job))))
+    if not outcomes:
         parts = kind.plan(context)
-        with engine.begin() as connection:
-            return jobs.add_parts(connection, job, parts)
-    outcome = kind.combine(context, [Outcome.model_validate_json(output) for output in outputs])
-    with engine.begin() as connection:
-        if jobs.finish(connection, job, _status(outcome)):
-            results.store(connection, job, outcome)
-    return []
+        if len(parts) > 1:
+            _patiently(engine, lambda connection: jobs.add_parts(connection, job, parts))
+            return
+        outcomes = [kind.run(context, parts[0])]  # a lone part need not go through the queue
+    whole = kind.combine(context, outcomes)
+
+    def publish(connection: Connection) -> None:
+        if jobs.finish(connection, job, _status(whole)):
+            results.store(connection, job, whole)
+            log.info("Job %s", _status(whole), extra=_about(job))
+
+    _patiently(engine, publish)
 
 
 def _status(outcome: Outcome) -> Status:

@@ -2,7 +2,8 @@ import pytest
 
 from cli.private_servers import private_postgres, private_redis
 from db.connection import connect
-from tests.service.harness import KEY, Client, serving
+from tests.service.harness import KEY, Client, environment, serving
+from tests.support import command
 
 
 @pytest.fixture(scope="package")
@@ -14,7 +15,8 @@ def addresses(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def service(tmp_path_factory, addresses):
-    with serving(tmp_path_factory.mktemp("service") / "data", DEMANDPOOL_API_KEY=KEY, **addresses) as started:
+    settings = {"DEMANDPOOL_API_KEY": KEY, "DEMANDPOOL_LOG_LEVEL": "INFO", "DEMANDPOOL_WRITES_PER_MINUTE": "100000"}
+    with serving(tmp_path_factory.mktemp("service") / "data", **settings, **addresses) as started:
         yield started
 
 
@@ -42,3 +44,15 @@ def finished(client, example):
     job = client.submit(example, wait=300, covariates=["male"])
     assert job["status"] == "succeeded", job
     return job
+
+
+@pytest.fixture(scope="package")
+def other_lab(service, addresses):
+    with Client(service.port, command("labs", "--add", "other", env=environment(**addresses)).stdout.strip()) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="package")
+def dashboard(service, client):
+    with Client(service.port, client.key("dashboard")["key"]) as opened:
+        yield opened

@@ -54,6 +54,15 @@ class Client(httpx.Client):
             self.post("/v1/fits", json={"datasets": [dataset], "spec": spec}, headers=headers).raise_for_status().json()
         )
 
+    def read(self, address):
+        """Even of a fit that did not converge."""
+        of_fit = address.startswith("/v1/fits/") and "left-out" not in address
+        url = httpx.URL(address).copy_merge_params({"allow_unconverged": True} if of_fit else {})
+        return self.get(url).raise_for_status().json()
+
+    def key(self, role):
+        return self.post("/v1/keys", json={"name": "a test's", "role": role}).raise_for_status().json()
+
     def job(self, job, wait=0):
         return self.get(f"/v1/jobs/{job['id']}", headers={"Prefer": f"wait={wait}"}).raise_for_status().json()
 

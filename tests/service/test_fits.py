@@ -19,7 +19,9 @@ def curves(client, job, **params):
 def test_the_result_is_what_the_command_prints(client, finished):
     result = client.get(finished["result"]).json()
     assert DemandResult(**result).diagnostics.converged
-    assert result == json.loads(command("fit", EXAMPLE, "--spec", '{"covariates": ["male"]}', "--json").stdout)
+    printed = json.loads(command("fit", EXAMPLE, "--spec", '{"covariates": ["male"]}', "--json").stdout)
+    assert printed.pop("participants") == client.get(f"{finished['result']}/participants?limit=300").json()["items"]
+    assert printed == result
     assert finished["progress"] == {"stage": "succeeded", "percent": 100}
 
 

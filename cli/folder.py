@@ -1,0 +1,55 @@
+"""The folder that `fit --out` writes, and that `ask`, `score` and `compare` read."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+
+from analysis.errors import InputError
+from analysis.finished import FinishedFit
+from analysis.kinds import Outcome
+from analysis.spreadsheet import flat_rows, to_csv
+
+RESULT, POSTERIOR, PARTICIPANTS = "result.json", "posterior.npz", "participants.json"
+
+
+def people_of(outcome: Outcome) -> list[dict[str, Any]]:
+    return [{name: value for name, value in each.items() if name != "key"} for each in outcome.participants]
+
+
+def write_folder(outcome: Outcome, folder: Path) -> None:
+    from analysis.netcdf import to_netcdf
+
+    fit, people = FinishedFit(outcome.result, outcome.posterior or b""), people_of(outcome)
+    demand = outcome.result["kind"] == "demand"
+    files = {
+        RESULT: to_json(outcome.result, indent=1),
+        "curves.json": demand and to_json({"curves": outcome.curves}, indent=1),
+        "left_out.json": to_json([each.model_dump(exclude={"key"}) for each in outcome.exclusions], indent=1),
+        PARTICIPANTS: people and to_json(people, inf_nan_mode="null"),
+        "participants.csv": people and to_csv(flat_rows(people)).encode(),
+        POSTERIOR: fit.stored,
+        "draws.nc": demand and to_netcdf(fit.posterior),
+    }
+    for name, content in files.items():
+        if isinstance(content, bytes) and content:
+            (folder / name).write_bytes(content)
+        else:  # or an earlier fit's would pass for this one's
+            (folder / name).unlink(missing_ok=True)
+
+
+def read_folder(folder: Path, *kinds: str) -> FinishedFit:
+    if not (folder / RESULT).exists() or not (folder / POSTERIOR).exists():
+        raise InputError(f"{folder} holds no {' or '.join(kinds)} fit. Write one with `demandpool fit --out`.")
+    fit = FinishedFit(json.loads((folder / RESULT).read_bytes()), (folder / POSTERIOR).read_bytes())
+    if fit.document["kind"] not in kinds:
+        raise InputError(f"{folder} holds a {fit.document['kind']} fit, not a {' or '.join(kinds)} one.")
+    if not fit.document["diagnostics"]["converged"]:
+        print(f"The fit in {folder} did not converge, so these estimates may be wrong.", file=sys.stderr)
+    return fit
+
+
+def read_participants(folder: Path) -> list[dict[str, Any]]:
+    return json.loads((folder / PARTICIPANTS).read_bytes())

@@ -1,0 +1,39 @@
+"""`demandpool score`: new people's estimates from a finished fit."""
+
+from argparse import Namespace
+
+import polars as pl
+
+from analysis.combined import scoring as combined
+from analysis.errors import InputError, validated
+from analysis.finished import FinishedFit
+from analysis.participants.scoring import MOST_CURVE_POINTS, MOST_PEOPLE, Scores, people_of
+from analysis.questions import CurvesQuestion
+from cli.folder import read_folder
+from cli.inputs import read_datasets, settings
+from cli.person_tables import show_scores, show_subject_scores
+
+
+def score(arguments: Namespace) -> None:
+    fit = read_folder(arguments.folder, "demand", "combined")
+    if fit.document["kind"] == "combined":
+        subjects = _of_subjects(fit, arguments)
+        print(subjects.model_dump_json()) if arguments.json else show_subject_scores(subjects)
+        return
+    prices = validated(CurvesQuestion, {"prices": [arguments.prices]}).prices
+    (dataset,) = read_datasets([arguments.file], arguments.mapping, "purchase_task")
+    people, step = people_of(dataset), min(MOST_PEOPLE, MOST_CURVE_POINTS // max(len(prices), 1))
+    batches = (fit.scorer.score(people[at : at + step], prices) for at in range(0, len(people), step))
+    scores = Scores(scores=[each for batch in batches for each in batch])
+    print(scores.model_dump_json()) if arguments.json else show_scores(scores.scores)
+
+
+def _of_subjects(fit: FinishedFit, arguments: Namespace) -> combined.SubjectScores:
+    if arguments.prices:
+        raise InputError("--prices is for a demand fit.")
+    if arguments.file.suffix == ".json":
+        return combined.score(fit.stored, settings(combined.SubjectRows, str(arguments.file), "request"))
+    (table,) = read_datasets([arguments.file], arguments.mapping, "table")
+    return combined.score(
+        fit.stored, validated(combined.SubjectRows, {"rows": pl.DataFrame(table.covariates).to_dicts()})
+    )
