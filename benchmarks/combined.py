@@ -104,13 +104,20 @@ def _fit(data: bytes, spec: CombinedSpec) -> tuple[float, Outcome]:
     return clock() - start, outcome
 
 
+def _peak_bytes() -> int:
+    """Linux's getrusage carries over the parent's peak, so it serves only elsewhere."""
+    if (status := Path("/proc/self/status")).exists():
+        return 1024 * int(status.read_text().partition("VmHWM:")[2].split()[0])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
 def _measure_here(data: Path, method: str, repeats: int) -> None:
     """In a process of its own. Start-up is left out by first fitting a few rows, whose memory is not counted."""
     content = data.read_bytes()
     _fit(b"\n".join(shared("data/combined/epilepsy_faught.csv").read_bytes().splitlines()[::6]), SPEC)
     before = psutil.Process().memory_info().rss
     seconds, outcome = _fit(content, spec := SPEC.model_copy(update={"method": method}))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = _peak_bytes()
     found = {
         "cpu": np.median([seconds, *(_fit(content, spec)[0] for _ in range(repeats - 1))]),
         "megabytes": (peak - before) / 2**20,

@@ -21,6 +21,7 @@ from models_stan.program import Chains, Tuning, open_program
 ACCEPTANCE = (0.8, 0.95, 0.99)  # raised after divergences
 FIRST_WARMUP, LATER_WARMUP = 200, 500
 MOST_RESTARTS = 3
+PROMISING_ESS_SHARE = 0.12  # of one chain's draws
 
 
 class _OutOfTimeError(Exception):
@@ -63,13 +64,14 @@ def sample_combined(sample: Sample, fit: Fit, progress: Callable[[str, float], N
                     adapt_delta=ACCEPTANCE[min(caution, len(ACCEPTANCE) - 1)],
                 )
                 sampled = _summarise(sample, chains)
-                # The first approximation may be poor, so a new one is worth more than further draws.
-                while restart and _wants_more(sampled.diagnostics) and len(chains) < settings.max_draws:
+                # After a poor first approximation, a new one is worth more than further draws.
+                promising = restart or (sampled.diagnostics.min_ess_bulk or 0) > PROMISING_ESS_SHARE * len(chains)
+                while promising and _wants_more(sampled.diagnostics) and len(chains) < settings.max_draws:
                     more = min(len(chains), settings.max_draws - len(chains))
                     chains = chains.followed_by(program.sample(chains.ends, chains.tuning, more, seed(), running))
                     sampled = _summarise(sample, chains)
                 found = sampled.diagnostics
-                if found.converged or (restart and _wants_more(found)):
+                if found.converged or (promising and _wants_more(found)):
                     break
                 caution += too_divergent(found.divergences, found.draws)
                 near = Approximation.of_draws(sampled.draws.working)

@@ -16,7 +16,7 @@ from analysis.combined.uncertainty import Uncertainty
 from analysis.summaries import finite
 from analysis.types import Floats
 
-FEWEST_POINTS, POINTS_PER_PARAMETER = 64, 4
+KEPT_POINTS, POINTS_PER_PARAMETER = {0: 200, 1: 200, 2: 64}, 4  # the first by the number of effects
 MOST_THETA_DRAWS, MOST_THETA_CELLS = 4000, 50_000_000
 
 
@@ -50,9 +50,8 @@ def to_working(model: Model, point: Floats) -> Floats:
     return working
 
 
-def _few_like_all(working: Floats) -> Floats:
+def _few_like_all(working: Floats, count: int) -> Floats:
     """Some of the draws, moved to have the mean and covariance of all, which takes away most of their noise."""
-    count = max(FEWEST_POINTS, POINTS_PER_PARAMETER * working.shape[1])
     few = working[np.linspace(0, len(working) - 1, count).astype(int)]
 
     def power(draws: Floats, exponent: float) -> Floats:
@@ -67,9 +66,10 @@ def _few_like_all(working: Floats) -> Floats:
 def estimate_from_draws(
     sample: Sample, draws: Draws, empirical: Effects, check_in: Callable[[], None]
 ) -> tuple[Estimates, list[Agreement]]:
-    """Means and SDs average the exact ones over draws of the parameters; intervals are quantiles of all draws."""
+    """A few draws of the parameters are kept for scoring. What all the draws can say better replaces what they give."""
     model, tail = sample.model, (1 - sample.spec.interval) / 2
-    centre, points = (to_points(model, each) for each in (draws.working.mean(axis=0), _few_like_all(draws.working)))
+    few = _few_like_all(draws.working, max(KEPT_POINTS[model.effects], POINTS_PER_PARAMETER * model.size))
+    centre, points = to_points(model, np.median(draws.working, axis=0)), to_points(model, few)
     estimates = Estimates.of(sample, Rule(model, sample.rows), Uncertainty(centre, points, sampled=True), check_in)
     effects, agreements = estimates.effects, []
 
@@ -81,31 +81,43 @@ def estimate_from_draws(
         agreements.append(_agreement(name, frame, other))
         return frame.with_columns(empirical_bayes=other.select("se", "se_plug_in", estimate="mean").to_struct())
 
-    own_units = draws.effects @ sample.coding.effect_basis().T
+    own_units = np.moveaxis(draws.effects @ sample.coding.effect_basis().T, 2, 0)
     normal = [
-        completed(name, effects.normal[index], empirical.normal[index], own_units[..., index])
-        for index, name in enumerate(sample.coding.effect_names)
+        completed(name, frame.with_columns(mean=values.mean(axis=0), se=values.std(axis=0)), other, values)
+        for name, frame, other, values in zip(
+            sample.coding.effect_names, effects.normal, empirical.normal, own_units, strict=True
+        )
     ]
+    (theta_mean, fitted), (theta_sd, fitted_sd), thetas = _of_rows(sample, draws, effects.theta is not None, check_in)
     theta = effects.theta
     if theta is not None:
-        theta = completed("theta", theta, empirical.theta, _draw_thetas(sample, draws, check_in))
-    return replace(estimates, effects=replace(effects, normal=normal, theta=theta)), agreements
+        theta = completed("theta", theta.with_columns(mean=theta_mean, se=theta_sd), empirical.theta, thetas)
+    effects = replace(
+        effects, normal=normal, theta=theta, fitted=pl.DataFrame({"fitted": fitted, "fitted_se": fitted_sd})
+    )
+    return replace(estimates, effects=effects), agreements
 
 
-def _draw_thetas(sample: Sample, draws: Draws, check_in: Callable[[], None]) -> Floats:
-    """Exactly, given each draw of the parameters and of the subjects' effects."""
+def _of_rows(
+    sample: Sample, draws: Draws, draw_theta: bool, check_in: Callable[[], None]
+) -> tuple[Floats, Floats, Floats]:
+    """The means and the SDs of theta and the fitted value, and draws of theta. Given a draw, all three are exact."""
     model, rows, random = sample.model, sample.rows, np.random.default_rng(sample.spec.seed)
     count = min(len(draws.working), MOST_THETA_DRAWS, MOST_THETA_CELLS // len(rows.offset))
     chosen = np.linspace(0, len(draws.working) - 1, count).astype(int)
-    thetas = np.empty((count, len(rows.offset)), np.float32, order="F")
+    thetas = np.empty((count * draw_theta, len(rows.offset)), np.float32, order="F")
+    means, squares = np.zeros((2, 2, len(rows.offset)))
     for index, (draw, point) in enumerate(zip(chosen, to_points(model, draws.working[chosen]), strict=True)):
         if not index % 100:
             check_in()
         effects = (rows.z[:, : model.effects] * draws.effects[draw, rows.subject]).sum(axis=1)
-        thetas[index] = model.kernel(rows.outcomes, point).draw_conjugate(
-            model.predictor(rows, point)[0] + effects, random
-        )
-    return thetas
+        kernel, eta = model.kernel(rows.outcomes, point), model.predictor(rows, point)[0] + effects
+        theta, variance, kappa = (each[:, 0] for each in kernel.conjugate(eta[:, None]))
+        means += np.array([theta, theta * kappa]) / count
+        squares += (variance + theta**2) * np.array([np.ones_like(kappa), kappa**2]) / count
+        if draw_theta:
+            thetas[index] = kernel.draw_conjugate(eta, random)
+    return means, np.sqrt((squares - means**2).clip(0)), thetas
 
 
 def _agreement(name: str, full: pl.DataFrame, empirical: pl.DataFrame) -> Agreement:

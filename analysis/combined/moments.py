@@ -17,7 +17,7 @@ from analysis.types import Floats
 
 Scale = Literal["outcome", "log_time"]
 REACH, WIDEST_STEP = 7, 0.8  # the first in SDs; the second in SDs and on the link scale
-MOST_STEPS = {0: 1, 1: 2000, 2: 100}
+MOST_STEPS = {1: 2000, 2: 100}
 
 
 def marginal_moments(fitted: Fitted, profiles: list[Profile]) -> list[MarginalMoments]:
@@ -27,7 +27,7 @@ def marginal_moments(fitted: Fitted, profiles: list[Profile]) -> list[MarginalMo
     found = []
     for profile in profiles:
         each = range(len(profile.given))
-        grid = _grid(fitted, profile.rows) if model.family == "binomial" else np.empty((0, 0))
+        grid = _grid(fitted, profile.rows)
         for scale in scales:
             spreads = fitted.uncertainty.propagate(partial(_moments, model, profile.rows, scale, grid))
             pairs = [[spreads["correlation"].at(row, column) for column in each] for row in each]
@@ -46,13 +46,21 @@ def marginal_moments(fitted: Fitted, profiles: list[Profile]) -> list[MarginalMo
     return found
 
 
+def moments_work(fitted: Fitted, profiles: list[Profile]) -> int:
+    """How many terms `marginal_moments` computes."""
+    terms = sum(len(profile.given) * _grid(fitted, profile.rows).shape[1] for profile in profiles)
+    return terms * (len(fitted.uncertainty.points) + 1)
+
+
 def _grid(fitted: Fitted, rows: Rows) -> Floats:
     """Evenly spaced values of u, as (effects, nodes), close enough to follow the logistic curve."""
     model = fitted.model
+    if model.family != "binomial" or not model.effects:  # the others have closed forms
+        return np.zeros((model.effects, 1))
     loadings = [np.abs(model.predictor(rows, point)[1]) for point in fitted.uncertainty.averaged_over]
     steps = np.ceil(REACH / WIDEST_STEP * np.max(loadings, axis=(0, 1)).clip(1)).clip(max=MOST_STEPS[model.effects])
     axes = [np.linspace(-REACH, REACH, 2 * int(count) + 1) for count in steps]
-    return np.array(np.meshgrid(*axes)).reshape(model.effects, -1) if axes else np.zeros((0, 1))
+    return np.array(np.meshgrid(*axes)).reshape(model.effects, -1)
 
 
 def _moments(model: Model, rows: Rows, scale: Scale, grid: Floats, point: Floats) -> dict[str, Floats]:

@@ -26,7 +26,8 @@ def fit_notes(sample: Sample, searches: dict[Model, Search], fit: Fit) -> list[s
     if fit is not search.best:
         notes.append(
             f"The {asked.name} likelihood creeps {search.best.log_likelihood - fit.log_likelihood:.2g} "
-            f"higher as {_loose(sample, search.best)} run off. {whose} are at the highest true peak, which is in the {model.name} model."
+            f"higher as {_loose(sample, search.best)} run off. {whose} are at the highest true peak, "
+            f"which is in the {model.name} model."
         )
     elif model != asked:
         gone = ["the conjugate effect"] * (model.conjugate != asked.conjugate)

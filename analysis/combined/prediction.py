@@ -141,7 +141,7 @@ class Predictor:
         return found
 
     def predict(self, at: list[float], allow: Callable[[float], None]) -> list[dict[str, Any]]:
-        """The numeric fields of a Forecast, for each future row. `allow` is told the work, and may refuse by raising."""
+        """The numeric fields of a Forecast, for each future row. `allow` may refuse the work by raising."""
 
         def measure(nodes: Nodes) -> Floats:
             allow(self._work(len(at)))

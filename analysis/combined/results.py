@@ -163,7 +163,7 @@ class CombinedResult(BaseModel):
     kind: Literal["combined"] = "combined"
     method: Literal["ml", "bayes"]
     model: str = Field(description="What the estimates are of: a simpler model where the maximum is on a boundary.")
-    on_boundary: bool
+    on_boundary: bool = Field(description="Whether the maximum of the likelihood is, under either method.")
     parameters: list[ParameterEstimate] = Field(
         description="Under maximum likelihood, `mean` and `median` are the estimate and `sd` is its standard error."
     )

@@ -8,7 +8,7 @@ import polars as pl
 from pydantic import BaseModel, Field
 
 from analysis.combined.effects import estimate_effects
-from analysis.combined.moments import marginal_moments
+from analysis.combined.moments import marginal_moments, moments_work
 from analysis.combined.notes import theta_notes
 from analysis.combined.outliers import find_outliers
 from analysis.combined.prediction import Predictor
@@ -60,7 +60,9 @@ def score(stored: bytes, asked: SubjectRows) -> SubjectScores:
         raise InputError("Give `rows` to score, `future` rows to predict, or `profiles`.", field="rows")
     fitted = Fitted.from_bytes(stored)
     labels, future_labels = _labels(fitted, asked)
-    moments = marginal_moments(fitted, read_profiles(fitted.coding, fitted.model, asked.profiles, "profiles"))
+    profiles = read_profiles(fitted.coding, fitted.model, asked.profiles, "profiles")
+    _refuse_work(moments_work(fitted, profiles), "profiles")
+    moments = marginal_moments(fitted, profiles)
     groups = _grouped(labels)
     rows = _read(fitted, asked.rows, groups, "rows")
     predictions = _predict(fitted, asked, rows, list(groups), future_labels) if asked.future else []

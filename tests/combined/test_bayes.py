@@ -1,7 +1,5 @@
 """Full Bayes with real Stan, against NumPy's likelihood and against JAGS."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -110,10 +108,9 @@ def test_the_epilepsy_posterior_matches_jags_and_empirical_bayes():
     assert sum(len(each.observations) for each in subjects) == thetas.count == 1419
 
 
-@cache
-def small_fit(family, **changes):
-    frame, spec = simulated(family, subjects=25, visits=4, level=1, alpha=0)
-    return frame, fit(frame, **spec, method="bayes", **changes)
+def small_fit(family):
+    frame, spec = simulated(family, subjects=30, visits=6, level=0, sd=1, alpha=0, trials=12)
+    return frame, fit(frame, **spec, method="bayes")
 
 
 @pytest.mark.parametrize("family", ["poisson", "weibull", "binomial"])
@@ -123,14 +120,14 @@ def test_sampled_intervals_agree_with_exact_moments_and_scores(family):
     assert outcome.converged
     effects = [each["effects"][0] for each in outcome.participants]
     thetas = [row["theta"] for each in outcome.participants for row in each["observations"]]
-    for estimates, within in ((effects, 0.05), (thetas, 0.2)):
+    for estimates, within in ((effects, 0.06), (thetas, 0.2)):
         assert all(each["lower"] < each["mean"] < each["upper"] for each in estimates)
         widths = [(each["upper"] - each["lower"]) / each["se"] for each in estimates]
         assert np.median(widths) == pytest.approx(3.92, rel=within)
     rows = frame.filter(id=1).to_dicts()
     scores = score(outcome.posterior, SubjectRows(rows=rows, future=rows[:1]))
     found, (forecast,) = scores.subjects[0].effects[0], scores.predictions
-    assert (found.mean, found.se) == pytest.approx((effects[0]["mean"], effects[0]["se"]), abs=1e-4)
+    assert (found.mean, found.se) == pytest.approx((effects[0]["mean"], effects[0]["se"]), abs=0.06 * found.se)
     assert forecast.lower <= forecast.median < forecast.upper
 
 
