@@ -6,6 +6,7 @@ import resource
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ import polars as pl
 import psutil
 from arviz_stats.base.array import array_stats
 
-from analysis.combined.report import maximise
+from analysis.combined.report import maximise, report
 from analysis.combined.sample import Sample, prepare
 from analysis.combined.simulate import simulate
 from analysis.combined.spec import CombinedSpec
@@ -32,6 +33,11 @@ SPEC = CombinedSpec(
     family="poisson", outcome="seizures", fixed=["trt", "trt:week"], intercept=False, categorical=["trt"]
 )
 COPIES, REPLICATES = 100, 300
+NULL_SUBJECTS, NULL_REPLICATES = 89, 150
+NULL_CASES = {
+    "epilepsy_faught": SPEC,
+    "asthma": CombinedSpec(family="weibull", outcome="time", event="event", fixed=["drug"]),
+}
 
 
 def run(folder: Path) -> Iterator[Figure]:
@@ -64,6 +70,30 @@ def run(folder: Path) -> Iterator[Figure]:
         f"{plug_in.mean():.1f}% with parameters taken as known"
     )
     yield Figure("Combined, subjects' 95% intervals: points off 95", abs(corrected.mean() - 95), 2, detail)
+
+    for family, shares in _false_alarms().items():
+        detail = f"{shares[0]:.0f}% flag a subject, {shares[1]:.0f}% an observation; of {NULL_REPLICATES} simulations"
+        yield Figure(f"Combined, {family}: % that find an absent conjugate effect", shares[2], detail=detail)
+
+
+def _false_alarms() -> dict[str, Floats]:
+    """How often, in percent, the 5% flags and test fire on data from the normal model alone."""
+    found, random = {}, np.random.default_rng(1)
+    for file, spec in NULL_CASES.items():
+        rows = pl.read_csv(shared(f"data/combined/{file}.csv"))
+        rows = rows.filter(pl.col("id").rank("dense") <= NULL_SUBJECTS)
+        datasets = [read_table(rows.write_csv().encode(), Mapping(), None)[0]]
+        full, plain = prepare(datasets, spec), prepare(datasets, spec.model_copy(update={"conjugate": False}))
+        truth, alarms = maximise(plain, lambda *_: None).fit.point, []
+        for _ in range(NULL_REPLICATES):
+            drawn = replace(full, rows=simulate(plain, truth, random)[0].rows)
+            maximum = maximise(drawn, lambda *_: None)
+            result = report(drawn, maximum, maximum.estimates, {}, lambda: None)[0]
+            alarms.append(
+                [result.outliers.subjects > 0, result.outliers.observations > 0, result.tests[0].p_value < 0.05]
+            )
+        found[spec.family] = 100 * np.mean(alarms, axis=0)
+    return found
 
 
 def coverage(sample: Sample, replicates: int) -> tuple[Floats, Floats]:

@@ -19,28 +19,25 @@ class Compared(Estimated):
     se_plug_in: float | None
 
 
-class SubjectEffect(BaseModel):
-    term: str
+class _Effect(BaseModel):
     mean: float
     se: float = Field(description="Allows for the uncertainty of the parameters, as does the interval.")
     lower: float
     upper: float
     se_plug_in: float = Field(description="With the parameters taken as known.")
+    empirical_bayes: Compared | None = None
+
+
+class SubjectEffect(_Effect):
+    term: str
     mode: float | None = Field(description="What mixed-model software prints. Null under full Bayes.")
     mode_se: float | None
     mode_se_plug_in: float | None
-    empirical_bayes: Compared | None = None
 
 
-class ConjugateEffect(BaseModel):
-    mean: float
-    se: float = Field(description="Allows for the subject's effects and for the uncertainty of the parameters.")
-    lower: float
-    upper: float
-    se_plug_in: float = Field(description="With the parameters taken as known.")
+class ConjugateEffect(_Effect):
     at_mode: float | None = Field(description="With the subject's effects also known, at their mode.")
     se_at_mode: float | None
-    empirical_bayes: Compared | None = None
 
 
 class ObservationEstimate(BaseModel):
