@@ -4,10 +4,22 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import fitting, intake
+from benchmarks import combined, coverage, fitting, intake, meta, participants, serving
 
-USUAL = {"default": fitting.default, "published": fitting.published, "intake": intake.run}
-BENCHMARKS = USUAL | {"plain-stan": fitting.plain_stan}  # which takes a quarter of an hour
+USUAL = {
+    "default": fitting.default,
+    "published": fitting.published,
+    "intake": intake.run,
+    "questions": meta.questions,
+    "leaving-out": meta.leaving_out,
+    "participants": participants.estimates,
+    "classic": participants.classic_fits,
+    "combined": combined.run,
+    "curves": serving.curves,
+    "start": serving.start,
+}
+LONG = {"plain-stan": fitting.plain_stan, "coverage": coverage.run, "load": serving.load, "faults": serving.faults}
+BENCHMARKS = USUAL | LONG
 
 missed = 0
 for name in sys.argv[1:] or USUAL:

@@ -12,7 +12,7 @@ from models_stan.build import CmdStan
 COVARIATES = ["young", "male", "nonwhite"]
 
 
-def _case_study(folder: Path) -> Path:
+def case_study(folder: Path) -> Path:
     cost(sys.executable, shared("baselines/simulate.py"), "case-study", folder / "case-study.csv")
     cost(DEMANDPOOL, "setup")
     return folder / "case-study.csv"
@@ -32,7 +32,7 @@ def _fit(data: Path, **spec: object) -> tuple[Cost, float]:
 
 
 def default(folder: Path) -> Iterator[Figure]:
-    data = _case_study(folder)
+    data = case_study(folder)
     sketch = _baseline("CPU", "collapsed-sketch/fit.py", data, folder / "out.csv", "--model=breakpoint", "--draws=1000")
     for covariates in (COVARIATES, []):
         ours, ess = _fit(data, covariates=covariates)
@@ -53,10 +53,10 @@ def _published(data: Path, against: str, most: float, *baseline: object) -> Iter
 
 
 def published(folder: Path) -> Iterator[Figure]:
-    data = _case_study(folder)
+    data = case_study(folder)
     return _published(data, "the sketch's", 1 / 4, "collapsed-sketch/fit.py", data, folder / "out.csv", "--draws=1000")
 
 
 def plain_stan(folder: Path) -> Iterator[Figure]:
-    data = _case_study(folder)
+    data = case_study(folder)
     return _published(data, "plain Stan's", 1 / 1000, "baselines/run.py", "stan", data, folder / "out.csv")

@@ -99,12 +99,14 @@ def _visible_to(lab_id: int) -> ColumnElement[bool]:
 def of_lab(lab_id: int) -> Select[*tuple[Any, ...]]:
     """Its own, and those lent to it."""
     own, borrowers = datasets.c.lab_id == lab_id, labs.alias("borrowers")
-    lent_to = select(borrowers.c.name).join(shares).where(shares.c.dataset_id == datasets.c.id, own)
+    lent_to = (
+        select(borrowers.c.name).select_from(borrowers.join(shares)).where(shares.c.dataset_id == datasets.c.id, own)
+    )
     return (
         select(*datasets.c["id", "number", "name", "kind", "created_at", "digest", "report"])
         .add_columns(case((~own, labs.c.name)).label("lent_by"))
         .add_columns(func.array(lent_to.order_by(borrowers.c.name).scalar_subquery()).label("shared_with"))
-        .join(labs, labs.c.id == datasets.c.lab_id)
+        .select_from(datasets.join(labs))
         .where(_visible_to(lab_id))
     )
 

@@ -49,7 +49,8 @@ def call(client, example, finished):
     def call(caller, method, path):
         return caller.request(method, path.format(**names), **requests.get(PATHS[path][method]["operationId"], {}))
 
-    return call
+    yield call
+    client.delete("/v1/mappings/saved")
 
 
 @pytest.fixture(scope="module")
