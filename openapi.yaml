@@ -2524,6 +2524,935 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/figures:
+    get:
+      tags:
+      - figures and reports
+      summary: Read Figures
+      description: The figures that this fit has, and the options that each takes.
+      operationId: read_figures
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Figures'
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+  /v1/fits/{fit_id}/figures/{figure}:
+    get:
+      tags:
+      - figures and reports
+      summary: Read Figure
+      description: 'A figure: as a Vega-Lite spec that holds its own data, or as a file.'
+      operationId: read_figure
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: figure
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 100
+          examples:
+          - consumption
+          title: Figure
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - svg
+          - png
+          - pdf
+          type: string
+          description: '`json` is a Vega-Lite spec.'
+          default: json
+          title: Format
+        description: '`json` is a Vega-Lite spec.'
+      - name: dpi
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 600
+          minimum: 72
+          description: Of a PNG.
+          default: 300
+          title: Dpi
+        description: Of a PNG.
+      - name: covariate
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 30
+          description: '`name:value`, once for each covariate to fix.'
+          examples:
+          - - male:1
+          default: []
+          title: Covariate
+        description: '`name:value`, once for each covariate to fix.'
+      - name: price_list
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+          default: []
+          title: Price List
+        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+      - name: level
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - population
+            - study
+            - new_study
+            type: string
+          - type: 'null'
+          title: Level
+      - name: study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Study
+      - name: width
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1600
+          minimum: 300
+          description: 'In pixels, at 96 to the inch: 640 is two journal columns.'
+          default: 640
+          title: Width
+        description: 'In pixels, at 96 to the inch: 640 is two journal columns.'
+      - name: notes
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Print the notes under the figure. The spec's `usermeta` always has them.
+          default: true
+          title: Notes
+        description: Print the notes under the figure. The spec's `usermeta` always has them.
+      - name: by
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          description: 'A categorical or two-valued covariate: a curve for each level.'
+          title: By
+        description: 'A categorical or two-valued covariate: a curve for each level.'
+      - name: name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          description: The parameter or index that a forest plot shows.
+          title: Name
+        description: The parameter or index that a forest plot shows.
+      - name: scale
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - linear
+            - log
+            type: string
+          - type: 'null'
+          description: Of the values. By default, log for consumption.
+          title: Scale
+        description: Of the values. By default, log for consumption.
+      - name: max_price
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0
+          - type: 'null'
+          description: Where the price axis ends. By default, at the top one asked.
+          title: Max Price
+        description: Where the price axis ends. By default, at the top one asked.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: true
+                title: Response Read Figure
+            image/svg+xml: {}
+            image/png: {}
+            application/pdf: {}
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+  /v1/fits/{fit_id}/participants/figures/{figure}:
+    get:
+      tags:
+      - figures and reports
+      summary: Read Participants Figure
+      description: 'A figure of the lab''s own people.
+
+
+        A demand fit has `consumption` and `expenditure` for one person, and `estimates` and `shrinkage` for all. A combined
+
+        fit has `estimates`, `conjugate` and `residuals`, and a classic one `estimates`.'
+      operationId: read_participants_figure
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: figure
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 100
+          examples:
+          - consumption
+          title: Figure
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - svg
+          - png
+          - pdf
+          type: string
+          description: '`json` is a Vega-Lite spec.'
+          default: json
+          title: Format
+        description: '`json` is a Vega-Lite spec.'
+      - name: dpi
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 600
+          minimum: 72
+          description: Of a PNG.
+          default: 300
+          title: Dpi
+        description: Of a PNG.
+      - name: width
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1600
+          minimum: 300
+          description: 'In pixels, at 96 to the inch: 640 is two journal columns.'
+          default: 640
+          title: Width
+        description: 'In pixels, at 96 to the inch: 640 is two journal columns.'
+      - name: notes
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Print the notes under the figure. The spec's `usermeta` always has them.
+          default: true
+          title: Notes
+        description: Print the notes under the figure. The spec's `usermeta` always has them.
+      - name: study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Study
+      - name: id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          description: For one person's curve.
+          title: Id
+        description: For one person's curve.
+      - name: name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          description: The index to show.
+          title: Name
+        description: The index to show.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: true
+                title: Response Read Participants Figure
+            image/svg+xml: {}
+            image/png: {}
+            application/pdf: {}
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Forbidden
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/datasets/{dataset_id}/observed:
+    get:
+      tags:
+      - figures and reports
+      summary: Read Observed
+      description: A figure of each study's observed demand, before any fit.
+      operationId: read_observed
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: dataset_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Dataset Id
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - svg
+          - png
+          - pdf
+          type: string
+          description: '`json` is a Vega-Lite spec.'
+          default: json
+          title: Format
+        description: '`json` is a Vega-Lite spec.'
+      - name: dpi
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 600
+          minimum: 72
+          description: Of a PNG.
+          default: 300
+          title: Dpi
+        description: Of a PNG.
+      - name: width
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1600
+          minimum: 300
+          description: 'In pixels, at 96 to the inch: 640 is two journal columns.'
+          default: 640
+          title: Width
+        description: 'In pixels, at 96 to the inch: 640 is two journal columns.'
+      - name: notes
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Print the notes under the figure. The spec's `usermeta` always has them.
+          default: true
+          title: Notes
+        description: Print the notes under the figure. The spec's `usermeta` always has them.
+      - name: study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          description: One to pick out from the others.
+          title: Study
+        description: One to pick out from the others.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: true
+                title: Response Read Observed
+            image/svg+xml: {}
+            image/png: {}
+            application/pdf: {}
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/tables:
+    get:
+      tags:
+      - figures and reports
+      summary: Read Tables
+      description: 'All of this fit''s tables: as the report prints them, or as one workbook.'
+      operationId: read_tables
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - xlsx
+          type: string
+          default: json
+          title: Format
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tables'
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+  /v1/fits/{fit_id}/tables/{table}:
+    get:
+      tags:
+      - figures and reports
+      summary: Read Table
+      description: One table. As CSV or xlsx, its numbers are not rounded.
+      operationId: read_table
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: table
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 100
+          examples:
+          - indices
+          title: Table
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - csv
+          - xlsx
+          - json
+          type: string
+          description: '`json` is rounded, as in the report.'
+          default: csv
+          title: Format
+        description: '`json` is rounded, as in the report.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TableText'
+            text/csv: {}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+  /v1/fits/{fit_id}/report:
+    get:
+      tags:
+      - figures and reports
+      summary: Read Report
+      description: 'One self-contained page: the sample, tables, figures, diagnostics in plain words and a methods paragraph.'
+      operationId: read_report
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - html
+          - json
+          type: string
+          description: '`json` has its words and tables, and names its figures.'
+          default: html
+          title: Format
+        description: '`json` has its words and tables, and names its figures.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Outline'
+            text/html: {}
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+  /v1/fits/{fit_id}/bundle:
+    get:
+      tags:
+      - figures and reports
+      summary: Read Bundle
+      description: The spec, data hash, seed, versions and draws. `demandpool fit FILE --spec bundle.zip` repeats the fit.
+      operationId: read_bundle
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/zip: {}
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
   /v1/jobs/{job_id}:
     get:
       tags:
@@ -4127,6 +5056,7 @@ components:
         on_boundary:
           type: boolean
           title: On Boundary
+          description: Whether the maximum of the likelihood is, under either method.
         parameters:
           items:
             $ref: '#/components/schemas/ParameterEstimate'
@@ -4538,7 +5468,7 @@ components:
         se:
           type: number
           title: Se
-          description: Allows for the subject's effects and for the uncertainty of the parameters.
+          description: Allows for the uncertainty of the parameters, as does the interval.
         lower:
           type: number
           title: Lower
@@ -4549,6 +5479,10 @@ components:
           type: number
           title: Se Plug In
           description: With the parameters taken as known.
+        empirical_bayes:
+          anyOf:
+          - $ref: '#/components/schemas/Compared'
+          - type: 'null'
         at_mode:
           anyOf:
           - type: number
@@ -4560,10 +5494,6 @@ components:
           - type: number
           - type: 'null'
           title: Se At Mode
-        empirical_bayes:
-          anyOf:
-          - $ref: '#/components/schemas/Compared'
-          - type: 'null'
       type: object
       required:
       - mean
@@ -5338,6 +6268,48 @@ components:
       - value
       - error
       title: Figure
+    FigureInfo:
+      properties:
+        name:
+          type: string
+          title: Name
+        title:
+          type: string
+          title: Title
+        caption:
+          type: string
+          title: Caption
+        options:
+          items:
+            type: string
+          type: array
+          title: Options
+          description: Those that it takes, beside the format, `width` and `notes`.
+          default: []
+        names:
+          additionalProperties:
+            type: string
+          type: object
+          title: Names
+          description: What the option `name` can be, with labels.
+          default: {}
+      type: object
+      required:
+      - name
+      - title
+      - caption
+      title: FigureInfo
+    Figures:
+      properties:
+        figures:
+          items:
+            $ref: '#/components/schemas/FigureInfo'
+          type: array
+          title: Figures
+      type: object
+      required:
+      - figures
+      title: Figures
     FitRequest:
       properties:
         datasets:
@@ -6367,6 +7339,49 @@ components:
       - participants
       - answers
       title: Outliers
+    Outline:
+      properties:
+        kind:
+          type: string
+          title: Kind
+        title:
+          type: string
+          title: Title
+        summary:
+          type: string
+          title: Summary
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: Why the estimates may be wrong.
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+          description: What else to know before relying on them.
+        sections:
+          items:
+            $ref: '#/components/schemas/Section'
+          type: array
+          title: Sections
+        record:
+          additionalProperties: true
+          type: object
+          title: Record
+          description: The data's hash, the software's versions and the full spec.
+      type: object
+      required:
+      - kind
+      - title
+      - summary
+      - warnings
+      - notes
+      - sections
+      - record
+      title: Outline
     Page_Exclusion_:
       properties:
         items:
@@ -7696,6 +8711,33 @@ components:
       required:
       - scores
       title: Scores
+    Section:
+      properties:
+        title:
+          type: string
+          title: Title
+        paragraphs:
+          items:
+            type: string
+          type: array
+          title: Paragraphs
+        tables:
+          items:
+            $ref: '#/components/schemas/TableText'
+          type: array
+          title: Tables
+        figures:
+          items:
+            $ref: '#/components/schemas/FigureInfo'
+          type: array
+          title: Figures
+      type: object
+      required:
+      - title
+      - paragraphs
+      - tables
+      - figures
+      title: Section
     Sensitivity:
       properties:
         name:
@@ -8439,9 +9481,6 @@ components:
       title: StudyReport
     SubjectEffect:
       properties:
-        term:
-          type: string
-          title: Term
         mean:
           type: number
           title: Mean
@@ -8459,6 +9498,13 @@ components:
           type: number
           title: Se Plug In
           description: With the parameters taken as known.
+        empirical_bayes:
+          anyOf:
+          - $ref: '#/components/schemas/Compared'
+          - type: 'null'
+        term:
+          type: string
+          title: Term
         mode:
           anyOf:
           - type: number
@@ -8475,18 +9521,14 @@ components:
           - type: number
           - type: 'null'
           title: Mode Se Plug In
-        empirical_bayes:
-          anyOf:
-          - $ref: '#/components/schemas/Compared'
-          - type: 'null'
       type: object
       required:
-      - term
       - mean
       - se
       - lower
       - upper
       - se_plug_in
+      - term
       - mode
       - mode_se
       - mode_se_plug_in
@@ -8757,6 +9799,57 @@ components:
       - warnings
       title: TableReport
       description: What a plain table holds, in counts.
+    TableText:
+      properties:
+        name:
+          type: string
+          title: Name
+        title:
+          type: string
+          title: Title
+        columns:
+          items:
+            type: string
+          type: array
+          title: Columns
+        numeric:
+          items:
+            type: boolean
+          type: array
+          title: Numeric
+          description: Which columns hold numbers.
+        rows:
+          items:
+            items:
+              type: string
+            type: array
+          type: array
+          title: Rows
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+      type: object
+      required:
+      - name
+      - title
+      - columns
+      - numeric
+      - rows
+      - notes
+      title: TableText
+    Tables:
+      properties:
+        tables:
+          items:
+            $ref: '#/components/schemas/TableText'
+          type: array
+          title: Tables
+      type: object
+      required:
+      - tables
+      title: Tables
     TrueCovariate:
       properties:
         name:

@@ -9,8 +9,10 @@ from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 from starlette.middleware.cors import CORSMiddleware
 
-from api import datasets, fits, jobs, keys, mappings, monitoring, participants, questions, results
+from api import datasets, fits, jobs, keys, mappings, monitoring, participants, publishing, questions, results
 from api.body_limit import limit_body
+from api.dashboard import pages
+from api.dashboard.renderer import Renderer
 from api.dependencies import RateLimit
 from api.etags import tag_results
 from api.memory import Memory
@@ -24,7 +26,9 @@ from db.connection import connect
 @asynccontextmanager
 async def _connections(app: FastAPI) -> AsyncIterator[None]:
     app.state.engine, app.state.queue = connect(), broker.celery_app()
+    app.state.renderer = Renderer()
     yield
+    app.state.renderer.close()
     app.state.queue.close()
     app.state.engine.dispose()
 
@@ -46,7 +50,7 @@ def create_app() -> FastAPI:
         summary="Pooled demand curves from purchase-task studies.",
         version=version("demandpool"),
         lifespan=_connections,
-        docs_url=None,  # FastAPI's pages load scripts from other hosts
+        docs_url=None,  # FastAPI's pages load scripts from other hosts; ours is in api.dashboard
         redoc_url=None,
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
@@ -67,7 +71,19 @@ def create_app() -> FastAPI:
             allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "If-None-Match", "Prefer"],
             expose_headers=["Content-Disposition", "ETag", "Location", "Retry-After", "X-Request-ID"],
         )
-    for routes in (monitoring, datasets, mappings, fits, results, questions, participants, jobs, keys):
+    for routes in (
+        monitoring,
+        datasets,
+        mappings,
+        fits,
+        results,
+        questions,
+        participants,
+        publishing,
+        jobs,
+        keys,
+        pages,
+    ):
         app.include_router(routes.router)
     return app
 

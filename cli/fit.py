@@ -9,13 +9,16 @@ from pydantic_core import to_json
 
 from analysis.classic.spec import ClassicResult
 from analysis.combined.results import CombinedResult, SubjectEstimate
+from analysis.dataset import DatasetKind
 from analysis.kinds import Outcome, Result, Spec, refuse_early
 from analysis.meta.sensitivity import SensitivityResult
 from analysis.meta.two_step import TwoStepResult
+from analysis.report.bundle import Bundle
 from analysis.results import DemandResult
+from cli.bundle import bundle_at, read_bundled_files, say_whether_repeated, source_of
 from cli.combined_tables import show_combined
 from cli.folder import people_of, write_folder
-from cli.inputs import read_datasets, settings
+from cli.inputs import ReadFile, read_files, settings
 from cli.main import UNCONVERGED
 from cli.meta_tables import show_sensitivity, show_two_step
 from cli.person_tables import show_classic
@@ -24,14 +27,16 @@ from cli.running import run_with_progress
 
 
 def fit(arguments: Namespace) -> int:
-    spec = settings(Spec, arguments.spec, "spec")
-    datasets = read_datasets(
-        arguments.files, arguments.mapping, "table" if spec.kind == "combined" else "purchase_task"
-    )
+    bundle = bundle_at(arguments.spec)
+    spec = bundle.spec if bundle else settings(Spec, arguments.spec, "spec")
+    files = _read(arguments, "table" if spec.kind == "combined" else "purchase_task", bundle)
+    datasets = [file.dataset for file in files]
     refuse_early(spec, datasets)
     if arguments.out:
         arguments.out.mkdir(parents=True, exist_ok=True)
     outcome = run_with_progress(spec, datasets)
+    if bundle:
+        say_whether_repeated(bundle, outcome.result)
 
     if not outcome.converged and not arguments.allow_unconverged:
         diagnostics = outcome.result["diagnostics"]
@@ -43,13 +48,22 @@ def fit(arguments: Namespace) -> int:
             print(json.dumps({"diagnostics": diagnostics}))
         return UNCONVERGED
     if arguments.out:
-        write_folder(outcome, arguments.out)
+        write_folder(outcome, [source_of(file) for file in files], arguments.out)
     if arguments.json:
         people = {"participants": people_of(outcome)} if outcome.participants else {}
         sys.stdout.buffer.write(to_json(outcome.result | people, inf_nan_mode="null") + b"\n")
     else:
         _show(outcome)
     return 0 if outcome.converged else UNCONVERGED
+
+
+def _read(arguments: Namespace, kind: DatasetKind, bundle: Bundle | None) -> list[ReadFile]:
+    if bundle:
+        return read_bundled_files(bundle, arguments.files, arguments.mapping, kind)
+    files = read_files(arguments.files, arguments.mapping, kind)
+    for path, file in zip(arguments.files, files, strict=True):
+        sys.stderr.writelines(f"{path}: {note}\n" for note in file.report.read.notes)
+    return files
 
 
 def _show(outcome: Outcome) -> None:

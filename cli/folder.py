@@ -10,16 +10,17 @@ from pydantic_core import to_json
 from analysis.errors import InputError
 from analysis.finished import FinishedFit
 from analysis.kinds import Outcome
+from analysis.report.bundle import Source, write_bundle
 from analysis.spreadsheet import flat_rows, to_csv
 
-RESULT, POSTERIOR, PARTICIPANTS = "result.json", "posterior.npz", "participants.json"
+RESULT, POSTERIOR, PARTICIPANTS, REPORT = "result.json", "posterior.npz", "participants.json", "report.html"
 
 
 def people_of(outcome: Outcome) -> list[dict[str, Any]]:
     return [{name: value for name, value in each.items() if name != "key"} for each in outcome.participants]
 
 
-def write_folder(outcome: Outcome, folder: Path) -> None:
+def write_folder(outcome: Outcome, sources: list[Source], folder: Path) -> None:
     from analysis.netcdf import to_netcdf
 
     fit, people = FinishedFit(outcome.result, outcome.posterior or b""), people_of(outcome)
@@ -32,12 +33,33 @@ def write_folder(outcome: Outcome, folder: Path) -> None:
         "participants.csv": people and to_csv(flat_rows(people)).encode(),
         POSTERIOR: fit.stored,
         "draws.nc": demand and to_netcdf(fit.posterior),
+        "bundle.zip": write_bundle(fit, sources),
+        REPORT: None,  # written last, so that trouble with a figure cannot lose the fit
     }
     for name, content in files.items():
         if isinstance(content, bytes) and content:
             (folder / name).write_bytes(content)
         else:  # or an earlier fit's would pass for this one's
             (folder / name).unlink(missing_ok=True)
+    _write_report(fit, folder)
+
+
+def _write_report(fit: FinishedFit, folder: Path) -> None:
+    from analysis.report.outline import SECTIONS
+    from analysis.report.page import report_page
+    from analysis.report.table import workbook
+    from analysis.report.tables import tables_of
+
+    tables = tables_of(fit)
+    (folder / "tables").mkdir(exist_ok=True)
+    for name in (name for names, _ in SECTIONS.values() for name in names):
+        path = folder / "tables" / f"{name}.csv"
+        if name in tables:
+            path.write_bytes(tables[name].csv())
+        else:
+            path.unlink(missing_ok=True)
+    (folder / "tables.xlsx").write_bytes(workbook(tables))
+    (folder / REPORT).write_bytes(report_page(fit))
 
 
 def read_folder(folder: Path, *kinds: str) -> FinishedFit:

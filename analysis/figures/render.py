@@ -1,0 +1,25 @@
+"""From a spec to a file, with no browser and no network. Each call holds Python's global lock until it ends."""
+
+from typing import Literal
+
+from analysis.figures.style import Chart
+
+Picture = Literal["svg", "png", "pdf"]
+MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
+POINTS_PER_PIXEL = 72 / 96
+
+
+def render(spec: Chart, picture: Picture, dpi: int = 300) -> bytes:
+    import vl_convert  # slow to load
+
+    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    if picture == "png":
+        return vl_convert.svg_to_png(svg, scale=POINTS_PER_PIXEL, ppi=dpi)
+    return vl_convert.svg_to_pdf(svg, scale=POINTS_PER_PIXEL) if picture == "pdf" else svg.encode()
+
+
+def vega_scripts() -> bytes:
+    """Vega, Vega-Lite and Vega-Embed as one script for a browser, in the versions that render the files."""
+    import vl_convert
+
+    return vl_convert.javascript_bundle().encode()  # type: ignore[call-arg]  # its stub wrongly requires a snippet

@@ -1,0 +1,1 @@
+"""The dashboard and the API docs, and the process that draws for them."""

@@ -1,0 +1,229 @@
+"""Routes that give a fit as figures, tables, a report and a bundle."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, TypeVar
+from uuid import UUID
+
+from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from analysis.figures import observed, render
+from analysis.figures.catalogue import FigureInfo, figure_spec, figures_of, list_figures
+from analysis.figures.options import FigureOptions, Layout, PersonOptions
+from analysis.figures.people import PERSON_FIGURES, person_spec
+from analysis.figures.style import Chart, finish
+from analysis.finished import FinishedFit
+from analysis.report.bundle import Source, write_bundle
+from analysis.report.outline import Outline, outline
+from analysis.report.page import POLICY, report_page
+from analysis.report.table import TableText, workbook
+from analysis.report.tables import tables_of
+from analysis.types import Name, Strict
+from api.dependencies import AnyKey, Database, Lab
+from api.finished import OF_RESULTS, Reading, as_json, open_fit
+from api.jobs import find_job
+from api.problems import ANY_KEY, FULL_KEY, ApiError, documented, not_found
+from db import datasets, results
+
+router = APIRouter(prefix="/v1", tags=["figures and reports"], responses=ANY_KEY | documented(404))
+
+MEDIA_TYPES = render.MEDIA_TYPES | {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "html": "text/html",
+    "zip": "application/zip",
+}
+FigureName = Annotated[str, Path(max_length=100, examples=["consumption"])]
+Found = TypeVar("Found")
+
+
+class Drawn(Strict):
+    format: Literal["json", "svg", "png", "pdf"] = Field("json", description="`json` is a Vega-Lite spec.")
+    dpi: int = Field(300, ge=72, le=600, description="Of a PNG.")
+
+
+class FigureQuery(FigureOptions, Drawn, Reading):
+    pass
+
+
+class PersonQuery(PersonOptions, Drawn, Reading):
+    pass
+
+
+class ObservedQuery(Layout, Drawn):
+    study: Name | None = Field(None, description="One to pick out from the others.")
+
+
+class TableQuery(Reading):
+    format: Literal["csv", "xlsx", "json"] = Field("csv", description="`json` is rounded, as in the report.")
+
+
+class TablesQuery(Reading):
+    format: Literal["json", "xlsx"] = "json"
+
+
+class ReportQuery(Reading):
+    format: Literal["html", "json"] = Field(
+        "html", description="`json` has its words and tables, and names its figures."
+    )
+
+
+class Figures(BaseModel):
+    figures: list[FigureInfo]
+
+
+class Tables(BaseModel):
+    tables: list[TableText]
+
+
+def _giving(*formats: str) -> dict[int | str, dict[str, Any]]:
+    return {200: {"content": {MEDIA_TYPES[each]: {} for each in formats}}}
+
+
+PICTURES = _giving(*render.MEDIA_TYPES)
+
+
+def _file(content: bytes, name: str, ending: str) -> Response:
+    """`name` is always one of ours, never a user's text."""
+    disposition = "inline" if ending in ("html", "svg", "png") else "attachment"
+    headers = {"Content-Disposition": f'{disposition}; filename="{name}.{ending}"', "Content-Security-Policy": POLICY}
+    return Response(content, media_type=MEDIA_TYPES[ending], headers=headers)
+
+
+def _one_of(known: Mapping[str, Found], name: str, what: str) -> Found:
+    if name not in known:
+        raise ApiError(404, "not-found", f"This fit has no such {what}. It has {', '.join(known) or 'none'}.")
+    return known[name]
+
+
+async def _figure(request: Request, name: str, asked: Drawn, make_spec: Callable[[], Chart]) -> Response:
+    spec = await run_in_threadpool(make_spec)
+    if asked.format == "json":
+        return as_json(spec)
+    return _file(await request.app.state.renderer.run(render.render, spec, asked.format, asked.dpi), name, asked.format)
+
+
+@router.get("/fits/{fit_id}/figures", responses=OF_RESULTS)
+def read_figures(caller: AnyKey, engine: Database, fit_id: UUID, asked: Annotated[Reading, Query()]) -> Figures:
+    """The figures that this fit has, and the options that each takes."""
+    return Figures(figures=list_figures(open_fit(engine, caller.lab, fit_id, asked.allow_unconverged, ())))
+
+
+@router.get("/fits/{fit_id}/figures/{figure}", response_model=Chart, responses=OF_RESULTS | PICTURES)
+async def read_figure(
+    caller: AnyKey,
+    engine: Database,
+    request: Request,
+    fit_id: UUID,
+    figure: FigureName,
+    asked: Annotated[FigureQuery, Query()],
+) -> Response:
+    """A figure: as a Vega-Lite spec that holds its own data, or as a file."""
+
+    def spec() -> Chart:
+        fit = open_fit(engine, caller.lab, fit_id, asked.allow_unconverged, ())
+        return figure_spec(fit, _one_of(figures_of(fit), figure, "figure"), asked)
+
+    return await _figure(request, figure, asked, spec)
+
+
+@router.get(
+    "/fits/{fit_id}/participants/figures/{figure}",
+    response_model=Chart,
+    responses=FULL_KEY | documented(409) | PICTURES,
+)
+async def read_participants_figure(
+    lab: Lab,
+    engine: Database,
+    request: Request,
+    fit_id: UUID,
+    figure: FigureName,
+    asked: Annotated[PersonQuery, Query()],
+) -> Response:
+    """A figure of the lab's own people.
+
+    A demand fit has `consumption` and `expenditure` for one person, and `estimates` and `shrinkage` for all. A combined
+    fit has `estimates`, `conjugate` and `residuals`, and a classic one `estimates`.
+    """
+
+    def spec() -> Chart:
+        fit = open_fit(engine, lab, fit_id, asked.allow_unconverged, PERSON_FIGURES)
+        wanted = _one_of(PERSON_FIGURES[fit.document["kind"]], figure, "figure of participants")
+        rows = results.participant_rows(lab, fit_id, study=asked.study, own_id=asked.id).order_by("number")
+        with engine.connect() as connection:
+            people = [row.document for row in connection.execute(rows)]
+        if not people:
+            raise not_found("participant of this lab's own with estimates in this fit")
+        return person_spec(fit, wanted, people, asked)
+
+    return await _figure(request, f"participants-{figure}", asked, spec)
+
+
+@router.get("/datasets/{dataset_id}/observed", response_model=Chart, responses=PICTURES)
+async def read_observed(
+    caller: AnyKey, engine: Database, request: Request, dataset_id: UUID, asked: Annotated[ObservedQuery, Query()]
+) -> Response:
+    """A figure of each study's observed demand, before any fit."""
+
+    def spec() -> Chart:
+        with engine.connect() as connection:
+            found = datasets.find(connection, caller.lab, dataset_id)
+            if not found or found.lent_by or found.kind != "purchase_task":
+                raise not_found("purchase task of this lab's own")
+            (dataset,) = datasets.load(connection, caller.lab, [dataset_id])
+        units = dataset.units.model_dump(exclude_none=True)
+        drawing = observed.draw_observed(observed.observed_in(dataset), units, asked.width, asked.study)
+        return finish(drawing, observed.TITLE, observed.CAPTION, asked.width, asked.notes)
+
+    return await _figure(request, "observed", asked, spec)
+
+
+@router.get("/fits/{fit_id}/tables", response_model=Tables, responses=OF_RESULTS | _giving("xlsx"))
+def read_tables(caller: AnyKey, engine: Database, fit_id: UUID, asked: Annotated[TablesQuery, Query()]) -> Response:
+    """All of this fit's tables: as the report prints them, or as one workbook."""
+    tables = tables_of(open_fit(engine, caller.lab, fit_id, asked.allow_unconverged, ()))
+    if asked.format == "xlsx":
+        return _file(workbook(tables), "tables", "xlsx")
+    return as_json(Tables(tables=[table.text(name) for name, table in tables.items()]))
+
+
+@router.get("/fits/{fit_id}/tables/{table}", response_model=TableText, responses=OF_RESULTS | _giving("csv", "xlsx"))
+def read_table(
+    caller: AnyKey,
+    engine: Database,
+    fit_id: UUID,
+    table: Annotated[str, Path(max_length=100, examples=["indices"])],
+    asked: Annotated[TableQuery, Query()],
+) -> Response:
+    """One table. As CSV or xlsx, its numbers are not rounded."""
+    fit = open_fit(engine, caller.lab, fit_id, asked.allow_unconverged, ())
+    found = _one_of(tables_of(fit, table) or tables_of(fit), table, "table")
+    if asked.format == "json":
+        return as_json(found.text(table))
+    return _file(found.csv() if asked.format == "csv" else workbook({table: found}), table, asked.format)
+
+
+@router.get("/fits/{fit_id}/report", response_model=Outline, responses=OF_RESULTS | _giving("html"))
+async def read_report(
+    caller: AnyKey, engine: Database, request: Request, fit_id: UUID, asked: Annotated[ReportQuery, Query()]
+) -> Response:
+    """One self-contained page: the sample, tables, figures, diagnostics in plain words and a methods paragraph."""
+    fit = await run_in_threadpool(open_fit, engine, caller.lab, fit_id, asked.allow_unconverged, ())
+    if asked.format == "json":
+        return as_json(await run_in_threadpool(outline, fit))
+    bare = FinishedFit(fit.document, fit.stored)  # without all that it has cached
+    return _file(await request.app.state.renderer.run(report_page, bare), "report", "html")
+
+
+@router.get("/fits/{fit_id}/bundle", response_class=Response, responses=OF_RESULTS | _giving("zip"))
+def read_bundle(caller: AnyKey, engine: Database, fit_id: UUID, asked: Annotated[Reading, Query()]) -> Response:
+    """The spec, data hash, seed, versions and draws. `demandpool fit FILE --spec bundle.zip` repeats the fit."""
+    fit, job = open_fit(engine, caller.lab, fit_id, asked.allow_unconverged, ()), find_job(engine, caller.lab, fit_id)
+    with engine.connect() as connection:
+        kept = [row for each in job.datasets if (row := datasets.find(connection, caller.lab, each))]
+    sources = [
+        Source(digest=row.digest, name=row.report["read"]["name"], mapping=row.report["read"]["mapping"])
+        for row in kept
+    ]
+    return _file(write_bundle(fit, sources), "bundle", "zip")
