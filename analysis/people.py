@@ -1,5 +1,6 @@
 """What the likelihood needs to know of each person."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
@@ -42,6 +43,10 @@ class People:
     def at_draws(self, draws: Ints) -> "People":
         """A row for every draw and person, one draw after another."""
         return replace(self[np.tile(np.arange(len(self)), len(draws))], draw=np.repeat(draws, len(self)))
+
+    @classmethod
+    def joined(cls, parts: Sequence["People"]) -> "People":
+        return cls(**{each.name: np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)})
 
     def __getitem__(self, which: Ints | Bools) -> "People":
         return People(**{field.name: getattr(self, field.name)[which] for field in fields(self)})

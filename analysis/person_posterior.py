@@ -282,14 +282,20 @@ def relocate(model: DemandModel, grids: list[Grid], parameters: Parameters) -> l
 
 def across_draws(model: DemandModel, home: list[Grid], draws: Parameters) -> Iterator[Grid]:
     """Grids with a row for every person and draw, starting from grids laid for the middle of the draws."""
-    # Under the hazard form a block shares its values of a, so its draws should be alike.
-    order = np.argsort(draws.covariance[:, Effect.STOPPING, Effect.STOPPING])
     for grid in home:
-        at_once = int(np.clip(ROWS_AT_ONCE // len(grid.people), 1, MOST_HAZARD_DRAWS_AT_ONCE if model.hazard else None))
-        for block in np.split(order, range(at_once, len(order), at_once)):
-            rows = np.tile(np.arange(len(grid.people)), len(block))
-            repeated = Grid(grid.members[rows], grid.people.at_draws(block), grid.nodes.rows(rows), grid.log_density)
-            yield from relocate(model, [repeated], draws)
+        for rows, people in rows_at_draws(model, grid.people, draws):
+            yield from relocate(
+                model, [Grid(grid.members[rows], people, grid.nodes.rows(rows), grid.log_density)], draws
+            )
+
+
+def rows_at_draws(model: DemandModel, people: People, draws: Parameters) -> Iterator[tuple[Ints, People]]:
+    """Every pair of a person and a draw, a block at a time, with the person of each row."""
+    # Under the hazard form a block shares its values of a, so its draws should be few and alike.
+    order = np.argsort(draws.covariance[:, Effect.STOPPING, Effect.STOPPING])
+    at_once = int(np.clip(ROWS_AT_ONCE // len(people), 1, MOST_HAZARD_DRAWS_AT_ONCE if model.hazard else None))
+    for block in np.split(order, range(at_once, len(order), at_once)):
+        yield np.tile(np.arange(len(people)), len(block)), people.at_draws(block)
 
 
 def by_person(grids: list[Grid], values: list[Floats]) -> Floats:

@@ -8,12 +8,16 @@ import polars as pl
 from scipy import sparse
 
 from analysis.covariates import varies_within
-from analysis.dataset import PERSON_ORDER, Dataset, long_form
+from analysis.dataset import PERSON_ORDER, Dataset, DatasetKind, long_form
 from analysis.errors import InputError, listing
 from analysis.labels import as_labels, find, folded, one_spelling
 from analysis.types import Floats
 
 STATED_UNITS = ("commodity", "unit", "currency", "time_frame")
+WRONG_KIND = {
+    "purchase_task": "This kind of fit takes purchase tasks, not a plain table.",
+    "table": "The combined model takes a plain table, not a purchase task. Send the file with kind=table.",
+}
 LEAST_OVERLAP = 0.5
 MOST_INTENSITY_RATIO = 4
 SAME_PEOPLE_SHARE, MOST_PAIRS_NOTED = 0.8, 50
@@ -35,10 +39,10 @@ class Pool:
         return columns[found].rename(found)
 
 
-def pool(datasets: list[Dataset]) -> Pool:
+def pool(datasets: list[Dataset], kind: DatasetKind = "purchase_task") -> Pool:
     for index, dataset in enumerate(datasets):
-        if dataset.kind != "purchase_task":
-            raise InputError("This kind of fit takes purchase tasks, not a plain table.", field=f"datasets.{index}")
+        if dataset.kind != kind:
+            raise InputError(WRONG_KIND[kind], field=f"datasets.{index}")
     units = _shared_units(datasets)
     digests = [dataset.digest() for dataset in datasets]
     if len(set(digests)) < len(digests):

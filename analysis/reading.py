@@ -4,7 +4,7 @@ import polars as pl
 
 from analysis.dataset import Dataset, DatasetKind
 from analysis.intake.mapping import Mapping
-from analysis.intake.plain_table import TableReport, _describe, read_table
+from analysis.intake.plain_table import TableReport, describe_table, read_table
 from analysis.intake.read import Reading, read_dataset
 from analysis.intake.report import Report, describe
 
@@ -26,5 +26,5 @@ def report_again(dataset: Dataset, reading: Reading) -> AnyReport:
     """For what is left of a stored dataset."""
     if dataset.kind == "table":
         person = dataset.series.select(pl.struct("study", "id").rank("dense")).to_series()
-        return _describe(dataset, reading, person, pl.int_range(1, len(person) + 1, eager=True))
+        return describe_table(dataset, reading, person, pl.int_range(1, len(person) + 1, eager=True))
     return describe(dataset, reading)[0]

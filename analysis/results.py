@@ -87,7 +87,7 @@ class Integration(BaseModel):
     passed: bool
     log_weight_sd: float | None = Field(description="Bounds the error of any posterior mean, in posterior SDs.")
     draws_checked: int
-    nodes: int
+    nodes: int = Field(description="The most that any one person has.")
     participants_summed: int = Field(description="The others enter through a quadratic; the check covers everyone.")
 
 

@@ -10,15 +10,15 @@ from analysis.truth import COLUMNS, Design, Truth
 from analysis.types import Bools, Floats
 
 
-def draw_answers(
+def draw_curves(
     model: DemandModel,
     parameters: Parameters,
     study: int,
     covariates: Floats,
     random: np.random.Generator,
     asked: Bools | bool = True,
-) -> Floats:
-    """(people, prices) for new people in one study, given their covariates. They stop only where they are asked."""
+) -> tuple[Bools, Floats]:
+    """As (people, prices), for new people of one study: who has stopped, and their expected log quantities."""
     values, prices = parameters.studies[study], model.prices_asked(study)
     effects = random.multivariate_normal(np.zeros(3), parameters.covariance, len(covariates), method="eigh")
     person = covariates @ parameters.effects + effects
@@ -27,7 +27,15 @@ def draw_answers(
     with np.errstate(over="ignore", invalid="ignore"):
         alpha = model.alpha(values[ALPHA] + person[:, [Effect.ALPHA]])
         expected = values[LOG_Q0] + person[:, [Effect.INTENSITY]] + model.delta(values) * np.expm1(-alpha * prices)
-        return np.where(np.logical_or.accumulate(stops, axis=1), 0, np.exp(random.normal(expected, parameters.sigma)))
+    return np.logical_or.accumulate(stops, axis=1) if model.hazard else stops, expected
+
+
+def draw_answers(
+    model: DemandModel, parameters: Parameters, study: int, covariates: Floats, random: np.random.Generator
+) -> Floats:
+    stopped, expected = draw_curves(model, parameters, study, covariates, random)
+    with np.errstate(over="ignore"):
+        return np.where(stopped, 0, np.exp(random.normal(expected, parameters.sigma)))
 
 
 def draw_covariates(design: Design, random: np.random.Generator) -> Floats:

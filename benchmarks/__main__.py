@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import combined, coverage, fitting, intake, meta, participants, serving
+from benchmarks import combined, convergence, coverage, fitting, intake, meta, participants, serving
 
 USUAL = {
     "default": fitting.default,
@@ -18,7 +18,13 @@ USUAL = {
     "curves": serving.curves,
     "start": serving.start,
 }
-LONG = {"plain-stan": fitting.plain_stan, "coverage": coverage.run, "load": serving.load, "faults": serving.faults}
+LONG = {
+    "plain-stan": fitting.plain_stan,
+    "coverage": coverage.run,
+    "convergence": convergence.run,
+    "load": serving.load,
+    "faults": serving.faults,
+}
 BENCHMARKS = USUAL | LONG
 
 missed = 0

@@ -3,6 +3,7 @@
 import time
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from analysis.spec import DemandSpec
 from benchmarks.fitting import COVARIATES, case_study
 from benchmarks.measure import Figure, shared
 from benchmarks.service import latency, service, timed_fit
+from models_stan.program import cores
 from tests.support import dataset, fit, posterior
 
 PERSON = {
@@ -43,7 +45,9 @@ def estimates(folder: Path) -> Iterator[Figure]:
 
     sample = prepare([dataset(data)], DemandSpec(covariates=COVARIATES))
     estimator = Estimator(posterior(fit(data, covariates=COVARIATES)))
-    seconds = latency(lambda _: estimator.estimate(sample.people, price_ranges(sample.model, sample.people), True), 1)
+    ranges = price_ranges(sample.model, sample.people)
+    with ThreadPoolExecutor(cores()) as threads:
+        seconds = latency(lambda _: estimator.estimate(sample.people, ranges, in_fit=True, threads=threads), 1)
     detail = f"{seconds:.2f} of {fitting:.1f} s wall"
     yield Figure("3,863 people's estimates: time over the fit's", seconds / fitting, 1 / 5, detail)
 

@@ -1,6 +1,7 @@
 """Parse the command line. A command's module is imported only when it runs, so that --help is instant."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -101,6 +102,7 @@ def main() -> None:
     arguments = _parser().parse_args()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a label's letters
+    gc.set_threshold(100_000)  # by default, a fifth of our imports' time goes to the collector
     # Our matrices are small, and the cores are for the chains.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

@@ -15,10 +15,6 @@ from jobs.versions import versions
 from models_stan.combined_sampler import sample_combined
 
 
-def plan(context: Context) -> list[Part]:
-    return [{}]
-
-
 def run(context: Context, part: Part) -> Outcome:
     context.progress("reading the data", 0)
     sample = prepare(context.datasets(), context.spec)
@@ -61,7 +57,3 @@ def _full_bayes(context: Context, sample: Sample, maximum: Maximum) -> tuple[Est
         sampler=ChainCheck(**found.model_dump()),
     )
     return estimates, {"parameters": sampled.estimates, "comparison": comparison, "diagnostics": diagnostics}
-
-
-def combine(context: Context, outcomes: list[Outcome]) -> Outcome:
-    return outcomes[0]

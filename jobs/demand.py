@@ -1,5 +1,8 @@
 """A hierarchical demand fit."""
 
+from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import chain
+
 from analysis.curves import curves
 from analysis.indices import indices, subgroup_indices
 from analysis.kinds import Outcome
@@ -17,6 +20,7 @@ from jobs.kind import Context, Part
 from jobs.versions import versions
 from models_stan.cross_validation import cross_validate
 from models_stan.power_scaling import prior_sensitivity
+from models_stan.program import cores
 from models_stan.sampler import sample_posterior
 
 
@@ -25,20 +29,17 @@ def run(context: Context, part: Part) -> Outcome:
     sample = prepare(context.datasets(), context.spec)
     sampled = sample_posterior(sample, context.progress, context.deadline)
     posterior = Posterior.of(sample, sampled.draws, sampled.statistics)
-    levels, all_indices, all_curves = views(posterior), [], []
-    for done, view in enumerate(levels):
-        context.progress("computing curves and indices", 0.9 + 0.04 * done / len(levels))
-        all_indices += indices(view)
-        all_curves.append(curves(view))
-    context.progress("estimating each participant", 0.94)
-    people, loo = _participants(sample, posterior, sampled.dic)
-    context.progress("checking the fit", 0.98)
+    context.progress("computing curves, checks and each participant", 0.9)
+    with ThreadPoolExecutor(cores()) as threads:  # NumPy lets go of the interpreter
+        checks = threads.submit(check_fit, sample, posterior)
+        all_indices, all_curves = threads.map(indices, views(posterior)), threads.map(curves, views(posterior))
+        people, loo = _participants(sample, posterior, sampled.dic, threads)
     result = DemandResult(
         parameters=sampled.estimates,
-        indices=all_indices,
+        indices=list(chain(*all_indices)),
         subgroups=subgroup_indices(posterior),
         heterogeneity=heterogeneity(posterior),
-        checks=check_fit(sample, posterior),
+        checks=checks.result(),
         outliers=Outliers(
             participants=sum(person["outlying"] for person in people),
             answers=sum(len(person["outlying_prices"]) for person in people),
@@ -58,12 +59,14 @@ def run(context: Context, part: Part) -> Outcome:
         answers_hash=sample.answers_hash(),
         versions=versions(),
     )
-    return Outcome.of(result, sample.selection, curves=all_curves, posterior=posterior.to_bytes(), participants=people)
+    return Outcome.of(
+        result, sample.selection, curves=list(all_curves), posterior=posterior.to_bytes(), participants=people
+    )
 
 
-def _participants(sample: Sample, posterior: Posterior, dic: Dic) -> tuple[list[Document], Loo]:
+def _participants(sample: Sample, posterior: Posterior, dic: Dic, threads: Executor) -> tuple[list[Document], Loo]:
     ranges = price_ranges(sample.model, sample.people)
-    estimates, log_likelihood = Estimator(posterior).estimate(sample.people, ranges, in_fit=True)
+    estimates, log_likelihood = Estimator(posterior).estimate(sample.people, ranges, in_fit=True, threads=threads)
     loo, elpd = cross_validate(sample, posterior, dic, log_likelihood)
     people = zip(sample.roster.select("study", "id", "key").to_dicts(), estimates, elpd, strict=True)
     return [who | estimate | {"elpd": finite(own)} for who, estimate, own in people], loo

@@ -10,9 +10,11 @@ functions {
 data {
   #include blocks/data.stan
 
-  int<lower=1> Q;
+  // A person who needs more than Q nodes has several of the N rows, one after another.
+  int<lower=1> Q, H;                    // nodes in a row, and people
+  array[H + 1] int<lower=1, upper=N + 1> first_row;
   matrix[N, Q] nodes, log_weight, shape_mean, shape_squares, shape_products;
-  vector[N] person_weight;
+  vector[N] person_weight;              // 0 after a person's first row
   real log_likelihood_offset;
 
   int<lower=0> C, S, A, L;              // patterns, most prices in a study, values of a, means of a
@@ -35,6 +37,9 @@ transformed data {
   matrix[N * !hazard, Q] closed_at_nodes = rep_matrix(closed, Q);
   row_vector[A] a_grid = linspaced_row_vector(A, -1, 1);
   vector[N] person_share = person_weight / sum(person_weight);
+  vector[H] summed_weight = person_weight[first_row[1:H]];
+  array[N] int every_row = linspaced_int_array(N, 1, N);
+  vector[N] ones = ones_vector(N);
 }
 parameters {
   vector[Z] z;
@@ -67,7 +72,8 @@ transformed parameters {
                                               threshold[outer_end] + stopping, side, closed_at_nodes);
     }
     vector[N] total = terms * rep_vector(hazard ? 1 : 0.5, Q);
-    log_likelihood += dot_product(person_weight, log(total) + common_to_nodes);
+    log_likelihood += dot_product(summed_weight, log(csr_matrix_times_vector(H, N, ones, every_row, first_row, total)))
+                      + dot_product(person_weight, common_to_nodes);
     if (R > 0) {
       vector[D] step = x - centre;
       log_likelihood += dot_product(step, remainder_gradient - 0.5 * (remainder_information * step));

@@ -5,17 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from arviz_stats.base.array import array_stats
 
 from analysis.combined.bayes import Draws, to_points
 from analysis.combined.fitting import Fit
-from analysis.combined.parameters import Quantity, quantities
+from analysis.combined.parameters import quantities
 from analysis.combined.sample import Sample
 from analysis.errors import FitError
-from analysis.results import Diagnostics, ParameterEstimate, Summary
-from analysis.summaries import finite, summarise
+from analysis.naming import Named
+from analysis.results import Diagnostics, ParameterEstimate
 from models_stan.combined_data import Approximation, stan_data
-from models_stan.diagnostics import judge, too_divergent
+from models_stan.diagnostics import estimate_parameters, judge, too_divergent
 from models_stan.program import Chains, Tuning, open_program
 
 ACCEPTANCE = (0.8, 0.95, 0.99)  # raised after divergences
@@ -86,36 +85,17 @@ def _wants_more(found: Diagnostics) -> bool:
     return not found.converged and not too_divergent(found.divergences, found.draws)
 
 
-def _summary(quantity: Quantity, interval: float) -> Summary:
-    """Where alpha may well be infinite, its mean and SD say only how large the largest draw was."""
-    values = quantity.values
-    summary = summarise(values, interval)
-    wild = quantity.name == "alpha" and values.std() > np.ptp(np.quantile(values, [0.025, 0.975]))
-    return summary.model_copy(update={"mean": None, "sd": None}) if wild else summary
-
-
 def _summarise(sample: Sample, chains: Chains) -> Sampled:
     model, count, working = sample.model, len(chains.ends), chains.pooled("working")
     effects = np.empty((len(working), len(sample.subjects), model.effects))
     for index, name in enumerate(("intercepts", "slopes")[: model.effects]):
         effects[..., index] = chains.pooled(name)
-    named = quantities(sample.coding, model, to_points(model, working))
-    by_chain = np.array([each.values.reshape(count, -1) for each in named])
-    with np.errstate(invalid="ignore", divide="ignore"):  # stuck chains give NaN, which fails the verdict
-        checks = {
-            "ess_bulk": array_stats.ess(by_chain),
-            "ess_tail": array_stats.ess(by_chain, method="tail", prob=(0.05, 0.95)),
-            "r_hat": array_stats.rhat(by_chain),
-        }
-    estimates = [
-        ParameterEstimate(
-            name=each.name,
-            label=each.label,
-            term=each.term,
-            **{name: finite(values[index]) for name, values in checks.items()},
-            **_summary(each, sample.spec.interval).model_dump(),
-        )
-        for index, each in enumerate(named)
-    ]
+    found = quantities(sample.coding, model, to_points(model, working))
+    named = [Named(each.name, each.label, each.values, term=each.term) for each in found]
+    estimates = estimate_parameters(named, count, sample.spec.interval)
+    for each, estimate in zip(named, estimates, strict=True):
+        # Where alpha may well be infinite, its mean and SD say only how large the largest draw was.
+        if each.name == "alpha" and each.values.std() > np.ptp(np.quantile(each.values, [0.025, 0.975])):
+            estimate.mean = estimate.sd = None
     divergences = int(chains.pooled("divergent__").sum())
     return Sampled(Draws(working, effects), estimates, judge(estimates, divergences, count, len(working), None))

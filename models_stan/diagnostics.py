@@ -1,19 +1,18 @@
 """Whether a set of chains can be trusted."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from arviz_stats.base.array import array_stats
 
-from analysis.model import DemandModel
-from analysis.naming import named_parameters
-from analysis.parameters import Parameters
+from analysis.naming import Named
 from analysis.results import Diagnostics, Integration, ParameterEstimate
 from analysis.summaries import finite, summarise
 
 MOST_R_HAT, LEAST_ESS, MOST_DIVERGENT_SHARE = 1.01, 400, 0.001
 
 
-def estimate_parameters(model: DemandModel, draws: Parameters, chains: int, interval: float) -> list[ParameterEstimate]:
-    named = list(named_parameters(model, draws))
+def estimate_parameters(named: Sequence[Named], chains: int, interval: float) -> list[ParameterEstimate]:
     by_chain = np.array([parameter.values.reshape(chains, -1) for parameter in named])
     with np.errstate(invalid="ignore", divide="ignore"):  # stuck chains give NaN, which fails the verdict
         bulk, tail = array_stats.ess(by_chain), array_stats.ess(by_chain, method="tail", prob=(0.05, 0.95))

@@ -1,75 +1,32 @@
-"""Ladders of ever finer likelihoods, and the check that says when to climb them."""
+"""The likelihood that Stan samples with, the check of it, and how it is made finer where that fails."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from analysis.parameters import evenly_spaced
 from analysis.people import People
-from analysis.person_posterior import by_person, log_likelihoods, relocate
+from analysis.person_posterior import log_likelihoods, relocate
 from analysis.results import Integration
 from analysis.summaries import finite
-from analysis.types import Floats, Ints
+from analysis.types import Floats
+from models_stan.exact import Exact
 from models_stan.layout import step_share
-from models_stan.pilot import PILOT_HAZARD_LEVEL, PILOT_NODES, Pilot, expand
+from models_stan.pilot import Pilot, expand
 from models_stan.prior_table import PriorTable
 from models_stan.program import Program, StanData
-from models_stan.quadrature import HAZARD_MEANS, Rule, even_rule, gauss_rule, representatives, with_hazard_rule
+from models_stan.quadrature import HAZARD_MEANS, representatives, with_hazard_rule
 from models_stan.stan_data import collapsed_data, remainder_data
+from models_stan.tiers import ROWS, Tiers
 from models_stan.whitening import whitening_data
 
 MOST_LOG_WEIGHT_SD = 0.1
-AIMED_LOG_WEIGHT_SD = 0.06  # when refining, since the next check has other draws
-GROSS_LOG_WEIGHT_SD, HARMLESS_LOG_WEIGHT_SD = 5, 0.01
-FEWEST_CHECKED, MOST_CHECKED, CHECKED_PEOPLE_DRAWS = 40, 200, 40_000
+AIMED_LOG_WEIGHT_SD = 0.05  # when adapting, since the next check has other draws
+GROSS_LOG_WEIGHT_SD = 5
+FIRST_NODE_ERROR, LEAST_NODE_ERROR = 0.02, 0.001
+PEOPLE_PER_STUDY = [55, 80, 120, 200, 350, 700, np.inf]  # counting four studies more, for the shared parameters
 SIZING_DRAWS = 3
-FEWER_NODES = [9, 6, 4, 3, 2]
-
-
-class Rung(NamedTuple):
-    nodes: int
-    people_per_study: float = np.inf  # counting four studies more, for the shared parameters
-    even: bool = False
-
-
-LADDER = [
-    Rung(4, 70),
-    Rung(5, 140),
-    Rung(6, 300),
-    Rung(7, 700),
-    Rung(9),
-    Rung(14),
-    Rung(22),
-    *(Rung(nodes, even=True) for nodes in (40, 80, 160, 320, 640)),
-]
-
-
-class Exact(NamedTuple):
-    """Some draws with everyone's log likelihood, each from grids laid for that draw."""
-
-    which: Ints
-    x: Floats
-    log_likelihood: Floats
-    low: Floats  # of each person's alpha, over these draws
-    high: Floats
-
-
-def exact_at(priors: PriorTable, pilot: Pilot, x: Floats, tick: Callable[[], None], share: float = 1) -> Exact:
-    layout, people = priors.layout, sum(len(grid.people) for grid in pilot.grids)
-    count = share * np.clip(CHECKED_PEOPLE_DRAWS / people, FEWEST_CHECKED, MOST_CHECKED)
-    which, totals = evenly_spaced(len(x), round(count)), []
-    lowest, highest = np.full(people, np.inf), np.full(people, -np.inf)
-    for draw in which:
-        tick()
-        with np.errstate(all="ignore"):  # a total that is not finite fails the check
-            grids = relocate(layout.model, pilot.grids, layout.parameters(x[draw], pilot.tau))
-            totals.append(log_likelihoods(grids).sum())
-            low, high = by_person(grids, [np.column_stack(grid.span()) for grid in grids]).T
-        lowest, highest = np.fmin(lowest, low), np.fmax(highest, high)
-    return Exact(which, x[which], np.array(totals), lowest, highest)
 
 
 def _spread(differences: Floats) -> float:
@@ -77,18 +34,20 @@ def _spread(differences: Floats) -> float:
 
 
 class Likelihood:
-    """The likelihood that Stan samples with: a rung for alpha and people, and a level for the hazard."""
+    """It has three dials: how many people are summed, how many nodes each has, and a level for the hazard."""
 
     def __init__(self, program: Program, priors: PriorTable, people: People, pilot: Pilot, quantiles: Floats) -> None:
         self._program, self._priors, self._people, self._pilot = program, priors, people, pilot
+        self._rung, self._level, self._node_error, self._adapted = 0, 0, FIRST_NODE_ERROR, False
         # The fewer the people, the further each one's posterior moves between draws.
-        self._step = 0 if len(people) > 600 else 2 if len(people) > 150 else 4 if len(people) > 40 else 5
-        self._level, self._dropped = 0, False
-        self._rule = self._lay_rule(LADDER[self._step], None)
+        self._tiers = np.full(len(people), sum(len(people) <= size for size in (150, 40, 20)))
+        self._weights = self._representatives()
+        self._laying = Tiers(priors.layout, people, pilot)
+        self._rule = self._laying.rule(self._tiers, self._weights)
         likely = np.tile(pilot.likelihood.centre, (2, 1))
         if priors.layout.model.hazard:  # chains run to where a grid is too coarse, so it must serve a range of SDs
             likely[:, priors.layout.shared - 1] = step_share(quantiles[-1, [1, -2]])
-        self.data = self._data(self._rule, self._level, likely)
+        self.data = self._data(self._level, likely) | (remainder_data() if self._tiers[0] else {})
 
     def check(self, exact: Exact, sampled: Floats) -> Integration:
         """Compare the sampled log likelihood with the exact one.
@@ -101,76 +60,95 @@ class Likelihood:
             passed=spread <= MOST_LOG_WEIGHT_SD,
             log_weight_sd=finite(spread),
             draws_checked=len(exact.which),
-            nodes=self._rule.nodes.at.shape[1],
-            participants_summed=len(self._rule.people),
+            nodes=self._laying.nodes(self._tiers[self._weights > 0].max()),
+            participants_summed=(self._weights > 0).sum(),
         )
 
-    def refine(self, exact: Exact, sampled: Floats, tick: Callable[[], None]) -> bool:
-        """Climb until the likelihood would serve for the draws that failed. False if no rung is left."""
+    def adapt(self, exact: Exact, sampled: Floats, tick: Callable[[], None]) -> bool:
+        """Make it as fine as these draws need, and the first time no finer. False if it cannot be."""
         usable = np.isfinite(exact.log_likelihood)  # a poor rule can lead chains to absurd values
         if usable.sum() < len(usable) / 2:
             return False
-        exact = exact._replace(
-            which=exact.which[usable], x=exact.x[usable], log_likelihood=exact.log_likelihood[usable]
-        )
-        current, climbed = self._at(self.data, exact.x), False
+        exact = exact.only(usable)
+        current, before = self._at(self.data, exact.x), self._dials()
         # Stan's density holds some priors too, which are the same under every rule.
         wanted = exact.log_likelihood + current - sampled[exact.which]
-        # After so gross an error the draws say little of the posterior: climb once, and sample again.
-        enough = np.inf if _spread(wanted - current) > GROSS_LOG_WEIGHT_SD else AIMED_LOG_WEIGHT_SD
-        while _spread(wanted - current) > enough or not climbed:
+        error = _spread(wanted - current) if usable.all() else max(_spread(wanted - current), MOST_LOG_WEIGHT_SD * 2)
+        # After so gross an error the draws say little of the posterior: go a little finer, and sample again.
+        gross, failed = error > GROSS_LOG_WEIGHT_SD, error > MOST_LOG_WEIGHT_SD
+        highest = self._tiers.max() + 2 if gross else len(ROWS)
+        if self._adapted:
+            self._node_error /= 1 + failed
+        elif not gross:
+            self._tiers[:] = 0
+        self._adapted = True
+        while True:
             tick()
-            if self._priors.layout.model.hazard and self._level + 1 < len(HAZARD_MEANS):
-                finer = self._at(data := self._data(self._rule, self._level + 1, exact.x), exact.x)
-                if _spread(finer - current) > min(AIMED_LOG_WEIGHT_SD / 2, _spread(wanted - finer)):
-                    self.data, self._level, current, climbed = data, self._level + 1, finer, True
-                    continue
-            if self._step + 1 == len(LADDER):
-                return climbed and _spread(wanted - current) <= MOST_LOG_WEIGHT_SD
-            self._step += 1
-            self._rule = self._lay_rule(LADDER[self._step], exact)
-            self.data, climbed = self._data(self._rule, self._level, exact.x), True
-            current = self._at(self.data, exact.x)
-        return True
+            error, of_nodes = self._lay(exact, wanted, highest)
+            if error <= (np.inf if gross else AIMED_LOG_WEIGHT_SD) and not (failed and self._dials() == before):
+                return True
+            if not self._tighten(nodes_first=of_nodes > error / 2):
+                return error <= MOST_LOG_WEIGHT_SD and not (failed and self._dials() == before)
 
-    def drop_needless_nodes(self, exact: Exact) -> None:
-        """Where people's answers pin their alphas down, two or three nodes serve. Tried only once."""
-        rung = LADDER[self._step]
-        if rung.even or self._dropped:
-            return
-        self._dropped, current = True, self._at(self.data, exact.x)
-        for nodes in (count for count in FEWER_NODES if count < rung.nodes):
-            rule = self._lay_rule(rung._replace(nodes=nodes), exact)
-            data = self._data(rule, self._level, exact.x)
-            if _spread(self._at(data, exact.x) - current) > HARMLESS_LOG_WEIGHT_SD:
-                return
-            self._rule, self.data = rule, data
+    def _dials(self) -> tuple[int, int, bytes]:
+        return int((self._weights > 0).sum()), self._level, self._tiers.tobytes()
+
+    def _tighten(self, nodes_first: bool) -> bool:
+        if not self._everyone and not (nodes_first and self._node_error > 4 * LEAST_NODE_ERROR):
+            self._rung += 1
+            self._weights = self._representatives()
+            return True
+        self._node_error /= 2
+        return self._node_error >= LEAST_NODE_ERROR
+
+    def _lay(self, exact: Exact, wanted: Floats, highest: int) -> tuple[float, float]:
+        """Give everyone their nodes, and the hazard its level. Returns the error that is left, and the nodes' own."""
+        self._laying = replace(self._laying, exact=exact)
+        self._tiers, of_nodes = self._laying.raised(self._tiers, self._weights, self._node_error, highest)
+        self._rule = self._laying.rule(self._tiers, self._weights)
+        error = self._take_best(self._level, exact.x, wanted)
+        while self._priors.layout.model.hazard and error > max(AIMED_LOG_WEIGHT_SD, 2 * of_nodes):
+            level, data = self._level, self.data
+            if level + 1 == len(HAZARD_MEANS):
+                break
+            finer = self._take_best(level + 1, exact.x, wanted)
+            if not (finer < 0.9 * error or self._everyone):  # the representatives are to blame
+                self._level, self.data = level, data
+                break
+            error = finer
+        return error, of_nodes
+
+    @property
+    def _everyone(self) -> bool:
+        return bool((self._weights == 1).all())
+
+    def _take_best(self, level: int, x: Floats, wanted: Floats) -> float:
+        """Far from the pilot its quadratic can do harm, so a rule for everyone is also tried without."""
+        data = self._data(level, x)
+        options = [data | remainder_data(), data] if self._everyone else [data]
+        errors = [_spread(wanted - self._at(each, x)) for each in options]
+        best = 0 if errors[0] <= AIMED_LOG_WEIGHT_SD / 2 else int(np.argmin(errors))
+        self.data, self._level = options[best], level
+        return errors[best]
 
     def _at(self, data: StanData, x: Floats) -> Floats:
         self._program.load(data | whitening_data(self._priors))
         return self._program.gradients(x)[0]
 
-    def _data(self, rule: Rule, level: int, x: Floats) -> StanData:
+    def _data(self, level: int, x: Floats) -> StanData:
         pilot, layout = self._pilot, self._priors.layout
-        rule = with_hazard_rule(layout.model, rule, pilot.parameters, level, layout.parameters(x, pilot.tau))
+        rule = with_hazard_rule(layout.model, self._rule, pilot.parameters, level, layout.parameters(x, pilot.tau))
         data = collapsed_data(self._priors, rule, pilot.parameters)
-        as_fine_as_pilot = rule.nodes.at.shape[1] >= PILOT_NODES and (not rule.hazard or level >= PILOT_HAZARD_LEVEL)
-        if len(rule.people) == len(self._people) and as_fine_as_pilot:
-            return data
         coarse = expand(self._program, self._priors, rule, pilot.likelihood.centre, pilot.tau)
         return data | remainder_data(pilot.likelihood, coarse) if np.isfinite(coarse.information).all() else data
 
-    def _lay_rule(self, rung: Rung, exact: Exact | None) -> Rule:
-        pilot, people, layout = self._pilot, self._people, self._priors.layout
-        if rung.even and exact is not None:
-            return even_rule(layout.model, people, exact.low, exact.high, rung.nodes)
-        rule = gauss_rule(layout.model, people, pilot.parameters, pilot.grids, rung.nodes)
-        total = rung.people_per_study * (layout.studies + 4)
-        if total > 0.8 * len(people):
-            return rule
-        chosen, weight = representatives(people, self._sizes, round(total))
-        nodes, log_weight = rule.nodes.rows(chosen), rule.log_weight[chosen]
-        return replace(rule, people=people[chosen], person_weight=weight, nodes=nodes, log_weight=log_weight)
+    def _representatives(self) -> Floats:
+        """How many people each stands for."""
+        count, total = len(self._people), PEOPLE_PER_STUDY[self._rung] * (self._priors.layout.studies + 4)
+        if total > 0.8 * count:
+            return np.ones(count)
+        chosen, weight = representatives(self._people, self._sizes, round(total))
+        return np.bincount(chosen, weight, count).astype(float)
 
     @cached_property
     def _sizes(self) -> Floats:

@@ -1,5 +1,6 @@
 """Which people, and which values of their effects, the Stan program sums over."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -26,21 +27,51 @@ class HazardRule(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
-    """A person's likelihood is taken as the weighted sum of their density at their nodes."""
+    """A person's likelihood is taken as the weighted sum of their density at their nodes.
+
+    One who needs more nodes than the rest has several rows, one after another.
+    """
 
     people: People
-    person_weight: Floats
+    person_weight: Floats  # how many a person stands for; 0 after their first row
     nodes: Nodes
     log_weight: Floats
+    log_mass: Floats  # the weight times the density, at the values that the rule was laid for
     hazard: HazardRule | None = None
+
+    @classmethod
+    def in_rows(cls, parts: Sequence["Rule"], width: int) -> "Rule":
+        """Join rules that each have one row a person, and a multiple of `width` nodes."""
+
+        def cut(arrays: Iterable[Floats]) -> Floats:
+            return np.concatenate([values.reshape(-1, width) for values in arrays])
+
+        rows = [part.log_weight.shape[1] // width for part in parts]
+        pairs = list(zip(parts, rows, strict=True))
+        return cls(
+            People.joined([part.people[np.repeat(np.arange(len(part.people)), count)] for part, count in pairs]),
+            np.concatenate([np.kron(part.person_weight, np.arange(count) == 0) for part, count in pairs]),
+            Nodes(*map(cut, zip(*(part.nodes for part in parts), strict=True))),
+            cut(part.log_weight for part in parts),
+            cut(part.log_mass for part in parts),
+        )
+
+    @property
+    def first_rows(self) -> Ints:
+        """Of each person, and then the number of rows."""
+        return np.r_[np.flatnonzero(self.person_weight), len(self.person_weight)]
+
+    def highest(self, values: Floats) -> Floats:
+        """For each row, the highest value in any of its person's."""
+        return np.repeat(np.fmax.reduceat(values.max(axis=1), self.first_rows[:-1]), np.diff(self.first_rows))
 
 
 def gauss_rule(model: DemandModel, people: People, at: Parameters, grids: list[Grid], count: int) -> Rule:
     """The Gauss rule of each person's own posterior: exact at `at`, and very accurate near it."""
     found = [_gauss_nodes(grid, count) for grid in grids]
     nodes = Nodes.of(model, people, by_person(grids, [nodes for nodes, _ in found]))
-    log_weight = by_person(grids, [log_mass for _, log_mass in found]) - log_density(model, people, at, nodes)
-    return Rule(people, np.ones(len(people)), nodes, log_weight)
+    log_mass = by_person(grids, [log_mass for _, log_mass in found])
+    return Rule(people, np.ones(len(people)), nodes, log_mass - log_density(model, people, at, nodes), log_mass)
 
 
 def _gauss_nodes(grid: Grid, count: int) -> tuple[Floats, Floats]:
@@ -59,11 +90,11 @@ def _gauss_nodes(grid: Grid, count: int) -> tuple[Floats, Floats]:
     return nodes, np.log(np.maximum(vectors[:, 0] ** 2, 1e-300)) + log_total
 
 
-def even_rule(model: DemandModel, people: People, low: Floats, high: Floats, count: int) -> Rule:
-    """Evenly spaced nodes, for small data, where a person's posterior moves far between draws."""
-    log_step = np.log((high - low) / (count - 1))
+def even_rule(model: DemandModel, people: People, at: Parameters, low: Floats, high: Floats, count: int) -> Rule:
+    """Evenly spaced nodes, for people whose posterior moves far between draws."""
+    log_weight = np.repeat(np.log((high - low) / (count - 1))[:, None], count, axis=1)
     nodes = Nodes.of(model, people, np.linspace(low, high, count, axis=1))
-    return Rule(people, np.ones(len(people)), nodes, np.repeat(log_step[:, None], count, axis=1))
+    return Rule(people, np.ones(len(people)), nodes, log_weight, log_weight + log_density(model, people, at, nodes))
 
 
 def representatives(people: People, size: Floats, total: int) -> tuple[Ints, Floats]:
@@ -100,8 +131,7 @@ def with_hazard_rule(
     shift = people.covariates @ at.effects[:, Effect.STOPPING]
     middle = np.average(shift, weights=rule.person_weight)
     between_people = np.average((shift - middle) ** 2, weights=rule.person_weight) + 0.01
-    mass = rule.log_weight + log_density(model, people, at, rule.nodes)
-    matters = mass > mass.max(axis=1, keepdims=True) - 4 - level
+    matters = rule.log_mass > rule.highest(rule.log_mass)[:, None] - 4 - level
     offsets = np.abs(consumption_part(model, people, Own.of(people, at), rule.nodes).stopping_mean - middle)
     mean_sd = np.sqrt(at.covariance[0, 0] - chain.var_a + between_people)
     mean_reach, a_reach = max(offsets.max(where=matters, initial=0) / mean_sd, 3.5) + 0.3 * level, 4 + 0.4 * level

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from analysis.errors import FitError
+from analysis.naming import named_parameters
 from analysis.parameters import Parameters
 from analysis.person_posterior import log_likelihoods, relocate
 from analysis.results import Diagnostics, Dic, Integration, ParameterEstimate
@@ -16,7 +17,8 @@ from analysis.sample import Sample
 from analysis.summaries import finite
 from analysis.types import Floats
 from models_stan.diagnostics import estimate_parameters, judge, too_divergent
-from models_stan.integration import Exact, Likelihood, exact_at
+from models_stan.exact import Exact, exact_at
+from models_stan.integration import Likelihood
 from models_stan.layout import Layout
 from models_stan.pilot import find_pilot
 from models_stan.prior_table import PriorTable
@@ -28,6 +30,7 @@ from models_stan.whitening import spread_quantiles, whitening_data
 Progress = Callable[[str, float], None]
 
 TRIAL_DRAWS = 20
+USABLE_WARM_UP = 1  # the error of the likelihood, as a log weight's SD, under which a warm-up still serves
 FIRST_STEP_SIZE = 0.5
 SLOW_MIXING = 0.05  # effective draws per draw
 
@@ -100,22 +103,25 @@ class _Run:
     def _collapsed_attempts(self) -> Generator[Sampled, None, bool]:
         """Ends with False if no integration is accurate enough."""
         likelihood = Likelihood(self.program, self.priors, self.people, self.pilot, self.quantiles)
+        tick = partial(self.report, "refining the integration", 0.2)
         while True:
-            trial = chains = self._warm_up(likelihood.data, person_scores=0)
-            exact = self._exact(trial, "warming up", 0.2, share=0.4)
-            if (integration := likelihood.check(exact, _log_likelihood(trial))).passed:
-                likelihood.drop_needless_nodes(exact)
-                self._load(likelihood.data)
-                for chains in self._longer(trial):
-                    exact = self._exact(chains, "checking convergence", 0.8)
-                    integration = likelihood.check(exact, _log_likelihood(chains))
-                    yield (sampled := self._assess(chains, exact, integration))
-                    if self._take_more_care(sampled.diagnostics) or not integration.passed:
-                        break
-                else:
-                    return True
-            tick = partial(self.report, "refining the integration", 0.2)
-            if not (integration.passed or likelihood.refine(exact, _log_likelihood(chains), tick)):
+            trial = self._warm_up(likelihood.data, person_scores=0)
+            exact = self._exact(trial, "warming up", 0.2, share=0.6)
+            error = likelihood.check(exact, _log_likelihood(trial)).log_weight_sd
+            if not likelihood.adapt(exact, _log_likelihood(trial), tick):
+                return False
+            if error is None or error > USABLE_WARM_UP:
+                continue
+            self._load(likelihood.data)
+            for chains in self._longer(trial):
+                exact = self._exact(chains, "checking convergence", 0.8)
+                integration = likelihood.check(exact, _log_likelihood(chains))
+                yield (sampled := self._assess(chains, exact, integration))
+                if self._take_more_care(sampled.diagnostics) or not integration.passed:
+                    break
+            else:
+                return True
+            if not (integration.passed or likelihood.adapt(exact, _log_likelihood(chains), tick)):
                 return False
 
     def _direct_attempts(self) -> Iterator[Sampled]:
@@ -164,11 +170,11 @@ class _Run:
             yield (chains := chains.followed_by(after(chains, more, "sampling more", 0.85, 0.05)))
 
     def _exact(self, chains: Chains, stage: str, done: float, share: float = 1) -> Exact:
-        return exact_at(self.priors, self.pilot, chains.pooled("x"), lambda: self.report(stage, done), share)
+        return exact_at(self.layout, self.pilot, chains.pooled("x"), lambda: self.report(stage, done), share)
 
     def _assess(self, chains: Chains, exact: Exact, integration: Integration | None) -> Sampled:
         count, draws = self.spec.sampler.chains, self.layout.parameters(chains.pooled("x"), chains.pooled("tau"))
-        estimates = estimate_parameters(self.layout.model, draws, count, self.spec.interval)
+        estimates = estimate_parameters(list(named_parameters(self.layout.model, draws)), count, self.spec.interval)
         kept = [name for name in chains.variables if name.endswith("__") or name == "log_likelihood"]
         statistics = {name: chains.variables[name][..., 0] for name in sorted(kept)}
         diagnostics = judge(estimates, int(statistics["divergent__"].sum()), count, len(draws), integration)

@@ -14,7 +14,6 @@ from analysis.person_posterior import (
     breakpoint_bounds,
     by_person,
     consumption_part,
-    log_density,
 )
 from analysis.types import Floats, Ints
 from models_stan.prior_table import PriorTable
@@ -26,12 +25,14 @@ from models_stan.quadrature import HazardRule, Rule
 def collapsed_data(priors: PriorTable, rule: Rule, at: Parameters) -> StanData:
     """Scaled so that nothing underflows near `at`."""
     model, people, nodes = priors.layout.model, rule.people, rule.nodes
-    peak = (rule.log_weight + consumption_part(model, people, Own.of(people, at), nodes).log_density).max(axis=1)
+    peak = rule.highest(rule.log_weight + consumption_part(model, people, Own.of(people, at), nodes).log_density)
     constant = -0.5 * (people.purchases + 1) * np.log(2 * np.pi)
     # Stan's sum over nodes leaves out the factors that are the same at every node.
     offset = peak - constant + people.purchases * np.log(at.sigma)
     data = {
         "Q": nodes.at.shape[1],
+        "H": len(rule.first_rows) - 1,
+        "first_row": rule.first_rows + 1,
         "person_weight": rule.person_weight,
         "nodes": nodes.at,
         "log_weight": rule.log_weight - offset[:, None],
@@ -43,7 +44,7 @@ def collapsed_data(priors: PriorTable, rule: Rule, at: Parameters) -> StanData:
     if rule.hazard:
         stopping = _pattern_data(model, people, rule.hazard)
     else:
-        likeliest = (rule.log_weight + log_density(model, people, at, nodes)).argmax(axis=1)
+        likeliest = rule.log_mass.argmax(axis=1)
         stopping = _interval_data(model, people, at, nodes.at[np.arange(len(people)), likeliest])
     return _common_data(priors, people) | _NO_PATTERNS | data | stopping | remainder_data()
 

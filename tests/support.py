@@ -82,7 +82,8 @@ def dataset(content, name=None, **mapping):
 
 def fit(*contents, **spec):
     datasets = [dataset(content) for content in contents]
-    return run_locally(Context(validated(Spec, spec), lambda: datasets, lambda *_: None, time.time() + 900))
+    wanted = validated(Spec, spec)
+    return run_locally(Context(wanted, lambda: datasets, lambda *_: None, time.time() + wanted.deadline_seconds))
 
 
 def posterior(outcome):

@@ -1,6 +1,7 @@
 """Classic fits of a pool of datasets: its people, and its groups."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -110,12 +111,9 @@ def _groups(sample: ClassicSample, spec: ClassicSpec, k: float | None) -> list[C
         for index, (_, _, inside) in enumerate(members)
     )
     means = answers.group_by("series", "price").agg(pl.mean("quantity")).sort("series", "price")
+    points = pl.concat([means, answers.with_columns(pl.col("series") + len(members))])
+    curves = fit_curves(series_of(points, 2 * len(members), spec.equation, pooled=True), k, spec.interval)
     return [
         ClassicGroup(group=name, method=method, participants=size, **row)
-        for method, points in {"mean": means, "pooled": answers}.items()
-        for (name, size, _), row in zip(
-            members,
-            fit_curves(series_of(points, len(members), spec.equation, method == "pooled"), k, spec.interval).to_dicts(),
-            strict=True,
-        )
+        for (method, (name, size, _)), row in zip(product(["mean", "pooled"], members), curves.to_dicts(), strict=True)
     ]

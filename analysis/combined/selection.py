@@ -69,17 +69,7 @@ def choose_rows(datasets: list[Dataset], spec: CombinedSpec, only: list[str] | N
 def _pool_tables(datasets: list[Dataset]) -> Pool:
     if not datasets:
         raise InputError("A fit of the combined model needs at least one dataset.", field="datasets")
-    for index, dataset in enumerate(datasets):
-        if dataset.kind != "table":
-            raise InputError(
-                "The combined model needs a plain table, and this dataset is a purchase task. "
-                "Send the file again with kind=table.",
-                field=f"datasets.{index}",
-            )
-    # A table is stored as a purchase task with no answers, and is pooled as one.
-    return pool(
-        [replace(each, series=each.series.with_row_index("place", 1), kind="purchase_task") for each in datasets]
-    )
+    return pool([replace(each, series=each.series.with_row_index("place", 1)) for each in datasets], "table")
 
 
 def _id_column(pooled: Pool) -> str | None:

@@ -68,7 +68,7 @@ def read_table(data: bytes, mapping: Mapping, name: str | None) -> tuple[Dataset
     )
     worked_out = {"id": roles.id, "study": roles.study, "decimal": style.decimal, "sheet": sheet.about.get("sheet")}
     reading = reading_of(dataset, name, sheet, table, "long", mapping.model_copy(update=worked_out), dropped, notes)
-    return dataset, _describe(dataset, reading, person, table.rows)
+    return dataset, describe_table(dataset, reading, person, table.rows)
 
 
 def _refuse_task_fields(mapping: Mapping) -> None:
@@ -100,7 +100,7 @@ def _number_style(table: Table, roles: Roles, mapping: Mapping, point_is_decimal
     return NumberStyle.of(numeric, mapping.decimal, point_is_decimal)
 
 
-def _describe(dataset: Dataset, reading: Reading, person: pl.Series, rows: pl.Series) -> TableReport:
+def describe_table(dataset: Dataset, reading: Reading, person: pl.Series, rows: pl.Series) -> TableReport:
     sizes, columns, warnings = person.unique_counts().to_numpy(), [], []
     for name, values in dataset.covariates.items():
         text = _text_among_numbers(values) if name != reading.mapping.id else pl.Series([], dtype=pl.UInt32)

@@ -7,7 +7,7 @@ from analysis.dataset import long_form
 from analysis.posterior import Posterior
 from analysis.results import CheckedCurve, Checks, StudyCheck
 from analysis.sample import Sample
-from analysis.simulate import draw_answers
+from analysis.simulate import draw_curves
 from analysis.summaries import band, finite
 from analysis.types import Bools, Floats, Ints
 
@@ -20,21 +20,22 @@ def check_fit(sample: Sample, posterior: Posterior) -> Checks:
     model, random = sample.model, np.random.default_rng([sample.spec.seed, 2])
     limit = -ndtri(FALSE_ALARMS / 2 / sum(2 * len(study.prices) for study in model.studies))
     draws, studies = [posterior.draws[draw] for draw in posterior.thinned(REPLICATES)], []
+    noise = np.array([draw.sigma for draw in draws])
     for index, study in enumerate(model.studies):
         answers, asked = _answers(sample, index)
         covariates = sample.people.covariates[sample.people.study == index]
-        share, log_mean = _statistics(answers, asked)
-        shares, log_means = np.swapaxes(
-            [_statistics(draw_answers(model, draw, index, covariates, random, asked), asked) for draw in draws], 0, 1
-        )
-        people, buyers, interval = asked.sum(axis=0), (answers > 0).sum(axis=0), posterior.header.interval
+        share, log_mean, buyers = _statistics(answers == 0, np.log(np.where(answers > 0, answers, 1)), asked)
+        replicates = (draw_curves(model, draw, index, covariates, random, asked) for draw in draws)
+        shares, log_means, counts = np.swapaxes([_statistics(*each, asked) for each in replicates], 0, 1)
+        log_means += random.normal(0, noise[:, None] / np.sqrt(np.maximum(counts, 1)))
+        people, interval = asked.sum(axis=0), posterior.header.interval
         # On this scale a share's spread is never less than its sampling error, even where nobody stops.
         even = _scores(np.arcsin(np.sqrt(share)), np.arcsin(np.sqrt(shares)), 0.5 / np.sqrt(np.maximum(people, 1)))
         stopped = _curve(people, share, shares, np.abs(even) > limit, interval)
         # A replicate in which nobody is left says nothing of how much buyers buy.
         log_means = _with_gaps_filled(log_means)
         far = np.abs(_scores(log_mean, log_means, 0)) > limit
-        consumption = _curve(buyers, np.exp(log_mean), np.exp(log_means), far, interval)
+        consumption = _curve(buyers.astype(int), np.exp(log_mean), np.exp(log_means), far, interval)
         passed = not any(stopped.disagrees + consumption.disagrees)
         studies.append(
             StudyCheck(study=study.name, passed=passed, prices=study.prices, stopped=stopped, consumption=consumption)
@@ -59,15 +60,19 @@ def _answers(sample: Sample, study: int) -> tuple[Floats, Bools]:
     last = np.zeros(len(people))
     np.maximum.at(last, series, price)
     # Those whose task ended at their first zero would have been asked the rest.
-    return answers, asked | (last == people.first_zero)[:, None] & (answers == 0)
+    return answers, asked & ~np.isnan(answers) | (last == people.first_zero)[:, None] & (answers == 0)
 
 
-def _statistics(answers: Floats, asked: Bools) -> tuple[Floats, Floats]:
-    """The share stopped, and the mean log quantity of those who buy."""
-    buying = asked & (answers > 0)
-    logs = np.minimum(np.log(np.where(buying, answers, 1)), LARGEST_LOG)
+def _statistics(stopped: Bools, logs: Floats, asked: Bools) -> tuple[Floats, Floats, Floats]:
+    """The share stopped, the mean log quantity of those who buy, and their number."""
+    buying, ones = (asked & ~stopped).astype(float), np.ones(len(asked))
+    buyers = ones @ buying
     with np.errstate(invalid="ignore"):
-        return (asked & (answers == 0)).sum(axis=0) / asked.sum(axis=0), logs.sum(axis=0) / buying.sum(axis=0)
+        return (
+            1 - buyers / (ones @ asked),
+            np.einsum("pj,pj->j", np.minimum(logs, LARGEST_LOG), buying) / buyers,
+            buyers,
+        )
 
 
 def _with_gaps_filled(replicates: Floats) -> Floats:

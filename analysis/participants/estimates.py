@@ -1,8 +1,10 @@
 """From people's answers and a posterior to each person's indices, curves and flags."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,7 @@ from analysis.people import People
 from analysis.person_posterior import Own, locate
 from analysis.posterior import Posterior
 from analysis.summaries import band
-from analysis.types import Floats
+from analysis.types import Floats, Ints
 
 INDICES = ("intensity", "alpha", "pmax", "omax", "breakpoint")
 STATISTICS = ("mean", "sd", "median", "lower", "upper", "percentile")
@@ -43,17 +45,23 @@ class Estimator:
         return draws[self.posterior.thinned(MOST_DRAWS if self.new_study else count)]
 
     def estimate(
-        self, people: People, ranges: Floats, in_fit: bool = False, prices: Sequence[float] = ()
+        self,
+        people: People,
+        ranges: Floats,
+        in_fit: bool = False,
+        prices: Sequence[float] = (),
+        threads: Executor | None = None,
     ) -> tuple[list[Document], Floats]:
         """Also their log likelihood in each of `draws`. `ranges` holds each one's lowest and highest price asked."""
-        documents, log_likelihoods = [], []
-        order = np.argsort(people.pattern, kind="stable")  # alike people share work
-        for block in np.split(order, range(PEOPLE_AT_ONCE, len(order), PEOPLE_AT_ONCE)):
+
+        def of(block: Ints) -> tuple[list[Document], Floats]:
             with np.errstate(over="ignore", invalid="ignore", divide="ignore"):  # what is not finite becomes null
-                found, log_likelihood = self._estimate(people[block], ranges[block], in_fit, np.array(prices, float))
-            documents += found
-            log_likelihoods.append(log_likelihood)
-        back = np.argsort(order)
+                return self._estimate(people[block], ranges[block], in_fit, np.array(prices, float))
+
+        order = np.argsort(people.pattern, kind="stable")  # alike people share work
+        blocks = np.array_split(order, -(-len(order) // PEOPLE_AT_ONCE))
+        found, log_likelihoods = zip(*(threads.map(of, blocks) if threads else map(of, blocks)), strict=True)
+        documents, back = list(chain(*found)), np.argsort(order)
         return [documents[at] for at in back], np.concatenate(log_likelihoods)[back]
 
     def _estimate(self, people: People, ranges: Floats, in_fit: bool, prices: Floats) -> tuple[list[Document], Floats]:

@@ -103,7 +103,9 @@ def assert_all_match_brute_force(point, answers, program, tmp_path, values_of_a=
     assert log_likelihoods(locate(model, person, parameters))[0] == pytest.approx(expected, abs=1e-3)
     # An even rule owes nothing to NumPy's density, as a Gauss rule would.
     reach = np.array([11 * parameters.covariance[2, 2] ** 0.5])
-    rule = even_rule(model, person, parameters.studies[1, -2] - reach, parameters.studies[1, -2] + reach, 1500)
+    rule = even_rule(
+        model, person, parameters, parameters.studies[1, -2] - reach, parameters.studies[1, -2] + reach, 1500
+    )
     rule = replace(rule, hazard=HazardRule(values_of_a, 21, 8, 9) if model.hazard else None)
     assert stan_log_likelihood(program, point, rule, tmp_path) == pytest.approx(expected, abs=1e-4)
 

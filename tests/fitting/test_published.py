@@ -64,7 +64,7 @@ def test_where_no_integration_serves_direct_sampling_finds_the_same_posterior(pr
     design = truth(sizes=(60,)) if preset == "default" else published_truth(sizes=(60,), values={"alpha0": 1.5})
     table, spec = simulate(design)[0], {"preset": preset, "sampler": {"draws": 1500}}
     collapsed = fit(table, **spec).result
-    monkeypatch.setattr(integration, "LADDER", integration.LADDER[:6])
+    monkeypatch.setattr(integration, "AIMED_LOG_WEIGHT_SD", 0)
     monkeypatch.setattr(integration, "MOST_LOG_WEIGHT_SD", 0)
     direct = fit(table, **spec).result
     assert [(each["diagnostics"]["method"], each["diagnostics"]["converged"]) for each in (collapsed, direct)] == [

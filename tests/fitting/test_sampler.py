@@ -14,11 +14,10 @@ from analysis.results import Integration, ParameterEstimate
 from analysis.sample import prepare
 from analysis.simulate import simulate
 from analysis.spec import DemandSpec
-from models_stan import integration
+from models_stan import integration, tiers
 from models_stan.diagnostics import judge
-from models_stan.integration import Rung
 from models_stan.sampler import sample_posterior
-from tests.support import dataset, fit, posterior, truth
+from tests.support import dataset, fit, posterior, shared, truth
 
 
 def test_known_values_are_recovered_when_representatives_stand_in():
@@ -42,7 +41,7 @@ def table():
 
 
 def test_too_coarse_a_rule_is_noticed_and_refined(table, monkeypatch):
-    monkeypatch.setattr(integration, "LADDER", [Rung(2)] * 6 + [Rung(80, even=True)])
+    monkeypatch.setattr(tiers.Tiers, "nodes", lambda _, tier: 2 if tier < len(tiers.GAUSS_ROWS) else 80)
     diagnostics = fit(table).result["diagnostics"]
     assert diagnostics["converged"]
     assert diagnostics["integration"]["nodes"] == 80
@@ -107,3 +106,11 @@ def test_the_verdict_turns_at_the_stated_limits(change, problem):
     verdict = judge(estimates, change.get("divergences", 2), 4, 2000, checked)
     assert verdict.converged == (problem is None)
     assert [problem in each for each in verdict.problems] == [True] * (problem is not None)
+
+
+def test_only_the_people_of_a_rare_level_get_more_nodes(monkeypatch):
+    rules, data = [], integration.collapsed_data
+    monkeypatch.setattr(integration, "collapsed_data", lambda *given: rules.append(given[1]) or data(*given))
+    assert fit(shared("data/demand/apt_full_long.csv"), covariates=["gender"]).converged
+    rows = np.diff(rules[-1].first_rows)
+    assert (rows.max() > 1, rows.mean() < 1.6) == (True, True)
