@@ -3924,6 +3924,7 @@ components:
         nodes:
           type: integer
           title: Nodes
+          description: The most that any one person has.
         participants_summed:
           type: integer
           title: Participants Summed

@@ -42,7 +42,7 @@ def value_axis(
         return quantity(name, axis=axis | {"tickCount": max(3, length // 55)}, scale={"zero": zero})
     margin = max((max(positive) / min(positive)) ** 0.04, 1.05)
     low, high = min(positive) / margin, max(positive) * margin
-    axis |= {"values": log_ticks(low, high, max(5, length // 34)), "labelOverlap": "greedy"}
+    axis |= {"values": log_ticks(low, high, min(max(5, length // 34), 14)), "labelOverlap": "greedy"}
     return quantity(name, axis=axis, scale={"type": "log", "domain": [low, high], "nice": False, "clamp": True})
 
 
@@ -81,7 +81,7 @@ class PriceAxis:
 
     def encoding(self) -> Chart:
         start = self._left(1.4 * self._gap if self.free else MARGIN)
-        ticks = log_ticks(self.low / 1.02, self.high * 1.02, max(3, self.width // 42))
+        ticks = log_ticks(self.low / 1.02, self.high * 1.02, min(max(3, self.width // 42), 14))
         axis = {
             "title": self.title,
             "titleLimit": self.width + 40,

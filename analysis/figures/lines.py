@@ -148,7 +148,13 @@ def by_study(rows: list[dict[str, Any]], layers: list[Chart], axis: PriceAxis, v
         "labelLimit": axis.width,
     }
     return {
-        "title": {"text": values.title, "orient": "left", "anchor": "middle", "fontWeight": "normal"},
+        "title": {
+            "text": values.title,
+            "orient": "left",
+            "anchor": "middle",
+            "frame": "bounds",
+            "fontWeight": "normal",
+        },
         "data": {"values": [row | {"order": order[row["name"]]} for row in rows]},
         "facet": {"field": "name", "type": "nominal", "sort": {"field": "order", "op": "min"}, "header": header},
         "spec": {"layer": [*layers, *axis.break_marks()], "width": axis.width, "height": small_height(axis)},

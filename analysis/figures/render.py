@@ -1,5 +1,6 @@
 """From a spec to a file, with no browser and no network. Each call holds Python's global lock until it ends."""
 
+import re
 from typing import Literal
 
 from analysis.figures.style import Chart
@@ -13,9 +14,13 @@ def render(spec: Chart, picture: Picture, dpi: int = 300) -> bytes:
     import vl_convert  # slow to load
 
     svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-    if picture == "png":
-        return vl_convert.svg_to_png(svg, scale=POINTS_PER_PIXEL, ppi=dpi)
-    return vl_convert.svg_to_pdf(svg, scale=POINTS_PER_PIXEL) if picture == "pdf" else svg.encode()
+    if picture == "svg":
+        return svg.encode()
+    # The converter takes a pixel for a point. The view box scales the drawing to the smaller size.
+    svg = re.sub(
+        r' (width|height)="([\d.]+)"', lambda size: f' {size[1]}="{float(size[2]) * POINTS_PER_PIXEL}"', svg, count=2
+    )
+    return vl_convert.svg_to_png(svg, ppi=dpi) if picture == "png" else vl_convert.svg_to_pdf(svg)
 
 
 def vega_scripts() -> bytes:

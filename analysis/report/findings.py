@@ -46,7 +46,7 @@ def _chains(found: Diagnostics | ChainCheck) -> str:
     return (
         f"R-hat, which is 1 where the chains agree, is at most {Styled(found.max_r_hat, '.3f')} (limit 1.01). "
         f"The {found.draws:,} draws are worth at least {least:,.0f} independent ones for every parameter (400 are "
-        f"needed). The sampler lost its way in {counted(found.divergences, 'divergent draw')} (limit 1 in 1,000)."
+        f"needed). Divergent draws, in which the sampler lost its way: {found.divergences:,} (limit 1 in 1,000)."
     )
 
 

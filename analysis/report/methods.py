@@ -130,8 +130,8 @@ def _estimation(result: DemandResult | TwoStepResult | SensitivityResult) -> Ite
     elif isinstance(result, TwoStepResult):
         estimator = {"reml": "REML", "dersimonian_laird": "DerSimonian-Laird"}[result.spec.estimator]
         yield (
-            "We also fitted each study alone and pooled the estimates, with indices on the log scale, by random-effects "
-            f"meta-analysis ({estimator}{', with Hartung-Knapp intervals' * result.spec.hartung_knapp})."
+            "We also fitted each study alone and pooled the estimates, with indices on the log scale, by "
+            f"random-effects meta-analysis ({estimator}{', with Hartung-Knapp intervals' * result.spec.hartung_knapp})."
         )
     else:
         changes = {
@@ -191,7 +191,7 @@ def _simulation(result: SimulationResult) -> Iterator[str]:
     spec, studies = result.spec, result.spec.design.studies
     source = "fixed true values" if spec.truth else "true values drawn anew from the priors"
     yield (
-        f"We simulated {spec.replicates:,} data sets from the {spec.design.preset} two-part demand model with {source}, "
+        f"We simulated {spec.replicates:,} data sets from the {spec.design.preset} demand model with {source}, "
         f"each of {counted(sum(each.participants for each in studies), 'participant')} in "
         f"{counted(len(studies), 'study', 'studies')}, and fitted each with the model that made it. We report the bias "
         f"of the posterior mean and the coverage of {percent(spec.interval)} credible intervals, over all fits that "

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from analysis.figures.catalogue import FigureInfo, list_figures
-from analysis.figures.wording import UNCONVERGED
+from analysis.figures.wording import UNCONVERGED, joined
 from analysis.finished import FinishedFit
 from analysis.labels import counted
 from analysis.report.findings import convergence, findings
@@ -59,7 +59,8 @@ def _summary(document: dict[str, Any]) -> str:
         return counted(document["spec"]["replicates"], "replicate")
     counts = [counted(count, noun.removesuffix("s")) for noun, count in document["ledger"]["used"].items()]
     studies = [counted(len(document["studies"]), "study", "studies")] if "studies" in document else []
-    return ", ".join(studies + counts)
+    covariates = joined(each["name"] for each in document["spec"].get("covariates", []))
+    return ", ".join(studies + counts) + f"; with {covariates}" * bool(covariates)
 
 
 def _cautions(document: dict[str, Any]) -> Iterable[str]:

@@ -1,0 +1,12 @@
+"""A client for a demandpool service.
+
+with Client("http://127.0.0.1:8000", key) as client:
+    fit = client.fit(client.upload(frame, name="pilot"), covariates=["male"])
+    fit.curves(level="population", prices=[0, 0.5, 1])
+"""
+
+from demandpool_client.client import Client, Dataset
+from demandpool_client.connection import DemandpoolError, UnconvergedError, UnconvergedWarning
+from demandpool_client.fit import Fit
+
+__all__ = ["Client", "Dataset", "DemandpoolError", "Fit", "UnconvergedError", "UnconvergedWarning"]

@@ -55,7 +55,7 @@ export function figureControls({ result }, figures) {
   const [{ options, names }] = figures, takes = (option) => options.includes(option), controls = [];
   const subgroups = takes("by") ? subgroupControl(result) : null;
   if (takes("level")) {
-    controls.push(placeControl(result, [["Population and studies", {}], ["Each study, with bands", { level: "study" }]]));
+    controls.push(placeControl(result, [["All together", {}], ["Each study apart", { level: "study" }]]));
   } else if (takes("study") && result.studies.length > 1) {
     controls.push(simple("study", "Study", select([["", "All"], ...result.studies.map((each) => each.name)])));
   }
@@ -63,7 +63,7 @@ export function figureControls({ result }, figures) {
   if (Object.keys(names).length) controls.push(simple("name", "Show", select([["", "The main ones"], ...Object.entries(names)])));
   // A study's parameters do not depend on the covariates, though its indices do.
   if (takes("covariate") && figures[0].name !== "forest") controls.push(covariateControls(result, subgroups?.input));
-  if (takes("max_price")) controls.push(simple("max_price", "Up to price", numberInput({ min: 0, placeholder: "The top one asked" })));
+  if (takes("max_price")) controls.push(simple("max_price", "Up to price", numberInput({ min: 0, placeholder: "All asked" })));
   const all = together(controls);
   return {
     elements: all.elements,

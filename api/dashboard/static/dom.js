@@ -84,17 +84,17 @@ export function loader(holder, make) {
 }
 
 export function table({ title, columns, rows, numeric = [], notes = [] }, ...below) {
-  const kind = (at) => (numeric[at] ? "number" : null);
+  const kinds = columns.map((_, at) => (numeric[at] ? "number" : rows.some((cells) => cells[at]?.length > 19) ? "words" : null));
   // An estimate breaks only between its value and its interval.
   const parts = (cell, at) =>
     numeric[at] && typeof cell === "string" ? cell.split(/ (?=\()/).map((part) => [h("span", {}, part), " "]) : cell;
   const row = ([first, ...cells]) =>
-    h("tr", {}, h("th", { scope: "row" }, first), cells.map((cell, at) => h("td", { class: kind(at + 1) }, parts(cell, at + 1))));
+    h("tr", {}, h("th", { scope: "row" }, first), cells.map((cell, at) => h("td", { class: kinds[at + 1] }, parts(cell, at + 1))));
   return h("section", { class: "card" },
     h("h2", {}, title),
     h("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": title },
       h("table", {},
-        h("thead", {}, h("tr", {}, columns.map((name, at) => h("th", { scope: "col", class: kind(at) }, name)))),
+        h("thead", {}, h("tr", {}, columns.map((name, at) => h("th", { scope: "col", class: kinds[at] }, name)))),
         h("tbody", {}, rows.map(row)))),
     paragraphs(notes, "note"),
     below);

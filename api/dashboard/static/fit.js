@@ -73,7 +73,7 @@ function downloadTab(fit) {
   const files = [
     ["Report", "One page with the tables, figures, diagnostics and methods.", "report"],
     ["Tables", "All tables in one Excel workbook, unrounded.", "tables", { format: "xlsx" }],
-    ["Bundle", "With your data file, `demandpool fit FILE --spec bundle.zip` repeats the fit.", "bundle"],
+    ["Bundle", "Repeats the fit with your data file: demandpool fit FILE --spec bundle.zip", "bundle"],
     fit.report.kind === "demand" && ["Draws", "Every posterior draw, for ArviZ.", "draws"],
     fit.hasPeople && ["Participants", "Each person's estimates, as CSV. These are personal data.", "participants", { format: "csv" }],
   ];

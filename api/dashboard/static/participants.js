@@ -11,12 +11,19 @@ const remarks = (...texts) => texts.filter(Boolean).join("; ");
 const BEYOND = { pmax: "pmax_at_edge", omax: "pmax_at_edge", breakpoint: "breakpoint_beyond_prices" };
 const outlyingRow = (row) => `row ${row.row} is outlying (outcome ${row.outcome}, adjusted p ${pValue(row.p_adjusted)})`;
 
+/** A breakpoint far above every price is no number to quote. */
+function personIndex(person, name, result) {
+  const top = Math.max(...person.prices, result.studies.find((each) => each.name === person.study).prices.at(-1));
+  if (name === "breakpoint" && person.breakpoint?.lower > top) return `above ${top}*`;
+  return estimate(person[name]) + (person[BEYOND[name]] ? "*" : "");
+}
+
 const KINDS = {
   demand: {
     columns: INDICES.map(([, label]) => label),
-    cells: (person) => INDICES.map(([name]) => estimate(person[name]) + (person[BEYOND[name]] ? "*" : "")),
+    cells: (person, result) => INDICES.map(([name]) => personIndex(person, name, result)),
     remark: (person) => remarks(person.reason, person.outlying && "outlying",
-      person.outlying_prices.length && `outlying answer at ${person.outlying_prices.join(", ")}`),
+      person.outlying_prices.length && `outlying answers: ${person.outlying_prices.length}`),
     notes: ["Posterior medians with credible intervals. * Lies at or beyond the end of the prices asked."],
     figures: [["estimates", INDICES], ["shrinkage", INDICES.filter(([name]) => ["intensity", "omax"].includes(name))]],
   },
@@ -56,7 +63,7 @@ export function participantsTab(fit) {
     const choose = (person) => () => showCurve(person).focus();
     const rows = people.map((person) => [
       result.kind === "demand" ? link(person.id, choose(person), { "aria-label": `Curve of ${person.id}, ${person.study}` }) : person.id,
-      person.study, ...kind.cells(person), kind.remark(person),
+      person.study, ...kind.cells(person, result), kind.remark(person),
     ]);
     const numeric = [false, false, ...kind.columns.map(() => true)];
     const notes = people.length ? kind.notes : ["Nobody."];

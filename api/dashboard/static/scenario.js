@@ -15,6 +15,8 @@ const OUTCOMES = {
   expenditure: "A typical buyer's spending",
 };
 
+const withSign = (write) => (value) => (value > 0 ? "+" : "") + write(value);
+
 /** Round prices, evenly spread on a log scale over those asked. */
 function stops(result) {
   const asked = result.studies.flatMap((each) => each.prices), positive = asked.filter((price) => price > 0);
@@ -43,7 +45,7 @@ function scenarioView(found, interval) {
   const who = Object.entries(found.setting.given).map(([name, value]) => `${name} = ${value}`).join(", ");
   const rows = Object.entries(OUTCOMES).filter(([name]) => found[name]).map(([name, label]) => {
     const { before, after, difference, relative } = found[name], write = name === "stopped" ? percent : number;
-    const change = name === "stopped" ? `${estimate(difference, points)} points` : estimate(relative, percent);
+    const change = name === "stopped" ? `${estimate(difference, withSign(points))} points` : estimate(relative, withSign(percent));
     return [label, change, estimate(before, write), estimate(after, write)];
   });
   const cut = (price, whose) => price && (price.reason ??

@@ -1,0 +1,81 @@
+"""The Python client, against the real service."""
+
+import re
+
+import pandas as pd
+import polars as pl
+import pytest
+
+from demandpool_client import Client, DemandpoolError, UnconvergedError, UnconvergedWarning
+from tests.service.harness import KEY, LONG_SPEC
+from tests.support import EXAMPLE, ROOT, find
+
+
+@pytest.fixture(scope="module")
+def lab(service):
+    with Client(f"http://127.0.0.1:{service.port}/", KEY) as opened:
+        yield opened
+
+
+def test_files_and_frames_give_the_same_data(lab, client):
+    long = pd.read_csv(EXAMPLE).query("study == 'clinic'")
+    wide = long.pivot(index=["study", "id", "male"], columns="price", values="consumption")
+    stored = [lab.upload(frame) for frame in (long, wide, pl.read_csv(EXAMPLE).filter(study="clinic"))]
+    assert len({client.get(f"/v1/datasets/{each.id}").json()["digest"] for each in stored}) == 1
+    assert stored[1].studies["participants"].tolist() == [70]
+    lab.delete(stored[0])
+    assert client.get(f"/v1/datasets/{stored[0].id}").status_code == 404
+
+
+def test_frames_hold_what_the_api_answers(lab, client, example, finished, capsys):
+    fit = lab.fit(example, covariates=["male"])
+    assert (fit.id, "100% succeeded" in capsys.readouterr().err) == (finished["id"], True)
+    curves = fit.curves(study="clinic", prices=[0, 9], covariates={"male": 1}).query("curve == 'stopped'")
+    (served,) = client.get(f"{finished['result']}/curves?study=clinic&prices=0,9&covariate=male:1").json()["curves"]
+    assert (curves["upper"].tolist(), curves["beyond_prices"].tolist()) == (served["stopped"]["upper"], [False, True])
+    omax = fit.indices(level="population").set_index("name").loc["omax", "median"]
+    assert omax == find(fit.result()["indices"], name="omax", level="population")["median"]
+    assert omax == fit.forest("omax").query("level == 'population'")["median"].item()
+    men = fit.contrast("intensity", covariates={"male": 1}, versus_covariates={"male": 0})["ratio_median"].item()
+    assert men == pytest.approx(2.718282 ** fit.parameters().query("name == 'gamma_x'")["median"].item(), rel=1e-4)
+    assert fit.scenarios(0.5, 1, by="male")["setting_given_male"].tolist() == [0, 1]
+    assert len(fit.participants()) == 300
+    person = {"prices": [0, 1, 2], "quantities": [9, 4, 0], "covariates": {"male": 0}}
+    assert 1 < fit.score([person])["breakpoint_median"].item() < 2
+    assert fit.id in lab.fits()["id"].tolist()
+
+
+def test_the_manuals_example_runs(service, finished, tmp_path, monkeypatch):
+    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/client.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "examples").symlink_to(EXAMPLE.parent)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DEMANDPOOL_URL", f"http://127.0.0.1:{service.port}")
+    monkeypatch.setenv("DEMANDPOOL_API_KEY", KEY)
+    exec(code, {})
+    assert ((tmp_path / "demand.pdf").read_bytes()[:4], "Methods" in (tmp_path / "report.html").read_text()) == (
+        b"%PDF",
+        True,
+    )
+
+
+def test_an_unconverged_fit_is_withheld_or_warned_of(lab, example):
+    brief = {"chains": 2, "draws": 50, "max_draws": 50}
+    fit = lab.fit(example, progress=False, preset="published", where={"study": "campus"}, sampler=brief)
+    with pytest.raises(UnconvergedError):
+        fit.indices()
+    with pytest.warns(UnconvergedWarning):
+        means = lab.open(fit.id, allow_unconverged=True).curves().query("curve == 'mean_consumption'")
+    assert (means["median"].isna().all(), means["reason"].str.contains("normal alpha").all()) == (True, True)
+    assert len(means) == 20
+
+
+def test_errors_say_what_and_where(lab, example):
+    with pytest.raises(DemandpoolError, match="no column 'age'") as raised:
+        lab.fit(example, covariates=["age"])
+    assert raised.value.problem["field"].startswith("spec.covariates")
+    fit = lab.fit(example, wait=False, seed=9, **LONG_SPEC)
+    with pytest.raises(TimeoutError):
+        fit.wait(timeout=0, progress=False)
+    fit.cancel()
+    with pytest.raises(DemandpoolError, match="cancelled"):
+        fit.wait(progress=False)
