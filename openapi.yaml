@@ -2830,6 +2830,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '304':
           description: If-None-Match held this answer's ETag
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/fits/{fit_id}/participants/figures/{figure}:
     get:
       tags:
@@ -3006,6 +3012,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/datasets/{dataset_id}/observed:
     get:
       tags:
@@ -3119,6 +3131,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '404':
           description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: Request Entity Too Large
           content:
             application/problem+json:
               schema:
@@ -8820,7 +8838,7 @@ components:
           title: Statements
         diagnostics:
           $ref: '#/components/schemas/Verdict'
-          description: It has converged if every fit that gave draws has.
+          description: It has converged if every fit that could be made has.
         notes:
           items:
             type: string

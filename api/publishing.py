@@ -81,7 +81,7 @@ def _giving(*formats: str) -> dict[int | str, dict[str, Any]]:
     return {200: {"content": {MEDIA_TYPES[each]: {} for each in formats}}}
 
 
-PICTURES = _giving(*render.MEDIA_TYPES)
+PICTURES = _giving(*render.MEDIA_TYPES) | documented(413)
 
 
 def _file(content: bytes, name: str, ending: str) -> Response:

@@ -50,21 +50,20 @@ def _of_demand(fit: FinishedFit) -> dict[str, Figure]:
         if not (no_mean or (name == "market_elasticity" and result.spec.hazard)):
             options = OF_CURVES + ("scale",) * name.endswith("consumption")
             found[name] = Figure(title, caption, partial(draw_curve, name), options)
-    if result.checks:
+    if result.checks and any(any(each.consumption.observed) for each in result.checks.studies):
         found["observed"] = Figure(observed.TITLE, observed.CAPTION, observed.draw_fitted_answers, ("study",))
-        if any(any(each.consumption.observed) for each in result.checks.studies):
-            found["check_stopped"] = Figure(
-                "Stopping, observed against predicted",
-                "The share who have stopped by each price.",
-                partial(observed.draw_check, "stopped"),
-                ("study",),
-            )
-            found["check_consumption"] = Figure(
-                "Consumption, observed against predicted",
-                "The geometric mean among those who still buy.",
-                partial(observed.draw_check, "consumption"),
-                ("study",),
-            )
+        found["check_stopped"] = Figure(
+            "Stopping, observed against predicted",
+            "The share who have stopped by each price.",
+            partial(observed.draw_check, "stopped"),
+            ("study",),
+        )
+        found["check_consumption"] = Figure(
+            "Consumption, observed against predicted",
+            "The geometric mean among those who still buy.",
+            partial(observed.draw_check, "consumption"),
+            ("study",),
+        )
     caption, options = "In each study, in the population, and predicted for a new study.", ("name", *SETTING)
     if len(result.studies) > 1:
         names = forests.forest_names(fit) | INDEX_TITLES

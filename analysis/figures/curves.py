@@ -79,8 +79,7 @@ def draw_curve(name: str, fit: FinishedFit, options: FigureOptions) -> Drawing:
     if name in OF_BUYERS and not (apart or options.by):
         half = summarise_defined(first.market.breakpoint(), first.interval).median
         if half is not None and half < min(top, asked[-1]):
-            whose = "the study" if first.study else "people"
-            notes.append(f"By a price of {number(half)}, half of {whose} have stopped; this curve ignores them.")
+            notes.append(f"By a price of {number(half)}, half of people have stopped; this curve ignores them.")
     scale = options.scale or ("log" if name == "consumption" else "linear")
     if scale == "log" and name not in ("consumption", "mean_consumption"):
         raise InputError("Only consumption can go on a log scale: the other curves reach 0.", field="scale")

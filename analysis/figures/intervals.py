@@ -13,6 +13,7 @@ from analysis.figures.style import (
     RED,
     Chart,
     Drawing,
+    fixed_layer,
     grid,
     guide,
     keyed,
@@ -21,7 +22,7 @@ from analysis.figures.style import (
     quantity,
     tooltip,
 )
-from analysis.figures.wording import with_interval
+from analysis.figures.wording import merged, with_interval
 
 NUMBERS_WIDTH = 165
 
@@ -66,7 +67,7 @@ def draw_intervals(panels: list[Panel], whole_width: int, notes: list[str]) -> D
         data = [_datum(row, labels, methods) for row in panel.rows]
         ends = [each[name] for each in data for name in ("value", "lower", "upper")]
         log = panel.scale == "log" and all(end is None or end > 0 for end in ends)
-        title = " ".join([panel.title] * (len(panels) == 1) + ["(log scale)"] * log) or None
+        title = (panel.title + ", log scale" * log) if len(panels) == 1 else "Log scale" if log else None
         x = value_axis("value", title, ends, width, log, zero=False)
         y = quantity("place", axis=None, scale={"domain": [len(labels) - 0.3, -0.6], "nice": False, "zero": False})
         colours = [BLUE, RED] if len(methods) > 1 else [INK]
@@ -90,6 +91,8 @@ def draw_intervals(panels: list[Panel], whole_width: int, notes: list[str]) -> D
             names = [{"label": label, "place": at} for at, label in enumerate(labels)]
             at_left = {"y": y, "x": {"value": -8}, "text": {"field": "label"}}
             layers.append(layer("text", at_left, align="right", limit=label_width - 8) | {"data": {"values": names}})
+            # Keeps the labels' room, for a reader whose font is wider than the one that was measured.
+            layers.append(fixed_layer("rule", {"x": {"value": -label_width - 6}}, opacity=0))
         if numbered:
             layers.append(layer("text", text | {"x": {"value": width + GAP}}, "isValid(datum.value)", align="left"))
         return {"data": {"values": data}, "layer": layers, "width": width, "height": step * len(labels) + 6}
@@ -97,8 +100,9 @@ def draw_intervals(panels: list[Panel], whole_width: int, notes: list[str]) -> D
     charts = [chart(panel, at % columns == 0) for at, panel in enumerate(panels)]
     if any(row.beyond_prices for row in rows):
         notes = [*notes, "An open marker (*) rests on prices that were not asked."]
-    reasons = [f"{row.label}: {row.reason}" for row in rows if row.reason and row.estimate.median is None]
-    return Drawing(lettered(charts, [panel.title for panel in panels], columns), notes + _briefly(reasons))
+    reasons = merged(row.reason for row in rows if row.reason and row.estimate.median is None)
+    notes = [*notes, *(f"Where there is no estimate: {reason}" for reason in reasons.values())]
+    return Drawing(lettered(charts, [panel.title for panel in panels], columns), notes)
 
 
 def _datum(row: Row, labels: list[str], methods: list[str]) -> dict[str, Any]:
@@ -114,11 +118,3 @@ def _datum(row: Row, labels: list[str], methods: list[str]) -> dict[str, Any]:
         "beyond": row.beyond_prices,
         "estimate": "no estimate" if value is None else with_interval(value, lower, upper) + "*" * row.beyond_prices,
     }
-
-
-def _briefly(reasons: list[str]) -> list[str]:
-    """Reasons that differ only in whose they are, and in their share of draws, are given once."""
-    causes = dict.fromkeys(reason.rpartition(": ")[2].partition(" That is so in ")[0] for reason in reasons)
-    return (
-        [f"No estimate for {each}" for each in reasons] if len(reasons) < 3 else [f"No estimate: {c}" for c in causes]
-    )

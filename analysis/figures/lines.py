@@ -109,8 +109,10 @@ def line_panel(
     rows = [row for each in reversed(series) for row in each.rows(axis, nudges.get(each.name, 0))]
     pooled, others = int(named[:1] == [POPULATION] and len(series) > 1), len(named) < len(series)
 
-    def channel(first: Any, usual: list[Any], last: Any) -> Chart:
-        looks = [first] * pooled + [usual[at % len(usual)] for at in range(len(named) - pooled)] + [last]
+    def channel(first: Any, usual: list[Any], last: Any, turn: int = 0) -> Chart:
+        # Where the looks run out, `turn` pairs them with other colours.
+        cycled = [usual[(at + turn * (at // len(usual))) % len(usual)] for at in range(len(named) - pooled)]
+        looks = [first] * pooled + cycled + [last]
         symbol = {} if points else {"symbolType": "stroke", "symbolSize": 500, "symbolStrokeWidth": 2}
         return keyed("series", named + [OTHERS] * others, looks, whole_width, **symbol)
 
@@ -125,7 +127,7 @@ def line_panel(
             layer("point", base | look, filled=True, opacity=1),
         ]
     else:
-        dashes = channel(DASHES[0], DASHES[pooled:] + DASHES[:pooled], DASHES[0])
+        dashes = channel(DASHES[0], DASHES[pooled:] + DASHES[:pooled], DASHES[0], turn=1)
         layers = curve_layers(x, y, colour, {"strokeDash": dashes}, values.steps)
     size = {"width": axis.width, "height": height}
     return {"data": {"values": rows}, "layer": [*behind, *layers, *axis.break_marks()], **size}
@@ -153,6 +155,7 @@ def by_study(rows: list[dict[str, Any]], layers: list[Chart], axis: PriceAxis, v
             "orient": "left",
             "anchor": "middle",
             "frame": "bounds",
+            "offset": 8,
             "fontWeight": "normal",
         },
         "data": {"values": [row | {"order": order[row["name"]]} for row in rows]},

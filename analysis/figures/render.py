@@ -3,11 +3,13 @@
 import re
 from typing import Literal
 
+from analysis.errors import LimitError
 from analysis.figures.style import Chart
 
 Picture = Literal["svg", "png", "pdf"]
 MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
-POINTS_PER_PIXEL = 72 / 96
+POINTS_PER_PIXEL, MOST_PIXELS = 72 / 96, 100_000_000
+SIZE = r' (width|height)="([\d.]+)"'
 
 
 def render(spec: Chart, picture: Picture, dpi: int = 300) -> bytes:
@@ -16,10 +18,11 @@ def render(spec: Chart, picture: Picture, dpi: int = 300) -> bytes:
     svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
     if picture == "svg":
         return svg.encode()
+    width, height = (float(size) * dpi / 96 for _, size in re.findall(SIZE, svg[:1000])[:2])
+    if picture == "png" and width * height > MOST_PIXELS:
+        raise LimitError(f"A PNG may have {MOST_PIXELS:,} pixels. Ask for a lower dpi, or a PDF.", field="dpi")
     # The converter takes a pixel for a point. The view box scales the drawing to the smaller size.
-    svg = re.sub(
-        r' (width|height)="([\d.]+)"', lambda size: f' {size[1]}="{float(size[2]) * POINTS_PER_PIXEL}"', svg, count=2
-    )
+    svg = re.sub(SIZE, lambda size: f' {size[1]}="{float(size[2]) * POINTS_PER_PIXEL}"', svg, count=2)
     return vl_convert.svg_to_png(svg, ppi=dpi) if picture == "png" else vl_convert.svg_to_pdf(svg)
 
 

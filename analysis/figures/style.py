@@ -71,7 +71,8 @@ def guide(channel: str, value: float, dash: tuple[int, int] = (3, 3), colour: st
 
 
 def tooltip(*names: str) -> Chart:
-    return {"tooltip": [{"field": name, "type": "nominal"} for name in names]}
+    """A row's `at` is its price, rounded."""
+    return {"tooltip": [{"field": name, "type": "nominal", "title": {"at": "price"}.get(name, name)} for name in names]}
 
 
 def keyed(name: str, labels: list[str], values: list[Any], width: int, **legend: Any) -> Chart:
@@ -99,7 +100,7 @@ def lettered(panels: list[Chart], titles: list[str], columns: int) -> Chart:
     if len(panels) == 1:
         return panels[0]
     titled = [
-        {"title": {"text": wrapped(f"{chr(65 + at)}. {title}", panel["width"] + GAP, 6.4)}, **panel}
+        {"title": {"text": wrapped(f"{chr(65 + at)}. {title}", panel["width"] + GAP, 7.4)}, **panel}
         for at, (panel, title) in enumerate(zip(panels, titles, strict=True))
     ]
     return {"concat": titled, "columns": columns, "spacing": GAP}

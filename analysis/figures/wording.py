@@ -1,10 +1,12 @@
 """How figures and reports write numbers, names and settings."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 
 from analysis.labels import as_label
 from analysis.results import Setting
+from analysis.summaries import LEAST_DEFINED_SHARE
 
 UNCONVERGED = "This fit did not converge, and its estimates may be wrong."
 POPULATION, NEW_STUDY = "Population", "A new study"
@@ -68,3 +70,10 @@ def setting_notes(setting: Setting, varied: str | None = None) -> list[str]:
             "Unless a list is named, any other study shown has its own."
         )
     return notes
+
+
+def merged(reasons: Iterable[str]) -> dict[str, str]:
+    """How to word each. Thirty studies would otherwise give thirty that differ only in their share of draws."""
+    causes = {reason: reason.partition(" That is so in ")[0] for reason in reasons}
+    counts, often = Counter(causes.values()), f" That is so in over {1 - LEAST_DEFINED_SHARE:.0%} of draws."
+    return {reason: cause + often if counts[cause] > 1 else reason for reason, cause in causes.items()}

@@ -20,13 +20,13 @@ def medians(interval: float) -> str:
     return f"Posterior medians, with {percent(interval)} credible intervals in brackets."
 
 
-def ledger_table(ledger: Ledger) -> Table:
+def ledger_table(ledger: Ledger, *notes: str) -> Table:
     counts = [("Sent", ledger.sent), *((f"Left out: {each.reason}", each) for each in ledger.left_out)]
     rows: list[list[Cell]] = [
         [name, each.participants, each.answers] for name, each in [*counts, ("Used", ledger.used)]
     ]
     note = "A participant counts as left out only if none of their answers is used."
-    return Table("What was used and what was left out", ["Step", "Participants", "Answers"], rows, [note])
+    return Table("What was used and what was left out", ["Step", "Participants", "Answers"], rows, [note, *notes])
 
 
 def sample_table(studies: Sequence[Study], estimates: Iterable[IndexEstimate] = ()) -> Table:

@@ -42,7 +42,7 @@ def methods(result: Result) -> str:
         case _:
             sentences = [*_data(result), AFTER_FIRST_ZERO[result.spec.after_first_zero], *_model(result)]
             sentences += _estimation(result)
-    stan = result.versions.get("cmdstan")
+    stan = None if isinstance(result, CombinedResult) and result.method == "ml" else result.versions.get("cmdstan")
     software = f"The analysis used demandpool {result.versions['demandpool']}" + f" and CmdStan {stan}" * bool(stan)
     seeded = not isinstance(result, ClassicResult)
     return " ".join([*sentences, software + f", with random seed {result.spec.seed}" * seeded + "."])
@@ -64,8 +64,9 @@ def _filter(where: dict[str, Match]) -> Iterator[str]:
 def _data(result: DemandResult | TwoStepResult | SensitivityResult | ClassicResult) -> Iterator[str]:
     sent, used, spec = result.ledger.sent, result.ledger.used, result.spec
     studies = f" in {counted(len(found), 'study', 'studies')}" if (found := getattr(result, "studies", [])) else ""
+    start = "Before screening, we had" if isinstance(result, SensitivityResult) else "We analysed"
     yield (
-        f"We analysed {counted(used.answers, 'purchase-task answer')} from {counted(used.participants, 'participant')}"
+        f"{start} {counted(used.answers, 'purchase-task answer')} from {counted(used.participants, 'participant')}"
         f"{studies}{f', of {sent.participants:,} in the data' * (sent.participants > used.participants)}."
     )
     yield from _choice(spec)
@@ -105,7 +106,7 @@ def _model(result: DemandResult | TwoStepResult | SensitivityResult) -> Iterator
         "\N{MINUS SIGN} 1), with normal errors. Participants had three correlated normal effects, on stopping, "
         f"log intensity (Q0) and {'log alpha' if spec.alpha_link == 'log' else 'alpha'}."
     )
-    if isinstance(result, SensitivityResult) or len(result.studies) > 1:
+    if isinstance(result, TwoStepResult) or any(each.name.startswith("tau_") for each in result.parameters):
         delta = "as was delta" if spec.delta_by_study else "and delta was common to all studies"
         yield f"Each study's stopping, intensity and alpha parameters were normal around the population's, {delta}."
     if spec.covariates:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from analysis.figures.wording import UNCONVERGED, number, with_interval
+from analysis.figures.wording import UNCONVERGED, merged, number, with_interval
 from analysis.results import Summary
 from analysis.spreadsheet import to_csv
 
@@ -69,18 +69,18 @@ class Table:
         return [*[UNCONVERGED] * (not self.converged), *dict.fromkeys(self.notes)]
 
     def text(self, name: str) -> TableText:
-        reasons: dict[str, int] = {}
+        estimates = [cell for row in self.rows for cell in row if isinstance(cell, Estimate)]
+        wordings, reasons = merged(cell.reason for cell in estimates if cell.reason), dict[str, int]()
 
         def shown(cell: Cell) -> str:
             if not isinstance(cell, Estimate):
                 return str(cell) if isinstance(cell, str | Styled) else number(cell)
-            # Thirty studies would otherwise give thirty notes that differ only in their share of draws.
-            cause = cell.reason and cell.reason.partition(" That is so in ")[0]
+            cause = wordings.get(cell.reason or "")
             mark = f" [{reasons.setdefault(cause, len(reasons) + 1)}]" if cause else ""
             return with_interval(*cell[:3]) + "*" * cell.beyond_prices + mark
 
         rows = [[shown(cell) for cell in row] for row in self.rows]
-        beyond = any(isinstance(cell, Estimate) and cell.beyond_prices for row in self.rows for cell in row)
+        beyond = any(cell.beyond_prices for cell in estimates)
         return TableText(
             name=name,
             title=self.title,

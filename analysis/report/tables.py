@@ -52,7 +52,7 @@ def _makers(fit: FinishedFit) -> dict[str, Callable[[], Table]]:
             }
         case SensitivityResult():
             parts = {part: partial(other.sensitivity, result, part) for part in ("indices", "parameters")}
-            return {"ledger": partial(demand.ledger_table, result.ledger), **parts}
+            return {"ledger": partial(demand.ledger_table, result.ledger, "This is before any screening."), **parts}
         case ClassicResult():
             return {"ledger": partial(demand.ledger_table, result.ledger), "indices": partial(other.classic, result)}
         case CombinedResult():

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 import vl_convert
 
-from analysis.errors import InputError
+from analysis.errors import InputError, LimitError
 from analysis.figures.axes import PriceAxis, log_ticks
 from analysis.figures.catalogue import figure_spec, figures_of
 from analysis.figures.observed import observed_in
@@ -115,6 +115,11 @@ def test_files_have_a_journals_size(hostile):
     pdf = render(spec, "pdf")
     assert float(re.search(rb"/MediaBox ?\[0 0 ([\d.]+)", pdf)[1]) / 72 == pytest.approx(pixels / 600, abs=0.02)
     assert b"/FontFile" in pdf
+
+
+def test_a_png_has_a_limit():
+    with pytest.raises(LimitError, match="lower dpi"):
+        render({"data": {"values": [{}]}, "mark": "point", "width": 1600, "height": 5000}, "png", dpi=600)
 
 
 def test_drawing_fetches_nothing():

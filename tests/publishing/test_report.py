@@ -28,7 +28,7 @@ def changed(finished, **fields):
 
 def test_the_report_is_whole_and_self_contained(hostile):
     page = report_page(hostile).decode()
-    assert (page.count("<table>"), page.count("<img")) == (8, 13)
+    assert (page.count("<table"), page.count("<img")) == (8, 13)
     assert {source[:5] for source in re.findall(r'(?:src|href)="([^#][^"]*)"', page)} == {"data:"}
     assert "<script" not in page
     assert "&lt;script&gt;alert(1)&lt;/script&gt;" in page
@@ -76,11 +76,17 @@ def test_missing_and_extrapolated_estimates_say_so():
     ]
 
 
+def test_like_reasons_share_a_note():
+    rows = [["a", Estimate(None, reason=f"It has no peak. That is so in {share}% of draws.")] for share in (7, 60)]
+    assert Table("", ["", ""], rows).text("").notes == ["[1] It has no peak. That is so in over 5% of draws."]
+    assert Table("", ["", ""], rows[:1]).text("").notes == ["[1] It has no peak. That is so in 7% of draws."]
+
+
 def test_a_fit_of_version_0_1_has_a_report(hostile):
     newer = ("checks", "heterogeneity", "loo", "outliers", "prior_sensitivity", "answers_hash")
     old = FinishedFit({name: value for name, value in hostile.document.items() if name not in newer}, hostile.stored)
     page = report_page(old).decode()
-    assert (page.count("<table>"), page.count("<img"), "made by version 0.1" in page) == (7, 10, True)
+    assert (page.count("<table"), page.count("<img"), "made by version 0.1" in page) == (7, 10, True)
 
 
 def test_the_methods_follow_the_spec(hostile):
@@ -107,7 +113,7 @@ def test_other_kinds_have_their_report(spec, tables, figures, words):
     outcome = fit(hostile_wide(), **spec)
     finished = FinishedFit(outcome.result, outcome.posterior or b"")
     page = report_page(finished).decode()
-    assert (page.count("<table>"), page.count("<img"), words in page, "<script" in page) == (
+    assert (page.count("<table"), page.count("<img"), words in page, "<script" in page) == (
         tables,
         figures,
         True,

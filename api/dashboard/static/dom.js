@@ -84,12 +84,12 @@ export function loader(holder, make) {
 }
 
 export function table({ title, columns, rows, numeric = [], notes = [] }, ...below) {
-  const kinds = columns.map((_, at) => (numeric[at] ? "number" : rows.some((cells) => cells[at]?.length > 19) ? "words" : null));
+  const kinds = columns.map((_, at) => (numeric[at] ? "number" : rows.some((cells) => cells[at]?.length > 14) ? "words" : null));
   // An estimate breaks only between its value and its interval.
   const parts = (cell, at) =>
     numeric[at] && typeof cell === "string" ? cell.split(/ (?=\()/).map((part) => [h("span", {}, part), " "]) : cell;
   const row = ([first, ...cells]) =>
-    h("tr", {}, h("th", { scope: "row" }, first), cells.map((cell, at) => h("td", { class: kinds[at + 1] }, parts(cell, at + 1))));
+    h("tr", {}, h("th", { scope: "row", class: kinds[0] }, first), cells.map((cell, at) => h("td", { class: kinds[at + 1] }, parts(cell, at + 1))));
   return h("section", { class: "card" },
     h("h2", {}, title),
     h("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": title },
