@@ -13,6 +13,7 @@ x-demandpool: &demandpool
 x-addresses: &addresses
   DEMANDPOOL_DATABASE_URL: postgresql://demandpool:${POSTGRES_PASSWORD:?set it in .env}@postgres/demandpool
   DEMANDPOOL_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis/0
+  DEMANDPOOL_LOG_LEVEL: ${DEMANDPOOL_LOG_LEVEL:-INFO}
 
 services:
   # Both commands migrate the database as they start, taking turns under a lock.
@@ -22,6 +23,10 @@ services:
     environment:
       <<: *addresses
       DEMANDPOOL_API_KEY: ${DEMANDPOOL_API_KEY:?set it in .env}
+      DEMANDPOOL_CORS_ORIGINS: ${DEMANDPOOL_CORS_ORIGINS:-}
+      DEMANDPOOL_READS_PER_MINUTE: ${DEMANDPOOL_READS_PER_MINUTE:-}
+      DEMANDPOOL_WRITES_PER_MINUTE: ${DEMANDPOOL_WRITES_PER_MINUTE:-}
+      DEMANDPOOL_QUEUED_JOBS: ${DEMANDPOOL_QUEUED_JOBS:-}
     ports: ["${DEMANDPOOL_LISTEN:-127.0.0.1:8000}:8000"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health')"]

@@ -94,6 +94,13 @@ def term_values(term: Term, values: pl.Series) -> Floats:
     return (values - term.centre if term.level is None else values == term.level).to_numpy()
 
 
+def adds_to(columns: Floats, which: int) -> bool:
+    """Whether one column is more than a mixture of the others."""
+    scaled = columns / np.maximum(np.abs(columns).max(axis=0), 1e-300)
+    others = np.delete(scaled, which, axis=1)
+    return np.linalg.matrix_rank(scaled, rtol=1e-8) > (np.linalg.matrix_rank(others, rtol=1e-8) if others.size else 0)
+
+
 def varies_within(study: pl.Series, values: pl.Series) -> bool:
     return pl.DataFrame({"study": study, "value": values}).n_unique() > study.n_unique()
 

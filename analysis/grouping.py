@@ -8,7 +8,7 @@ from analysis.parameters import Parameters, evenly_spaced
 from analysis.types import Floats
 
 TOLERANCE = 0.001  # relative for mean consumption, absolute for the share stopped
-MOST_GROUPS = 128
+MOST_GROUPS, FEWEST_PEOPLE = 128, 5  # a smaller group would keep what a deleted person told us
 CHECKED_DRAWS, CHECKED_PRICES = 5, 5
 
 
@@ -31,7 +31,11 @@ def group_people(model: DemandModel, draws: Parameters, values: Floats, covariat
     no_spread = np.broadcast_to(0.0, (*distinct.shape, len(model.terms)))
     exact = averages(Groups(counts / counts.sum(), distinct, no_spread))
     effects = np.hstack(list(draws.effects))
-    while len(parts) < MOST_GROUPS and np.abs(averages(_moments(parts)) - exact).max() > TOLERANCE:
+    while (
+        len(parts) < MOST_GROUPS
+        and max(map(len, parts)) >= 2 * FEWEST_PEOPLE
+        and np.abs(averages(_moments(parts)) - exact).max() > TOLERANCE
+    ):
         for _ in range(1 + len(parts) // 4):
             parts = _split_widest(parts, effects)
     return _moments(parts)
@@ -40,11 +44,20 @@ def group_people(model: DemandModel, draws: Parameters, values: Floats, covariat
 def _split_widest(parts: list[Floats], effects: Floats) -> list[Floats]:
     """Cut, across its longest axis, the part whose people's predictions have the largest third moment."""
     predictions = [(part - part.mean(axis=0)) @ effects for part in parts]
-    widest = int(np.argmax([(np.linalg.norm(each, axis=1) ** 3).sum() for each in predictions]))
+    widest = int(
+        np.argmax(
+            [
+                (np.linalg.norm(each, axis=1) ** 3).sum() if len(each) >= 2 * FEWEST_PEOPLE else -1
+                for each in predictions
+            ]
+        )
+    )
     axis = np.linalg.svd(predictions[widest], full_matrices=False)[2][0]
-    side = predictions[widest] @ axis > 0
-    halves = [parts[widest][side], parts[widest][~side]]
-    return [*parts[:widest], *(half for half in halves if len(half)), *parts[widest + 1 :]]
+    along = predictions[widest] @ axis
+    if len(along) < 2 * FEWEST_PEOPLE:
+        return parts
+    cut = np.clip((along <= 0).sum(), FEWEST_PEOPLE, len(along) - FEWEST_PEOPLE)
+    return [*parts[:widest], *np.split(parts[widest][np.argsort(along, kind="stable")], [cut]), *parts[widest + 1 :]]
 
 
 def _moments(parts: list[Floats]) -> Groups:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Tag
 
-from analysis.borrowing import refuse_borrowed, refuse_filters, refuse_small_groups
+from analysis.borrowing import naming_no_values, refuse_borrowed, refuse_filters, refuse_singling_out
 from analysis.classic import fit as classic
 from analysis.classic.spec import ClassicPerson, ClassicResult, ClassicSpec
 from analysis.combined import sample as combined
@@ -23,7 +23,7 @@ from analysis.simulation.replicate import draw_replicate
 from analysis.simulation.spec import SimulationSpec
 from analysis.simulation.summary import SimulationResult
 from analysis.spec import DemandOptions, DemandSpec
-from analysis.types import TAG
+from analysis.types import TAG, Bools
 
 TRIED_REPLICATES = 3
 
@@ -84,15 +84,19 @@ def refuse_early(spec: Spec, datasets: list[Dataset]) -> None:
 
 def _refuse_demand(spec: DemandOptions, datasets: list[Dataset]) -> None:
     refuse_filters(datasets, list(spec.where))
-    if isinstance(spec, SensitivitySpec):
-        variations = Variations(datasets, spec)
-        refuse_small_groups(datasets, variations.everyone, screened="unsystematic" in spec.leave_out)
-        sample = variations.whole
-    else:
-        sample = prepare(datasets, DemandSpec.within(spec))
-    refuse_small_groups(datasets, sample)
+    fits: list[Bools | bool] = [True]
+    with naming_no_values(datasets):
+        if isinstance(spec, SensitivitySpec):
+            variations = Variations(datasets, spec)
+            sample, fits = variations.everyone, [kept for _, _, kept in variations.kept]
+            fits += [fits[0] ^ each for each in fits[1:]]  # who two fits differ by
+        else:
+            sample = prepare(datasets, DemandSpec.within(spec))
     if isinstance(spec, TwoStepSpec):
         refuse_too_few(sample)
+        fits += [sample.people.study == study for study in range(len(sample.model.studies))]
+    for kept in fits:
+        refuse_singling_out(datasets, sample, kept)
 
 
 def _refuse_hopeless(spec: SimulationSpec) -> None:

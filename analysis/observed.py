@@ -6,6 +6,30 @@ from analysis.dataset import long_form
 
 LEAST_TREND, MOST_BOUNCE, BOUNCE_SIZE = 0.025, 0.10, 0.25
 LOG_OFFSET = 0.01
+MOST_CLOSING_ZEROS = 3
+
+
+def with_implied_zeros(answers: pl.DataFrame, study: pl.Series) -> pl.DataFrame:
+    """Add 0 at the rest of their study's prices for those whose task ended because they had stopped.
+
+    Without these, a share or a mean at a high price would be of only the people who were still asked.
+    """
+    price, quantity = pl.col("price"), pl.col("quantity")
+    given = answers.drop_nulls("quantity").with_columns(last=price.max().over("series"))
+    given = given.with_columns(study=study.gather(given["series"]))
+    closing_zeros = (price > price.filter(quantity > 0).max().fill_null(-1)).sum()
+    ended = given.group_by("series").agg(pl.first("study", "last"), zeros=closing_zeros)
+    # Where buyers too are asked nothing more, a price list has simply run out.
+    list_ends = given.filter(quantity > 0).group_by("study", "price").agg(ends=(price == pl.col("last")).mean() > 0.5)
+    implied = (
+        ended.filter(pl.col("zeros").is_between(1, MOST_CLOSING_ZEROS))
+        .join(list_ends.filter("ends").select("study", last="price"), on=["study", "last"], how="anti")
+        .join(given.select("study", "price").unique(), on="study")
+        .filter(price > pl.col("last"))
+    )
+    return pl.concat([given.select(answers.columns), implied.select("series", "price", quantity=0.0)]).sort(
+        "series", "price"
+    )
 
 
 def observe(series: pl.DataFrame) -> pl.DataFrame:

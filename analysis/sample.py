@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from analysis.covariates import covariate_values, design, study_values
+from analysis.covariates import adds_to, covariate_values, design, study_values
 from analysis.dataset import Dataset, long_form
 from analysis.errors import InputError, LimitError, listing
 from analysis.ledger import Selection, select
@@ -50,10 +50,18 @@ class Sample:
             self.model.studies[index].model_copy(update={"participants": int(count)})
             for index, count in zip(remaining, counts, strict=True)
         ]
-        terms = [
-            term if values.any() and not (term.moderator and len(studies) == 1) else term.model_copy(update={"on": []})
-            for term, values in zip(self.model.terms, people.covariates.T, strict=True)
-        ]
+        terms, lone = list[Term](), len(studies) == 1
+        for index, term in enumerate(self.model.terms):
+            # In a lone study, a term that follows from the earlier ones would only blur the intercepts.
+            earlier = {part: [at for at, each in enumerate(terms) if part in each.on] for part in term.on}
+            columns = {
+                part: np.c_[people.covariates[:, [index, *used]], np.ones(len(people))]
+                for part, used in earlier.items()
+            }
+            on = [
+                part for part in term.on if (adds_to(columns[part], 0) if lone else people.covariates[:, index].any())
+            ]
+            terms.append(term.model_copy(update={"on": on}))
         model = self.model.model_copy(update={"studies": studies, "terms": terms})
         return replace(self, model=model, people=replace(people, study=study), roster=self.roster.filter(kept))
 

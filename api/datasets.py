@@ -8,6 +8,7 @@ from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Engine
 
+from analysis.borrowing import FEWEST_BORROWED
 from analysis.dataset import DatasetKind
 from analysis.errors import InputError, listing, validated
 from analysis.intake.mapping import Mapping
@@ -161,6 +162,10 @@ def share_dataset(lab: Lab, engine: Database, dataset_id: UUID, lab_name: LabNam
     """Let another lab pool this dataset in its demand fits. It sees the report, and never a participant's rows."""
     with engine.begin() as connection:
         _lock_own(connection, lab, dataset_id)
+        if datasets.smallest_study(connection, dataset_id) < FEWEST_BORROWED:
+            raise InputError(
+                f"To be lent, a dataset needs {FEWEST_BORROWED} people in every study, or its report tells too much."
+            )
         if (borrower := keys.lab_named(connection, lab_name)) != lab:
             datasets.share(connection, dataset_id, borrower)
 

@@ -98,8 +98,8 @@ def _with_stored_rows(
     if not (wanted := combined.ids_without_rows(fit.stored, sent)):
         return sent
     refuse_dashboard(caller)
+    job = find_job(engine, caller.lab, fit_id)
     with engine.connect() as connection:
-        job = find_job(engine, caller.lab, fit_id)
         kept = [each for each in job.datasets if datasets.find(connection, caller.lab, each)]
         stored = rows_of(datasets.load(connection, caller.lab, kept), spec, wanted) if kept else []
     return sent.model_copy(update={"rows": sent.rows + stored})

@@ -4,10 +4,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import combined, convergence, coverage, fitting, intake, meta, participants, serving
+from benchmarks import combined, convergence, coverage, fitting, intake, meta, participants, scaling, serving
 
 USUAL = {
     "default": fitting.default,
+    "real-data": fitting.real_data,
     "published": fitting.published,
     "intake": intake.run,
     "questions": meta.questions,
@@ -17,6 +18,8 @@ USUAL = {
     "combined": combined.run,
     "curves": serving.curves,
     "start": serving.start,
+    "scaling": scaling.run,
+    "waiting": scaling.waiting,
 }
 LONG = {
     "plain-stan": fitting.plain_stan,

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import polars as pl
+
 from benchmarks.measure import DEMANDPOOL, Cost, Figure, cost, shared
 from models_stan.build import CmdStan
 
@@ -38,8 +40,21 @@ def default(folder: Path) -> Iterator[Figure]:
         ours, ess = _fit(data, covariates=covariates)
         name = f"Default, {len(covariates)} covariates"
         detail = f"{ours.cpu:.1f} of {sketch:.0f} CPU s; {ours.wall:.1f} s wall; least ESS {ess:.0f}"
-        yield Figure(f"{name}: CPU over the sketch's", ours.cpu / sketch, 1 / 3, detail)
+        yield Figure(f"{name}: CPU over the sketch's", ours.cpu / sketch, 1 / 6, detail)
         yield Figure(f"{name}: peak memory, GB", ours.megabytes / 1000, 1)
+
+
+def real_data(folder: Path) -> Iterator[Figure]:
+    """The alcohol data, with gender as it is for us, and as 0 or 1 for the sketch."""
+    data = shared("data/demand/apt_full_long.csv")
+    male, table = (pl.col("gender") == "Male").cast(int), pl.read_csv(data, infer_schema_length=None)
+    table.select(pl.lit("A").alias("study"), "id", "price", "quantity", male).write_csv(folder / "apt.csv")
+    sketch = _baseline(
+        "CPU", "collapsed-sketch/fit.py", folder / "apt.csv", folder / "out.csv", "--model=breakpoint", "--draws=1000"
+    )
+    ours, _ = _fit(data, covariates=["gender"])
+    detail = f"{ours.cpu:.1f} of {sketch:.0f} CPU s; {ours.wall:.1f} s wall"
+    yield Figure("Alcohol data: CPU over the sketch's", ours.cpu / sketch, 1 / 3, detail)
 
 
 def _published(data: Path, against: str, most: float, *baseline: object) -> Iterator[Figure]:

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -71,8 +72,8 @@ def _loop(series: list[tuple[np.ndarray, np.ndarray]], starts: list[float]) -> n
 def classic_fits(folder: Path) -> Iterator[Figure]:
     data, spec = dataset(shared("data/demand/apt_full_long.csv")), ClassicSpec()
     sample = classic.prepare([data], spec)
-    people = classic.fit_classic(sample, spec, {})[1]
-    ours = latency(lambda _: classic.fit_classic(sample, spec, {}), 5)
+    people = classic.fit_classic(sample, spec, {}, lambda: None)[1]
+    ours = latency(lambda _: classic.fit_classic(replace(sample), spec, {}, lambda: None), 9)
     squares = np.array([each["residual_squares"] for each in people], float)
     series = [tuple(map(np.array, row)) for row in data.series.select("prices", "quantities").rows()]
     # The loop gets no more starts than it needs to reach every optimum that we do.

@@ -160,6 +160,13 @@ def participant_keys(connection: Connection, dataset_id: UUID, own_id: str, stud
     return dict(connection.execute(query if study is None else query.filter_by(study=study)).tuples().all())
 
 
+def smallest_study(connection: Connection, dataset_id: UUID) -> int:
+    sizes = (
+        select(func.count()).select_from(participants).filter_by(dataset_id=dataset_id).group_by(participants.c.study)
+    )
+    return min(connection.scalars(sizes))
+
+
 def share(connection: Connection, dataset_id: UUID, borrower: int) -> None:
     connection.execute(insert(shares).values(dataset_id=dataset_id, lab_id=borrower).on_conflict_do_nothing())
 

@@ -108,17 +108,28 @@ def _next_in_turn() -> Select[*tuple[Any, ...]]:
     """Labs take turns, and so do a lab's jobs, part by part. A job whose parts are done goes first."""
     others = jobs.alias("others")
     labs = select(jobs.c.lab_id).where(_unfinished).distinct().subquery()
-    served = select(func.max(others.c.started_at)).where(others.c.lab_id == labs.c.lab_id).scalar_subquery()
-    lab_turns = select(labs.c.lab_id, served.label("served")).cte("lab_turns").prefix_with("MATERIALIZED")
+    served = select(func.max(others.c.started_at)).where(others.c.lab_id == labs.c.lab_id)
+    lab_turns = (
+        select(labs.c.lab_id, served.scalar_subquery().label("served"))
+        .add_columns(served.where(others.c.parent_id.is_(None)).scalar_subquery().label("began"))
+        .cte("lab_turns")
+        .prefix_with("MATERIALIZED")
+    )
     job_turns = select(others.c.parent_id, func.max(others.c.started_at).label("served"))
     job_turns = job_turns.where(others.c.parent_id.is_not(None)).group_by(others.c.parent_id)
     turns = job_turns.subquery()
     joined = jobs.join(lab_turns, lab_turns.c.lab_id == jobs.c.lab_id)
     joined = joined.outerjoin(turns, turns.c.parent_id == jobs.c.parent_id)
+    # A lab's waiting jobs count as one in line, or a batch of them would hold up a job whose deadline is running.
+    of_part, of_whole = (
+        func.coalesce(turns.c.served, jobs.c.created_at),
+        func.greatest(jobs.c.created_at, lab_turns.c.began),
+    )
+    waiting_since = case((jobs.c.parent_id.is_(None), of_whole), else_=of_part)
     order = (
         jobs.c.status == "queued",
         lab_turns.c.served.nulls_first(),
-        func.coalesce(turns.c.served, jobs.c.created_at),
+        waiting_since,
     )
     query = select(jobs.c.id).select_from(joined).where(_claimable).order_by(*order, jobs.c.number)
     return query.limit(1).with_for_update(of=jobs, skip_locked=True, key_share=True)
@@ -162,7 +173,7 @@ def release(connection: Connection, job: Job) -> bool:
 def add_parts(connection: Connection, job: Job, parts: list[dict[str, Any]]) -> None:
     """The parent then waits without holding a worker."""
     if release(connection, job):
-        shared = {name: getattr(job, name) for name in ("lab_id", "kind", "spec", "dataset_ids")}
+        shared = {name: getattr(job, name) for name in ("lab_id", "kind", "spec", "dataset_ids", "created_at")}
         connection.execute(insert(jobs), [shared | {"parent_id": job.id, "part": part} for part in parts])
 
 

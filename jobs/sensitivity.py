@@ -14,7 +14,9 @@ def plan(context: Context) -> list[Part]:
 def run(context: Context, part: Part) -> Outcome:
     variations = Variations(context.datasets(), context.spec)
     stage, kept = f"fit {part['fit'] + 1} of {len(variations.kept)}", variations.kept[part["fit"]][2]
-    return refit(context, stage, variations.everyone, kept, lambda _, *fitted: variations.measure(*fitted))
+    return refit(
+        context, stage, variations.everyone, kept, lambda _, *fitted: variations.measure(*fitted), part["fit"] == 0
+    )
 
 
 def combine(context: Context, outcomes: list[Outcome]) -> Outcome:

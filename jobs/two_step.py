@@ -22,7 +22,9 @@ def plan(context: Context) -> list[Part]:
 def run(context: Context, part: Part) -> Outcome:
     sample = _sample(context)
     if not part:
-        return refit(context, "the one-step fit", sample, np.ones(len(sample.people), bool), of_one_step)
+        return refit(
+            context, "the one-step fit", sample, np.ones(len(sample.people), bool), of_one_step, essential=True
+        )
     stage = f"study {part['study'] + 1} of {len(sample.model.studies)} alone"
     return refit(context, stage, sample, sample.people.study == part["study"], of_one_study)
 

@@ -42,10 +42,12 @@ def draw_people(model, parameters, values, covariates, random):
     return KnownPeople(values, a, values[:, -3] + b, model.alpha(values[:, -2] + c), model.delta(values))
 
 
-def true_indices(model, people):
-    """From a search over a fine grid of prices."""
+def true_indices(model, people, last_purchase=-1, first_zero=np.inf):
+    """From a search over a fine grid of prices. Under the hazard form, people stop where they answered so."""
     grid = np.r_[0, np.geomspace(1e-5, PRICES[-1], 2500), np.geomspace(PRICES[-1], 1e6, 1500)[1:]]
     stopped = np.logical_or.accumulate(people.has_stopped(model, grid), axis=1)
+    if model.hazard:
+        stopped = stopped & (grid > last_purchase) & np.isinf(first_zero) | (grid >= first_zero)
     spending = (grid[:2501] * np.exp(np.minimum(people.log_curve(grid[:2501]), 600))) * ~stopped[:, :2501]
     return {
         "intensity": np.exp(people.log_intensity) * ~stopped[:, 0],

@@ -21,7 +21,9 @@ NO_PEAK = "Spending has no peak where k is below 1.18"
 
 def series_of(points: pl.DataFrame, count: int, equation: Equation, pooled: bool = False) -> Series:
     """From rows of series, price and quantity, in order. Pooled answers may share a price."""
-    value = pl.col("quantity")
+    value, asked = pl.col("quantity"), np.zeros((count, 2))
+    ends = points.group_by("series").agg(lowest=pl.min("price"), highest=pl.max("price"))
+    asked[ends["series"].to_numpy()] = ends.drop("series").to_numpy()
     if equation == "exponential":
         points, value = points.filter(value > 0), value.log10()
     if pooled:
@@ -38,7 +40,7 @@ def series_of(points: pl.DataFrame, count: int, equation: Equation, pooled: bool
     )
     table = np.zeros((4, count, place.max(initial=0) + 1))
     table[:, row, place] = points.select("price", "value", "weight", "within").to_numpy().T
-    return Series(equation, table[0], table[1], table[2], table[3].sum(axis=1))
+    return Series(equation, table[0], table[1], table[2], table[3].sum(axis=1), asked)
 
 
 def fittable(series: Series, parameters: int) -> NDArray[np.object_]:
@@ -98,7 +100,7 @@ def _describe(series: Series, rate: Floats, k: Floats, own_k: bool, interval: fl
         found |= {"pmax": 1 / rate, "omax": 1 / (alpha * np.e), "essential_value": 1 / alpha}
     else:
         found |= _with_k(Typical(q0, rate, k * LN10), covariance)
-    lowest, highest = series.prices[:, 0], series.prices.max(axis=1)
+    lowest, highest = series.asked.T
     return found | {"pmax_beyond_prices": ((found["pmax"] < lowest) | (found["pmax"] > highest)) + 0 * found["pmax"]}
 
 

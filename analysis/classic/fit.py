@@ -1,6 +1,8 @@
 """Classic fits of a pool of datasets: its people, and its groups."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -15,7 +17,7 @@ from analysis.dataset import Dataset
 from analysis.errors import InputError
 from analysis.labels import as_labels
 from analysis.ledger import Selection, select
-from analysis.observed import observe
+from analysis.observed import observe, with_implied_zeros
 from analysis.pooling import Pool, pool, pooling_notes
 from analysis.results import Verdict
 
@@ -28,6 +30,10 @@ class ClassicSample:
     selection: Selection
     roster: pl.DataFrame  # each person's study, id, key and group
     answers: pl.DataFrame  # whose series are rows of the roster
+
+    @cached_property
+    def completed(self) -> pl.DataFrame:
+        return with_implied_zeros(self.answers, self.roster["study"])
 
 
 def prepare(datasets: list[Dataset], spec: ClassicSpec) -> ClassicSample:
@@ -43,16 +49,18 @@ def prepare(datasets: list[Dataset], spec: ClassicSpec) -> ClassicSample:
 
 
 def fit_classic(
-    sample: ClassicSample, spec: ClassicSpec, versions: dict[str, str]
+    sample: ClassicSample, spec: ClassicSpec, versions: dict[str, str], tick: Callable[[], None]
 ) -> tuple[ClassicResult, list[dict[str, Any]]]:
     """The result, and each person's row."""
-    series = series_of(sample.answers, len(sample.roster), spec.equation)
+    series = replace(series_of(sample.answers, len(sample.roster), spec.equation), tick=tick)
     k = _common_k(sample, series, spec)
     people = sample.roster.drop("group").hstack(fit_curves(series, k, spec.interval))
     people = people.hstack(_amplitude_and_persistence(sample.answers, people, spec))
     reasons = people.filter(~pl.col("converged"))["reason"].value_counts(name="participants").sort("reason")
     notes = pooling_notes(sample.pool.series, sample.pool.covariates)
     notes.append("Pooled fits treat a person's answers as independent, so their standard errors are too small.")
+    if implied := len(sample.completed) - len(sample.answers):
+        notes.append(f"Group curves count as zeros the {implied:,} answers that were skipped once people had stopped.")
     result = ClassicResult(
         k=None if spec.equation == "simplified" else k,
         groups=_groups(sample, spec, k),
@@ -77,7 +85,7 @@ def _common_k(sample: ClassicSample, series: Series, spec: ClassicSpec) -> float
     if spec.k == "fitted":
         return None
     if spec.k == "range":
-        means = sample.answers.group_by("price").agg(pl.col("quantity").sort().mean())["quantity"].to_numpy()
+        means = sample.completed.group_by("price").agg(pl.col("quantity").sort().mean())["quantity"].to_numpy()
         if not means.any():
             raise InputError("Nobody buys anything, so there is no range to take k from.", field="spec.k")
         return np.log10(means.max() / means[means > 0].min()) + 0.5
@@ -106,12 +114,17 @@ def _groups(sample: ClassicSample, spec: ClassicSpec, k: float | None) -> list[C
         members.insert(0, (None, len(group), pl.repeat(True, len(group), eager=True)))
     if not members:
         return []
+    study = sample.roster["study"].gather(sample.completed["series"])
     answers = pl.concat(
-        sample.answers.filter(inside.gather(sample.answers["series"])).with_columns(series=index)
+        sample.completed.with_columns(study=study)
+        .filter(inside.gather(sample.completed["series"]))
+        .with_columns(series=index)
         for index, (_, _, inside) in enumerate(members)
     )
-    means = answers.group_by("series", "price").agg(pl.mean("quantity")).sort("series", "price")
-    points = pl.concat([means, answers.with_columns(pl.col("series") + len(members))])
+    # A mean over other studies at each price would zigzag with their differences.
+    in_every_study = pl.n_unique("study").over("series", "price") == pl.n_unique("study").over("series")
+    means = answers.filter(in_every_study).group_by("series", "price").agg(pl.mean("quantity"))
+    points = pl.concat([means, answers.drop("study").with_columns(pl.col("series") + len(members))])
     curves = fit_curves(series_of(points, 2 * len(members), spec.equation, pooled=True), k, spec.interval)
     return [
         ClassicGroup(group=name, method=method, participants=size, **row)

@@ -1,6 +1,7 @@
 """Fit many series at once. Given k and the rate alpha * Q0, the best Q0 has a closed form."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,9 +24,12 @@ class Series:
     values: Floats  # log10 quantities under the exponential equation, else quantities
     weights: Floats  # how many answers a point is the mean of
     within: Floats  # (series,): the squares of those answers about their means
+    asked: Floats  # (series, 2): the lowest and highest price, zeros included
+    tick: Callable[[], None] = lambda: None  # called now and then, to stop the work by raising
 
     def __getitem__(self, rows: Bools | Ints) -> "Series":
-        return Series(self.equation, self.prices[rows], self.values[rows], self.weights[rows], self.within[rows])
+        arrays = {name: getattr(self, name)[rows] for name in ("prices", "values", "weights", "within", "asked")}
+        return replace(self, **arrays)
 
     @cached_property
     def falls(self) -> Bools:
@@ -52,6 +56,7 @@ class Series:
 
     def best_rate(self, k: Floats) -> Minima:
         """On the log scale."""
+        self.tick()
         lowest = np.where(self.prices > 0, self.prices, np.inf).min(axis=1)
         grid = np.linspace(np.log(SLOWEST / self.prices.max(axis=1)), np.log(FASTEST / lowest), RATE_POINTS, axis=1)
         return minimise(lambda at, rows: self[rows].best_level(np.exp(at), k[rows])[1], grid)

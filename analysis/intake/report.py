@@ -9,6 +9,7 @@ from analysis.observed import observe
 from analysis.pooling import pooling_notes
 
 EXTREME_TIMES_INTENSITY = 10
+FEWEST_FOR_MEDIAN = 5  # that of fewer would give someone's answer away
 
 
 class StudyReport(BaseModel):
@@ -24,7 +25,9 @@ class StudyReport(BaseModel):
     fail_trend: int
     fail_bounce: int
     fail_reversals: int
-    extreme_above: float | None = Field(description="Ten times the study's median positive intensity.")
+    extreme_above: float | None = Field(
+        description="Ten times the study's median positive intensity; null for fewer than 5 series."
+    )
     extreme_answers: int
 
 
@@ -78,7 +81,7 @@ def describe(dataset: Dataset, reading: Reading) -> tuple[Report, pl.DataFrame]:
     people = observed.hstack(counts.drop("series", "first_zero"))
     studies = people.group_by("study", maintain_order=True).agg(
         pl.sum("answers", "systematic", "extreme_answers"),
-        pl.first("extreme_above"),
+        pl.when(pl.len() >= FEWEST_FOR_MEDIAN).then(pl.first("extreme_above")).alias("extreme_above"),
         participants=pl.n_unique("id"),
         series=pl.len(),
         blanks=pl.sum("answers") - pl.sum("n_prices"),

@@ -1,9 +1,11 @@
 """Does the model fit? Each study's answers against those of new samples drawn from the fitted model."""
 
 import numpy as np
+import polars as pl
 from scipy.special import ndtri
 
 from analysis.dataset import long_form
+from analysis.observed import with_implied_zeros
 from analysis.posterior import Posterior
 from analysis.results import CheckedCurve, Checks, StudyCheck
 from analysis.sample import Sample
@@ -20,9 +22,10 @@ def check_fit(sample: Sample, posterior: Posterior) -> Checks:
     model, random = sample.model, np.random.default_rng([sample.spec.seed, 2])
     limit = -ndtri(FALSE_ALARMS / 2 / sum(2 * len(study.prices) for study in model.studies))
     draws, studies = [posterior.draws[draw] for draw in posterior.thinned(REPLICATES)], []
+    given = with_implied_zeros(long_form(sample.roster), sample.roster["study"])
     noise = np.array([draw.sigma for draw in draws])
     for index, study in enumerate(model.studies):
-        answers, asked = _answers(sample, index)
+        answers, asked = _answers(sample, index, given)
         covariates = sample.people.covariates[sample.people.study == index]
         share, log_mean, buyers = _statistics(answers == 0, np.log(np.where(answers > 0, answers, 1)), asked)
         replicates = (draw_curves(model, draw, index, covariates, random, asked) for draw in draws)
@@ -45,7 +48,7 @@ def check_fit(sample: Sample, posterior: Posterior) -> Checks:
     return Checks(passed=not statements, statements=statements or [agreement], studies=studies)
 
 
-def _answers(sample: Sample, study: int) -> tuple[Floats, Bools]:
+def _answers(sample: Sample, study: int, given: pl.DataFrame) -> tuple[Floats, Bools]:
     """As (people, prices): what the fit used, with 0 from the first zero on; and where each person counts."""
     members, prices = sample.people.study == study, sample.model.prices_asked(study)
     people, answers = sample.people[members], np.full((members.sum(), len(prices)), np.nan)
@@ -54,13 +57,10 @@ def _answers(sample: Sample, study: int) -> tuple[Floats, Bools]:
     answers[person, prices.searchsorted(people.prices[person, place])] = bought
     answers[prices >= people.first_zero[:, None]] = 0
 
-    series, price, _ = (each.to_numpy() for each in long_form(sample.roster.filter(members)).drop_nulls())
-    asked, within = np.zeros(answers.shape, bool), price <= prices[-1]
-    asked[series[within], prices.searchsorted(price[within])] = True
-    last = np.zeros(len(people))
-    np.maximum.at(last, series, price)
-    # Those whose task ended at their first zero would have been asked the rest.
-    return answers, asked & ~np.isnan(answers) | (last == people.first_zero)[:, None] & (answers == 0)
+    own = given.filter(pl.lit(pl.Series(members)).gather("series"), pl.col("price").is_in(prices.tolist()))
+    asked = np.zeros(answers.shape, bool)
+    asked[own["series"].to_numpy() - members.argmax(), prices.searchsorted(own["price"].to_numpy())] = True
+    return answers, asked & ~np.isnan(answers)
 
 
 def _statistics(stopped: Bools, logs: Floats, asked: Bools) -> tuple[Floats, Floats, Floats]:

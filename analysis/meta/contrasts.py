@@ -1,6 +1,7 @@
 """The difference and the ratio of an index or a curve between two studies or settings of the covariates."""
 
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -8,6 +9,7 @@ from pydantic import BaseModel, Field
 from analysis import curves, indices
 from analysis.errors import InputError, listing
 from analysis.labels import as_label
+from analysis.model import Term
 from analysis.posterior import Posterior
 from analysis.results import Place, Summary
 from analysis.summaries import summarise_defined
@@ -15,7 +17,7 @@ from analysis.types import Floats
 from analysis.views import View
 
 NAMES = [*indices.LABELS, *curves.NAMES]
-NOBODY = 1e-9
+NOBODY = 1e-7
 
 
 class Exceedance(Summary):
@@ -96,20 +98,41 @@ def why_unsupported(posterior: Posterior, view: View) -> str | None:
     model = posterior.model
     if view.setting.beyond_sample:
         return f"Nobody in the fit has such a value of {listing(view.setting.beyond_sample)}."
-    if view.study is None:
-        return None
-    groups = posterior.groups[[study.name for study in model.studies].index(view.study)]
-    mean = groups.share @ groups.mean
-    variance = groups.share @ (groups.covariance.diagonal(axis1=1, axis2=2) + (groups.mean - mean) ** 2)
+    names = [study.name for study in model.studies]
+    groups = posterior.groups[-1 if view.study is None else names.index(view.study)]
+    place = "the fit" if view.study is None else f"study {view.study!r}"
+    # The second moments of the terms and a constant give the share of people with any one level, or any two.
+    rows = np.c_[groups.mean, np.ones(len(groups.share))]
+    moments = rows.T * groups.share @ rows + np.pad(np.tensordot(groups.share, groups.covariance, 1), (0, 1))
+    levels: dict[str, Floats] = {}
     for name, value in view.setting.given.items():
-        own = [index for index, term in enumerate(model.terms) if term.covariate == name]
-        first = model.terms[own[0]]
-        if isinstance(value, str):
-            shares = {model.terms[index].level: mean[index] for index in own} | {first.reference: 1 - mean[own].sum()}
-            absent = shares[value] < NOBODY
-        else:
-            distance = abs(value - first.centre - mean[own[0]]) / first.scale
-            absent = variance[own[0]] / first.scale**2 < NOBODY < distance
-        if absent:
-            return f"Nobody in study {view.study!r} has {name!r} {as_label(value)}."
+        words, own = (
+            f"{name!r} {as_label(value)}",
+            [at for at, term in enumerate(model.terms) if term.covariate == name],
+        )
+        term, mean = model.terms[own[0]], moments[own[0], -1]
+        if value in model.levels().get(name, []):
+            levels[words] = _indicator(model.terms, own, value)
+        elif (
+            (moments[own[0], own[0]] - mean**2) / term.scale**2
+            < NOBODY
+            < abs(float(value) - term.centre - mean) / term.scale
+        ):
+            return f"Nobody in {place} has {words}."
+    for first, second in combinations_with_replacement(levels, 2):
+        if levels[first] @ moments @ levels[second] < NOBODY:
+            return f"Nobody in {place} has {' and '.join(dict.fromkeys([first, second]))}."
     return None
+
+
+def _indicator(terms: list[Term], own: list[int], level: float | str) -> Floats:
+    """Weights on the terms and a constant that give 1 for people with this level, and 0 for the rest."""
+    weights, term = np.zeros(len(terms) + 1), terms[own[0]]
+    if not isinstance(level, str):
+        other = term.low if level == term.high else term.high
+        weights[[own[0], -1]] = np.array([1, term.centre - other]) / (level - other)
+    elif level == term.reference:
+        weights[own], weights[-1] = -1, 1
+    else:
+        weights[own] = [terms[at].level == level for at in own]
+    return weights

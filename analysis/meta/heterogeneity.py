@@ -61,7 +61,13 @@ def forest(posterior: Posterior, name: str, every_level: list[View]) -> Forest:
     def of(view: View) -> Floats:
         if name in LABELS:
             return index_draws(view, [name])[name]
-        return family(model, view.market.values, families[name]).values
+        values = family(model, view.market.values, families[name]).values
+        if (effect := model.intercepts.get(families[name])) is None:
+            return values
+        # A study's own value includes what its moderators explain. Other covariates count where they are given.
+        counted = [term.moderator or term.covariate in view.setting.given for term in model.terms]
+        groups = view.market.groups
+        return values + posterior.draws.effects[..., effect] @ (groups.share @ groups.mean * counted)
 
     ordered = sorted(every_level, key=lambda view: ("study", "population", "new_study").index(view.level))
     rows, draws = [], [of(view) for view in ordered]

@@ -34,6 +34,7 @@ class Refit(BaseModel):
     study: str | None = None
     participants: int
     diagnostics: Verdict
+    fittable: bool = True  # if not, no run could give draws, and the job has not failed to converge
     parameters: list[Measured] = []
     indices: list[Measured] = []
     log_indices: list[Measured] = []

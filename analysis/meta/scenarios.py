@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from analysis.curves import curve_draws, why_missing
 from analysis.results import Place, Summary
-from analysis.summaries import summarise_defined
+from analysis.summaries import summarise, summarise_defined
 from analysis.types import Floats
 from analysis.views import View
 
@@ -76,6 +76,8 @@ def _change(draws: Floats, interval: float) -> Change:
 
 def _price(view: View, draws: Floats, cause: str) -> PriceForCut:
     summary, share = summarise_defined(draws, view.interval), np.isfinite(draws).mean()
+    if summary.median is not None and share < 1:  # the draws that never get there are the highest
+        summary = summarise(np.where(np.isfinite(draws), draws, np.inf), view.interval)
     return PriceForCut(
         **summary.model_dump(),
         defined_share=share,

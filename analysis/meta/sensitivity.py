@@ -63,7 +63,7 @@ class SensitivityResult(BaseModel):
     indices: list[Measured]
     variations: list[Variation]
     statements: list[str]
-    diagnostics: Verdict = Field(description="It has converged if every fit that gave draws has.")
+    diagnostics: Verdict = Field(description="It has converged if every fit that could be made has.")
     notes: list[str]
     ledger: Ledger = Field(description="Before any screening.")
     spec: SensitivitySpec
@@ -126,8 +126,8 @@ class Variations:
             for (change, study, _), refit in zip(self.kept[1:], others, strict=True)
         ]
         problems = [f"In the whole fit: {problem}" for problem in whole.diagnostics.problems]
-        for each in variations:
-            problems += [f"{words(each)}: {problem}" for problem in each.diagnostics.problems if each.parameters]
+        for each, refit in zip(variations, others, strict=True):
+            problems += [f"{words(each)}: {problem}" for problem in each.diagnostics.problems if refit.fittable]
         return SensitivityResult(
             parameters=[each for each in whole.parameters if not each.study],
             indices=whole.indices,

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 from pydantic import BaseModel, Field
 
+from analysis.covariates import adds_to
 from analysis.errors import InputError, listing
 from analysis.ledger import Ledger
 from analysis.meta.random_effects import Coefficient, Estimator, Pooled, pool_studies
@@ -103,17 +104,17 @@ def _why_silent(alone: Sample, parameter: Named) -> str | None:
     """Where a study's design says nothing of a parameter, its posterior is only the prior, which must not be pooled."""
     model, slopes = alone.model, alone.model.families[SLOPES]
     if parameter.name in slopes:
-        columns, own = model.stopping_basis(model.prices_asked()), slopes.index(parameter.name)
-        why = "This study's prices do not show that slope."
-    elif parameter.term is not None:
-        terms = model.terms_on(PARTS[EFFECT_NAMES.index(parameter.name)])
-        columns, own = alone.people.covariates[:, terms], [model.terms[at].name for at in terms].index(parameter.term)
-        why = "This study's people do not differ in that alone."
-    else:
+        basis = model.stopping_basis(model.prices_asked())
+        shown = adds_to(np.c_[basis, np.ones(len(basis))], slopes.index(parameter.name))
+        return None if shown else "This study's prices do not show that slope."
+    intercepts = [model.families[column] for column in model.intercepts]
+    if parameter.name not in (names := EFFECT_NAMES if parameter.term else intercepts):
         return None
-    design = np.c_[columns / np.maximum(np.abs(columns).max(axis=0), 1e-300), np.ones(len(columns))]
-    without = np.delete(design, own, axis=1)
-    return None if np.linalg.matrix_rank(design, rtol=1e-8) > np.linalg.matrix_rank(without, rtol=1e-8) else why
+    acting = [each.name for each in alone.spec.covariates if PARTS[names.index(parameter.name)] in each.on]
+    terms = {term.name: at for at, term in enumerate(model.terms) if term.covariate in acting and not term.moderator}
+    design = np.c_[alone.people.covariates[:, list(terms.values())], np.ones(len(alone.people))]
+    shown = adds_to(design, list(terms).index(parameter.term) if parameter.term else -1)
+    return None if shown else "This study's people do not differ enough in their covariates to show that."
 
 
 class _Pooling:
@@ -188,7 +189,11 @@ class _Pooling:
         def among(rows: list[Measured], otherwise: Measured) -> Measured:
             return next((row for row in rows if row.key == whole.key and row.study == refit.study), otherwise)
 
-        why = "Nobody in this study has that." if refit.parameters else "This study could not be fitted alone."
+        why = (
+            "This study's people do not differ in that."
+            if refit.parameters
+            else "This study could not be fitted alone."
+        )
         absent = Measured(name=whole.name, label=whole.label, term=whole.term, study=refit.study, reason=why)
         own = among(refit.indices if scale == "log" else refit.parameters, absent)
         brought = among(refit.log_indices, absent) if scale == "log" else own
@@ -224,7 +229,7 @@ def pool_fits(
     problems = [f"In the one-step fit: {problem}" for problem in one_step.diagnostics.problems]
     notes = list(sample.notes)
     for refit in alone:
-        if refit.parameters:
+        if refit.fittable:
             problems += [f"In study {refit.study!r} alone: {problem}" for problem in refit.diagnostics.problems]
         else:
             notes.append(

@@ -52,6 +52,11 @@ class Effects(NamedTuple):
             c**2 / chain.var_c + b_rest**2 / chain.var_b + a_rest**2 / chain.var_a,
         )
 
+    def as_answered(self, last_purchase: Floats, first_zero: Floats) -> "Effects":
+        """A hazard has no latent breakpoint: people stop where they did. It speaks only of those who never did."""
+        later = np.maximum(self.breakpoint, np.nextafter(last_purchase, np.inf)[:, None])
+        return self._replace(breakpoint=np.where(np.isnan(first_zero)[:, None], later, first_zero[:, None]))
+
 
 def draw_effects(model: DemandModel, home: list[Grid], draws: Parameters) -> tuple[Effects, Floats]:
     """Also each person's log likelihood in each draw. Everyone gets the same lattice, so nothing is left to chance."""
@@ -82,7 +87,8 @@ def _draw(model: DemandModel, grid: Grid, draws: Parameters, shares: Floats) -> 
     slope = own.chain.a_on_b * given.b_variance / given.stopping_sd**2
     b_sd = np.sqrt(given.b_variance * own.chain.var_a) / given.stopping_sd
     b_rest = given.b_mean + slope * (stopping - given.stopping_mean) + b_sd * ndtri(shares[2])
-    return Effects.of(model, own, at - own.mean_alpha[:, None], b_rest, stopping)
+    effects = Effects.of(model, own, at - own.mean_alpha[:, None], b_rest, stopping)
+    return effects.as_answered(people.last_purchase, people.first_zero) if model.hazard else effects
 
 
 def _within_interval(model: DemandModel, people: People, own: Own, given: Conditional, shares: Floats) -> Floats:

@@ -42,7 +42,8 @@ class Estimator:
         people = sum(study.participants for study in self.posterior.model.studies)
         count = np.clip(2 ** round(np.log2(PEOPLE_TIMES_DRAWS / people)), FEWEST_DRAWS, MOST_DRAWS)
         draws = _of_any_study(self.posterior) if self.new_study else self.posterior.draws
-        return draws[self.posterior.thinned(MOST_DRAWS if self.new_study else count)]
+        available = 2 ** int(np.log2(len(draws)))  # the samples must divide evenly among the draws
+        return draws[self.posterior.thinned(min(MOST_DRAWS if self.new_study else count, available))]
 
     def estimate(
         self,
@@ -121,7 +122,13 @@ class Estimator:
         own = Own.among(draws, np.arange(count) % len(draws), np.zeros(count, int), covariates)
         c, b, a = random.normal(size=(3, count, 1)) * np.sqrt([own.chain.var_c, own.chain.var_b, own.chain.var_a])
         stopping = own.shift[:, [Effect.STOPPING]] + own.chain.a_on_c * c + own.chain.a_on_b * b + a
-        return Effects.of(self.posterior.model, own, c, b, stopping)
+        model = self.posterior.model
+        effects, prices = Effects.of(model, own, c, b, stopping), model.market_prices()
+        if not model.hazard:
+            return effects
+        stops = model.threshold(own.values, prices) + stopping > random.logistic(size=(count, len(prices)))
+        first_zero = np.where(stops.any(axis=1), prices[stops.argmax(axis=1)], np.nan)
+        return effects.as_answered(np.full(count, prices[-1]), first_zero)
 
     def _curves(self, own: Effects, prices: Floats) -> Document:
         samples, interval = Effects(*(values[:, None] for values in own)), self.posterior.header.interval

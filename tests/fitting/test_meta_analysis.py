@@ -80,7 +80,7 @@ def test_the_published_preset_with_tasks_that_end_at_a_zero():
     data = simulate(
         published_truth(sizes=(120, 120, 120), values={"Sigma[3,3]": 0.04, "Sigma[1,3]": 0, "Sigma[2,3]": 0})
     )[0]
-    data = data.filter(((pl.col("consumption") == 0).cum_sum() <= 1).over("study", "id"))
+    data = data.filter(((pl.col("consumption") == 0).cum_sum() <= 2).over("study", "id"))
     outcome = fit(data, preset="published")
     assert outcome.result["checks"]["passed"]
     assert outcome.result["loo"]["elpd"] == pytest.approx(-outcome.result["dic"]["dic"] / 2, abs=4)
@@ -127,6 +127,7 @@ def test_two_step_with_a_moderator_and_studies_that_cannot_speak():
     assert slope["one_step"]["median"] == pytest.approx(slope["median"], abs=0.015)
     effects = [row for row in parameters if (row["name"], row["term"]) == ("gamma_x", "male")]
     assert [row["study"] for row in effects if row["weight"]] == ["S0", "S1", "S2"]
+    assert "do not differ enough" in find(parameters, name="log_q0", study="S3")["reason"]
     means, sds = np.array([[row["mean"], row["sd"]] for row in effects[:3]]).T
     expected = pool_studies(means, sds**2, np.empty((3, 0)), "reml", True, 0.95)
     assert (effects[-1]["mean"], effects[-1]["upper"]) == pytest.approx((expected.estimate, expected.upper))

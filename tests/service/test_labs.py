@@ -60,7 +60,11 @@ def test_a_lent_dataset_is_pooled_and_its_rows_stay_hidden(client, other_lab):
     ]:
         assert other_lab.request(method, f"/v1/datasets/{lent}{route}").status_code == 404
     singling_out = [{"where": {"age": 7}}, {"covariates": [{"name": "age", "when": 7}]}, {"kind": "classic"}]
-    assert [pooled(**spec).status_code for spec in singling_out] == [422] * 3
+    thresholds = [{"name": test, "column": "age", "when": {test: 40}} for test in ("at_most", "below")]
+    singling_out += [{"kind": "two_step", "covariates": thresholds}, {"covariates": [{"name": "age", "when": "?"}]}]
+    answers = [pooled(**spec) for spec in singling_out]
+    assert [each.status_code for each in answers] == [422] * 5
+    assert answers[1].text == answers[-1].text
 
     waiting = other_lab.post("/v1/fits", json={"datasets": [lent], "spec": LONG_SPEC}).json()
     client.delete(f"/v1/datasets/{lent}/shares/other").raise_for_status()

@@ -140,3 +140,16 @@ def test_postgres_refuses_a_second_end_and_a_result_out_of_step(engine, job_id):
     refused(update(tables.jobs).values(status="cancelled"))
     refused(update(tables.jobs).values(status="running", finished_at=None))
     refused(delete(tables.results))
+
+
+def test_a_batch_of_later_fits_does_not_hold_up_a_job_that_has_begun(engine, job_id):
+    with engine.begin() as connection:
+        later = [jobs.create(connection, 1, DemandSpec(), []) for _ in range(3)]
+    with engine.begin() as connection:
+        jobs.add_parts(connection, jobs.claim(connection), [{}] * 3)
+    order = []
+    for _ in range(6):
+        with engine.begin() as connection:
+            job = jobs.claim(connection)
+        order.append(job.parent_id or job.id)
+    assert (order[::2], order[1::2]) == ([job_id] * 3, later)

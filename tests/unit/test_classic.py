@@ -128,3 +128,18 @@ def test_order_does_not_matter_and_pmax_is_the_peak(seed, equation):
             bought = EQUATIONS[equation](prices, one["q0"], one["alpha"], 2)
             spending = prices * (10**bought if equation == "exponential" else bought)
             assert spending.max() == spending[0] == pytest.approx(one["omax"])
+
+
+@pytest.mark.parametrize("closing_zeros", [1, 2])
+def test_a_task_that_ends_at_a_zero_gives_the_same_group_curves(closing_zeros):
+    data = pl.read_csv(EXAMPLE)
+    ended = data.filter(((pl.col("consumption") == 0).cum_sum() <= closing_zeros).over("study", "id"))
+    whole, short = (classic(each, k="range").result for each in (data, ended))
+    assert short["k"] == pytest.approx(whole["k"])
+    assert [each["omax"] for each in short["groups"]] == pytest.approx([each["omax"] for each in whole["groups"]])
+    assert find(whole["groups"], group=None, method="mean")["n"] == 1  # the studies share only the price of 1
+
+
+def test_beyond_prices_counts_those_answered_with_zero():
+    (person,) = classic(table(one=[10, 9.5, 9, 8, 0, 0, 0]), equation="exponential").participants
+    assert (2 < person["pmax"] < 16, person["pmax_beyond_prices"]) == (True, False)

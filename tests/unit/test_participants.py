@@ -48,7 +48,7 @@ def brute_force(posterior, quantities):
         log_weight = np.log(np.where(bought, 1 - stops, stops) + 1e-300).sum(axis=1)
         weight = softmax(log_weight - (residuals**2).sum(axis=1) / (2 * parameters.sigma**2))
         kept = random.choice(len(weight), 300, p=weight)
-        found.append(true_indices(model, people[kept]))
+        found.append(true_indices(model, people[kept], prices[-1], np.inf if bought[-1] else prices[-1]))
         weights.append(1 / (weight**2).sum())
     assert sum(weights) > 2000
     return {name: np.concatenate([each[name] for each in found]) for name in INDICES}

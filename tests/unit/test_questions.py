@@ -104,5 +104,19 @@ def test_forest_rows():
     assert [row.median for row in found.rows[:3]] == [*true.studies[:, -3], 3]
     index = ask(posterior, "forest", name="intensity", covariate=["male:0"])
     assert [row.median for row in index.rows] == pytest.approx(np.exp([row.median for row in found.rows]))
+    men = ask(posterior, "forest", name="log_q0", covariate=["male:1"])
+    assert men.rows[0].median == pytest.approx(found.rows[0].median + 0.2)
+    posterior.model.terms[0].moderator = True
+    assert ask(posterior, "forest", name="log_q0").rows[0].median == pytest.approx(found.rows[0].median + 0.2 * 0.5)
     with pytest.raises(InputError, match="All studies share 'delta'"):
         ask(posterior, "forest", name="delta")
+
+
+def test_a_pair_of_levels_that_nobody_has_is_refused():
+    design = truth(sizes=(10, 10), covariates=[{"name": name, "share": 0.5} for name in ("adult", "retired")])
+    posterior = known_posterior(design, np.array([[0.0, 0], [1, 0], [1, 1]]))[0]
+    for term in posterior.model.terms:
+        term.two_valued = True
+    assert ask(posterior, "contrast", name="omax", covariate=["adult:1", "retired:1"], versus_covariate=["retired:0"])
+    with pytest.raises(InputError, match="Nobody in the fit has 'retired' 1 and 'adult' 0"):
+        ask(posterior, "contrast", name="omax", covariate=["adult:1", "retired:1"], versus_covariate=["adult:0"])
