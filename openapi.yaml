@@ -9477,7 +9477,7 @@ components:
           - type: number
           - type: 'null'
           title: Extreme Above
-          description: Ten times the study's median positive intensity.
+          description: Ten times the study's median positive intensity; null for fewer than 5 series.
         extreme_answers:
           type: integer
           title: Extreme Answers

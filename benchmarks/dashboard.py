@@ -42,11 +42,13 @@ def _seconds(client: Client, address: str) -> float:
 
 
 def _in_the_browser(port: int) -> Iterator[Figure]:
-    """On a service that has just started, and has yet to bundle Vega."""
     with chromium() as browser:
         visit = Visit(browser, port)
         page = visit.page
+        start = time.perf_counter()
         visit.sign_in(KEY)
+        page.evaluate("() => fetch('static/vega.js').then((answer) => answer.ok)")
+        yield Figure("Browser: first visit after a start, until it can draw, s", time.perf_counter() - start)
         start = time.perf_counter()
         page.get_by_label("Drop a file here").set_input_files(EXAMPLE)
         page.get_by_role("rowheader", name="campus").wait_for()

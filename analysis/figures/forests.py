@@ -8,14 +8,14 @@ from analysis.errors import InputError, listing
 from analysis.figures.intervals import Panel, Row, draw_intervals
 from analysis.figures.options import FigureOptions
 from analysis.figures.style import Drawing
-from analysis.figures.wording import INDEX_TITLES, percent, place, setting_notes
+from analysis.figures.wording import INDEX_TITLES, joined, percent, place, setting_notes, subgroup
 from analysis.finished import FinishedFit
 from analysis.meta.heterogeneity import forest
 from analysis.meta.sensitivity import SensitivityResult, words
 from analysis.meta.two_step import TwoStepResult
 from analysis.naming import EFFECT_NAMES, family
 from analysis.questions import IndicesQuestion
-from analysis.results import Summary
+from analysis.results import Setting, Summary
 from analysis.simulation.summary import SimulationResult
 
 USUAL_INDICES = ["intensity", "alpha", "breakpoint", "omax", "market_omax", "market_pmax"]
@@ -42,21 +42,31 @@ def forest_names(fit: FinishedFit) -> dict[str, str]:
 def draw_parameters(fit: FinishedFit, options: FigureOptions) -> Drawing:
     if options.name in INDEX_TITLES:
         return draw_indices(fit, options)
-    if options.changes_setting:
-        raise InputError("Only an index depends on the covariates or the price list.", field="covariate")
+    if options.price_list:
+        raise InputError("Only an index depends on the price list.", field="price_list")
     panels, every_level = [], options.views(fit.posterior)
     for name in [options.name] if options.name else forest_names(fit):
         found = forest(fit.posterior, name, every_level)
         rows = [Row(place(row.level, row.study), row, row.study is None, reason=row.reason) for row in found.rows]
         panels.append(Panel(found.label, rows, guides=[row.median for row in found.rows if row.level == "population"]))
-    return draw_intervals(panels, options.width, [_credible(fit.result.spec.interval), PREDICTED])
+    notes, setting = [_credible(fit.result.spec.interval), PREDICTED], every_level[0].setting
+    notes += [f"For {subgroup(setting.given)}."] * bool(setting.given) + _unsupported(setting)
+    if moderators := [term.name for term in fit.posterior.model.terms if term.moderator]:
+        notes.append(
+            f"Unlike in the table of parameters, a study's value includes the effect of its {joined(moderators)}."
+        )
+    return draw_intervals(panels, options.width, notes)
+
+
+def _unsupported(setting: Setting) -> list[str]:
+    return [f"Nobody in the fit has such a value of {name}." for name in setting.beyond_sample]
 
 
 def draw_indices(fit: FinishedFit, options: FigureOptions) -> Drawing:
     found = IndicesQuestion(covariate=options.covariate, price_list=options.price_list).answer(fit).indices
     several, panels = len(fit.result.studies) > 1, []
     notes = [_credible(fit.result.spec.interval), *[PREDICTED] * several, *setting_notes(found[0].setting)]
-    notes += [f"Nobody in the fit has such a value of {name}." for name in found[0].setting.beyond_sample]
+    notes += _unsupported(found[0].setting)
     for name in _choose(options.name, USUAL_INDICES, INDEX_TITLES):
         own = sorted((each for each in found if each.name == name), key=lambda each: LEVEL_ORDER.index(each.level))
         rows = [

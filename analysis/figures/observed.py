@@ -25,6 +25,7 @@ from analysis.figures.wording import number, percent
 from analysis.finished import FinishedFit
 from analysis.labels import as_labels, find
 from analysis.meta.checks import FEWEST_PEOPLE
+from analysis.observed import with_implied_zeros
 from analysis.results import StudyCheck
 
 TITLE = "Observed demand"
@@ -43,10 +44,10 @@ class Observed(NamedTuple):
 
 
 def observed_in(dataset: Dataset) -> list[Observed]:
-    """Every answer as it was given, with a study's conditions kept apart."""
+    """Every answer, and 0 where a task ended because the person had stopped. Conditions are kept apart."""
     conditions = [f"{name} = " + as_labels(dataset.covariates[name]).fill_null("blank") for name in dataset.conditions]
     labels = dataset.series.select(group=pl.concat_str("study", *map(pl.lit, conditions), separator=", "))["group"]
-    answers, quantity = long_form(dataset.series).drop_nulls(), pl.col("quantity")
+    answers, quantity = with_implied_zeros(long_form(dataset.series), dataset.series["study"]), pl.col("quantity")
     points = (
         answers.with_columns(labels.gather(answers["series"]))
         .group_by("group", "price")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from analysis.figures.wording import INDEX_TITLES, percent, place, setting_notes, subgroup
+from analysis.figures.wording import INDEX_TITLES, joined, percent, place, setting_notes, subgroup
 from analysis.finished import FinishedFit
 from analysis.indices import LABELS, indices
 from analysis.labels import as_label
@@ -91,6 +91,8 @@ def studies(fit: FinishedFit) -> Table:
         medians(result.spec.interval),
         "These are one-step estimates; a two-step fit sets both kinds side by side.",
     ]
+    if moderators := [term.name for term in fit.posterior.model.terms if term.moderator]:
+        notes.append(f"A study's value is without the effect of its {joined(moderators)}.")
     return Table("Parameters by study", ["Study", *labels.values()], rows, notes)
 
 

@@ -69,8 +69,8 @@ def test_curves_are_those_that_the_fit_answers(hostile, name):
 
 @pytest.mark.parametrize("name", ["log_q0", "omax"])
 def test_a_forest_plot_has_the_forests_rows(hostile, name):
-    rows = [row for row in rows_of(drawn(hostile, "forest", name=name)) if "value" in row]
-    expected = ForestQuestion(name=name).answer(hostile).rows
+    rows = [row for row in rows_of(drawn(hostile, "forest", name=name, covariate=["male:1"])) if "value" in row]
+    expected = ForestQuestion(name=name, covariate=["male:1"]).answer(hostile).rows
     assert [row["upper"] for row in rows] == pytest.approx([row.upper for row in expected])
     assert [row["label"] for row in rows[-2:]] == ["Population", "A new study"]
 
@@ -95,7 +95,7 @@ def test_the_warning_of_no_convergence_cannot_be_turned_off(hostile):
     ("figure", "options", "field"),
     [
         ("observed", {"covariate": ["male:1"]}, "covariate"),
-        ("forest", {"covariate": ["male:1"]}, "covariate"),
+        ("forest", {"price_list": [0, 1]}, "price_list"),
         ("indices", {"name": "beta0"}, "name"),
         ("consumption", {"by": "age"}, "by"),
         ("consumption", {"max_price": 0.001}, "max_price"),
@@ -138,6 +138,12 @@ def test_observed_curves_hide_small_groups():
     assert {*few.stopped, *few.consumption} == {None}
     twice = pl.concat([wide.head(3).with_columns(visit=visit) for visit in (1, 2)])
     assert {value for each in observed_in(dataset(twice, conditions=["visit"])) for value in each.stopped} == {None}
+
+
+def test_those_whose_task_ended_at_a_zero_still_count_as_stopped():
+    rows = ["9,5,3,1"] * 5 + ["9,0,,"] * 5
+    (study,) = observed_in(dataset("id,0,1,2,4\n" + "\n".join(f"{at},{row}" for at, row in enumerate(rows))))
+    assert study.stopped == [0, 0.5, 0.5, 0.5]
 
 
 def test_a_persons_figure_shows_their_answers(hostile, outcome):

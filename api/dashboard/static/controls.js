@@ -61,8 +61,7 @@ export function figureControls({ result }, figures) {
   }
   if (subgroups) controls.push(subgroups);
   if (Object.keys(names).length) controls.push(simple("name", "Show", select([["", "The main ones"], ...Object.entries(names)])));
-  // A study's parameters do not depend on the covariates, though its indices do.
-  if (takes("covariate") && figures[0].name !== "forest") controls.push(covariateControls(result, subgroups?.input));
+  if (takes("covariate")) controls.push(covariateControls(result, subgroups?.input));
   if (takes("max_price")) controls.push(simple("max_price", "Up to price", numberInput({ min: 0, placeholder: "All asked" })));
   const all = together(controls);
   return {
