@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr, softmax
+from scipy.special import log_ndtr, softmax
 
 from analysis.model import ALPHA, LOG_Q0, DemandModel, Effect
+from analysis.normal_table import log_normal_cdf
 from analysis.parameters import Parameters, Regressions
 from analysis.patterns import Patterns
 from analysis.people import People
@@ -25,7 +26,7 @@ BISECTIONS = 30
 LAID_DEPTH, NEEDED_DEPTH = 19, 12
 NEGLIGIBLE_DEPTH = 60
 BLOCK_CELLS = 400_000
-FAR_TAIL = -25  # a normal score past which probabilities near underflow
+FAR_TAIL = -25  # a normal score past which an interval may reach beyond the table
 ROWS_AT_ONCE, MOST_HAZARD_DRAWS_AT_ONCE = 2500, 4
 STEEPEST = 30  # a negative alpha's rise is cut here, far past any answer, so that its square stays finite
 
@@ -157,11 +158,10 @@ def log_density(model: DemandModel, people: People, parameters: Parameters, node
     # Mirrored into the lower tail, where a difference of probabilities keeps its digits.
     inner, outer = np.minimum(high, -low), np.minimum(low, -high)
     with np.errstate(divide="ignore"):
-        stopping = np.log(ndtr(inner) - ndtr(outer))
+        log_inner, log_outer = log_normal_cdf(inner), log_normal_cdf(outer)
         if (far := inner < FAR_TAIL).any():
-            log_inner = log_ndtr(inner[far])
-            stopping[far] = log_inner + np.log1p(-np.exp(log_ndtr(outer[far]) - log_inner))
-    return given.log_density + stopping
+            log_inner[far], log_outer[far] = log_ndtr(inner[far]), log_ndtr(outer[far])
+        return given.log_density + log_inner + np.log(1 - np.exp(log_outer - log_inner))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import combined, convergence, coverage, fitting, intake, meta, participants, scaling, serving
+from benchmarks import combined, convergence, coverage, dashboard, fitting, intake, meta, participants, scaling, serving
 
 USUAL = {
     "default": fitting.default,
@@ -20,6 +20,7 @@ USUAL = {
     "start": serving.start,
     "scaling": scaling.run,
     "waiting": scaling.waiting,
+    "dashboard": dashboard.run,
 }
 LONG = {
     "plain-stan": fitting.plain_stan,

@@ -98,13 +98,18 @@ def _add_service(command: Callable[[str, str, str], argparse.ArgumentParser]) ->
         keeper.add_argument("--data-dir", type=Path, metavar="D", help="where the private Postgres keeps its data")
 
 
+def tune_process() -> None:
+    """Call it before NumPy is imported."""
+    gc.set_threshold(100_000)  # by default, a fifth of our imports' time goes to the collector
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and the cores are for the chains
+    bytes(16 * 2**20)  # once glibc has freed so large a block, it reuses NumPy's temporaries instead of mapping each
+
+
 def main() -> None:
     arguments = _parser().parse_args()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a label's letters
-    gc.set_threshold(100_000)  # by default, a fifth of our imports' time goes to the collector
-    # Our matrices are small, and the cores are for the chains.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if ending != signal.SIGHUP or signal.getsignal(ending) != signal.SIG_IGN:  # nohup means it
             signal.signal(ending, signal.default_int_handler)

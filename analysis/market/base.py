@@ -46,6 +46,8 @@ class Market(ABC):
     prices: Floats  # those asked: under the hazard form, the questionnaire
 
     def thinned(self, which: Ints) -> Self:
+        if len(which) == len(self.values):
+            return self
         return replace(self, draws=self.draws[which], values=self.values[which])
 
     @abstractmethod
@@ -89,7 +91,7 @@ class Market(ABC):
     @cached_property
     def _mean(self) -> Floats:
         """Of covariate effects plus person effects: (draws, groups, 3)."""
-        return self.groups.mean @ self.draws.effects
+        return np.tensordot(self.groups.mean, self.draws.effects, (1, 1)).swapaxes(0, 1)
 
     @cached_property
     def _covariance(self) -> Floats:

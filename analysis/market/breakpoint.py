@@ -9,10 +9,11 @@ from scipy.special import ndtr
 
 from analysis.market.base import REACH_SDS, A, C, Consumption, Market
 from analysis.model import ALPHA
+from analysis.normal_table import log_normal_cdf
 from analysis.types import Floats
 
 MOST_NODES = 301
-BLOCK_CELLS = 30_000
+BLOCK_CELLS = 15_000
 FINE_POINTS = 400
 
 
@@ -48,7 +49,7 @@ class BreakpointMarket(Market):
         inputs = (
             threshold / sd_rest[..., None],
             loading / sd_rest,
-            np.exp(self.values[:, [ALPHA]] + tilted[..., C])[..., None] * prices,
+            (self.values[:, [ALPHA]] + tilted[..., C])[..., None] + np.log(prices + 1e-300),
             sd_c,
             np.broadcast_to(model.delta(self.values)[:, None], sd_c.shape),
         )
@@ -97,24 +98,29 @@ class BreakpointMarket(Market):
 
 def _integrate_over_alpha(rows: Floats, elasticities: bool) -> Floats:
     """Relative consumption, summed over: all who buy; those about to stop; all, times their elasticity."""
-    _, loading, _, sd_c, _ = rows
+    threshold, loading, log_rate, sd_c, delta = rows
     # The trapezoid rule errs by under 1e-5 at steps this short against the two curves' widths.
     steps = np.minimum(1.15 / np.sqrt(1 + loading**2), 0.6 / sd_c)
-    counts = np.minimum(4 * np.ceil(REACH_SDS / steps / 2) + 1, MOST_NODES).astype(int)
+    counts = np.minimum(2 * np.ceil(REACH_SDS / steps) + 1, MOST_NODES).astype(int)
+    # Those who still buy at a high price lie in one tail of c, so the nodes follow them there.
+    shift = loading * np.maximum(threshold, 0) / (1 + loading**2)
+    # As lines in the node: the normal score of buying, log(alpha * price), and the log of the shifted weight.
+    lines = np.array(
+        [[loading * shift - threshold, -loading], [log_rate - sd_c * shift, sd_c], [-delta - shift**2 / 2, shift]]
+    )
     sums = np.zeros((3, rows.shape[1]))
-    for count in np.unique(counts):
+    for count in np.flatnonzero(np.bincount(counts)):
         nodes, step = np.linspace(-REACH_SDS, REACH_SDS, count, retstep=True)
+        basis, weights = np.vander(nodes, 2, increasing=True), np.exp(-(nodes**2) / 2) * step / np.sqrt(2 * np.pi)
         members = np.flatnonzero(counts == count)
         for block in np.array_split(members, -(-len(members) * count // BLOCK_CELLS)):
-            threshold, loading, rate, sd_c, delta = rows[:, block, None]
-            # Those who still buy at a high price lie in one tail of c, so the nodes follow them there.
-            z = nodes - loading * np.maximum(threshold, 0) / (1 + loading**2)
-            score, exponent = threshold + loading * z, rate * np.exp(sd_c * z)
+            score, log_exponent, log_bought = basis @ lines.take(block, axis=-1)
+            exponent = np.exp(log_exponent)
             decay = np.exp(-exponent)
-            weighted = np.exp(delta * (decay - 1) - z**2 / 2) * (step / np.sqrt(2 * np.pi))
-            buying = weighted * ndtr(-score)
-            sums[0, block] = buying.sum(axis=1)
+            log_bought += delta[block] * decay
+            buying = np.exp(log_bought + log_normal_cdf(score))
+            sums[0, block] = weights @ buying
             if elasticities:
-                sums[1, block] = (weighted * np.exp(-(score**2) / 2)).sum(axis=1) / np.sqrt(2 * np.pi)
-                sums[2, block] = delta[:, 0] * (buying * exponent * decay).sum(axis=1)
+                sums[1, block] = weights @ np.exp(log_bought - 0.5 * score**2) / np.sqrt(2 * np.pi)
+                sums[2, block] = weights @ (buying * exponent * decay) * delta[block]
     return sums

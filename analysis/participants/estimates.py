@@ -17,7 +17,7 @@ from analysis.participants.outliers import OUTLYING_BELOW, answer_probabilities,
 from analysis.people import People
 from analysis.person_posterior import Own, locate
 from analysis.posterior import Posterior
-from analysis.summaries import band
+from analysis.summaries import band, quantiles
 from analysis.types import Floats, Ints
 
 INDICES = ("intensity", "alpha", "pmax", "omax", "breakpoint")
@@ -88,16 +88,12 @@ class Estimator:
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)], log_likelihood
 
     def _summaries(self, name: str, samples: Floats, ranges: Floats) -> list[Document]:
-        ordered, tail = np.sort(samples, axis=1), (1 - self.posterior.header.interval) / 2
-        # Lattice points stand at the middles of equal shares.
-        places = np.clip(np.array([0.5, tail, 1 - tail]) * samples.shape[1] - 0.5, 0, samples.shape[1] - 1)
-        below, above = ordered[:, np.floor(places).astype(int)], ordered[:, np.ceil(places).astype(int)]
-        quantiles, percentile = below + (places % 1) * (above - below), np.empty(len(samples))
+        points, percentile = quantiles(samples, self.posterior.header.interval, lattice=True), np.empty(len(samples))
         for low, high in set(map(tuple, ranges.tolist())):
             rows, everyone = (ranges == (low, high)).all(axis=1), self._population(low, high)[name]
-            ranks = everyone.searchsorted(quantiles[rows, 0]) + everyone.searchsorted(quantiles[rows, 0], "right")
+            ranks = everyone.searchsorted(points[rows, 0]) + everyone.searchsorted(points[rows, 0], "right")
             percentile[rows] = 50 * ranks / len(everyone)
-        table = np.c_[samples.mean(axis=1), samples.std(axis=1), quantiles, percentile.round(1)]
+        table = np.c_[samples.mean(axis=1), samples.std(axis=1), points, percentile.round(1)]
         return [dict(zip(STATISTICS, row, strict=True)) for row in _listed(table)]
 
     def _population(self, lowest: float, highest: float) -> dict[str, Floats]:

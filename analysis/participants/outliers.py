@@ -1,9 +1,10 @@
 """How surprising a person is given everyone else, and an answer given that person's other answers."""
 
 import numpy as np
-from scipy.special import chdtrc, erfc, ndtr, softmax
+from scipy.special import chdtrc, erfc, softmax
 
 from analysis.model import DemandModel
+from analysis.normal_table import log_normal_cdf
 from analysis.parameters import Parameters
 from analysis.people import People
 from analysis.person_posterior import STEEPEST, Grid, Nodes, Own, by_person, consumption_part, log_density
@@ -58,4 +59,4 @@ def _share_below(model: DemandModel, people: People, parameters: Parameters, mea
     score = (error - pull * (error.sum(axis=2, keepdims=True) - error)) / np.sqrt(own.noise * (1 + pull))
     # Where a rising curve has exploded, taking one answer out cannot be done by subtraction.
     log_weight = np.where(np.abs(score) < 1e4, log_mass[..., None] + score**2 / 2, -1e300)
-    return (softmax(log_weight, axis=1) * ndtr(score)).sum(axis=1)
+    return (softmax(log_weight, axis=1) * np.exp(log_normal_cdf(score))).sum(axis=1)
