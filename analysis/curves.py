@@ -30,7 +30,7 @@ def default_prices(view: View) -> Floats:
     return view.market.prices[evenly_spaced(len(view.market.prices), MOST_DEFAULT_PRICES)]
 
 
-def curves(view: View, at: Sequence[float] | None = None) -> Curves:
+def curves(view: View, at: Sequence[float] | None = None, names: Collection[str] = NAMES) -> Curves:
     """By default at the prices that were asked."""
     prices = default_prices(view) if at is None else np.array(at, dtype=float)
     empty = Curves(
@@ -41,9 +41,9 @@ def curves(view: View, at: Sequence[float] | None = None) -> Curves:
     )
     if view.unavailable:
         return empty
-    draws = curve_draws(view, prices)
+    draws = {name: values for name, values in curve_draws(view, prices, names).items() if name in names}
     bands = {name: band(values, view.interval) for name, values in draws.items()}
-    return empty.model_copy(update=bands | {"reason": why_missing(view, draws)})
+    return empty.model_copy(update=bands | {"reason": why_missing(view, draws, names)})
 
 
 def curve_draws(view: View, prices: Floats, names: Collection[str] = NAMES) -> dict[str, Floats]:
@@ -66,8 +66,7 @@ def curve_draws(view: View, prices: Floats, names: Collection[str] = NAMES) -> d
 
 def why_missing(view: View, draws: dict[str, Floats], names: Collection[str] = NAMES) -> str | None:
     hazard = view.market.model.hazard
-    off_the_list = hazard and any(
-        np.isnan(draws[name]).any() for name in draws.keys() & {"stopped", "mean_consumption"}
-    )
+    of_the_list = draws.keys() & {"stopped", "mean_consumption", "mean_expenditure", "market_elasticity_buying_less"}
+    off_the_list = hazard and any(np.isnan(draws[name]).any() for name in of_the_list)
     absent = (view.no_mean or NO_SLOPE) * any(name not in draws for name in names)
     return " ".join(filter(None, [absent, OFF_THE_LIST * off_the_list])) or None

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
-from analysis.curves import curves, default_prices
+from analysis.curves import NAMES, curves, default_prices
 from analysis.errors import InputError, LimitError, listing
 from analysis.finished import FinishedFit
 from analysis.indices import indices
@@ -67,12 +67,17 @@ class Looking(Fixing):
 
 class CurvesQuestion(Looking):
     prices: Prices = Field([], description="Separated by commas. By default, those asked.", examples=[[0, 0.5, 1]])
+    curve: list[Name] = Field(
+        [], max_length=len(NAMES), description="Compute only these; the rest are null.", examples=[["consumption"]]
+    )
 
     def answer(self, fit: FinishedFit) -> CurvesAnswer:
+        if unknown := [name for name in self.curve if name not in NAMES]:
+            raise InputError(f"There is no curve {unknown[0]!r}. There are {', '.join(NAMES)}.", field="curve")
         chosen = self.views(fit.posterior)
         if sum(len(self.prices or default_prices(view)) for view in chosen) > MOST_POINTS:
             raise LimitError(f"Curves times prices may be at most {MOST_POINTS:,}. Ask for one level or study.")
-        return CurvesAnswer(curves=[curves(view, self.prices or None) for view in chosen])
+        return CurvesAnswer(curves=[curves(view, self.prices or None, self.curve or NAMES) for view in chosen])
 
 
 class IndicesQuestion(Looking):

@@ -96,13 +96,16 @@ class Verdict(BaseModel):
     problems: list[str]
 
 
-class Diagnostics(Verdict):
+class ChainCheck(BaseModel):
     max_r_hat: float | None
     min_ess_bulk: float | None
     min_ess_tail: float | None
     divergences: int
     chains: int
     draws: int = Field(description="Over all chains.")
+
+
+class Diagnostics(ChainCheck, Verdict):
     method: Literal["collapsed", "direct"] = Field(description="Whether person effects were integrated out or sampled.")
     integration: Integration | None = Field(description="Null where they were sampled.")
 

@@ -54,7 +54,7 @@ async def read_curves(
     caller: AnyKey, request: Request, fit_id: UUID, asked: Annotated[CurvesQuery, Query()]
 ) -> Response:
     """Demand curves with their intervals, at any prices and covariate values. By default, at every level."""
-    if asked.prices or asked.changes_setting:
+    if asked.prices or asked.curve or asked.changes_setting:
         return await _answer(request, caller.lab, fit_id, asked)
     fit = await recall_fit(request, caller.lab, fit_id, asked.allow_unconverged)
     return await run_in_threadpool(_stored_curves, request, fit_id, fit, asked)

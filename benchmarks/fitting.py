@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.measure import DEMANDPOOL, Cost, Figure, cost, shared
+from benchmarks.measure import DEMANDPOOL, SEEDS, Cost, Figure, cost, shared
 from models_stan.build import CmdStan
 
 COVARIATES = ["young", "male", "nonwhite"]
@@ -28,20 +28,19 @@ def _baseline(figure: str, script: str, *arguments: object) -> float:
 
 
 def _fit(data: Path, **spec: object) -> tuple[Cost, float]:
-    """Its cost, and the least bulk ESS of a population parameter."""
-    found = cost(DEMANDPOOL, "fit", data, "--json", "--spec", json.dumps(spec))
+    """The cost of the middle one of several seeds, and its least bulk ESS of a population parameter."""
+    costs = [cost(DEMANDPOOL, "fit", data, "--json", "--spec", json.dumps(spec | {"seed": seed})) for seed in SEEDS]
+    found = sorted(costs, key=lambda each: each.cpu)[len(costs) // 2]
     return found, min(each["ess_bulk"] for each in json.loads(found.output)["parameters"] if not each["study"])
 
 
 def default(folder: Path) -> Iterator[Figure]:
     data = case_study(folder)
     sketch = _baseline("CPU", "collapsed-sketch/fit.py", data, folder / "out.csv", "--model=breakpoint", "--draws=1000")
-    for covariates in (COVARIATES, []):
-        ours, ess = _fit(data, covariates=covariates)
-        name = f"Default, {len(covariates)} covariates"
-        detail = f"{ours.cpu:.1f} of {sketch:.0f} CPU s; {ours.wall:.1f} s wall; least ESS {ess:.0f}"
-        yield Figure(f"{name}: CPU over the sketch's", ours.cpu / sketch, 1 / 6, detail)
-        yield Figure(f"{name}: peak memory, GB", ours.megabytes / 1000, 1)
+    ours, ess = _fit(data, covariates=COVARIATES)
+    detail = f"{ours.cpu:.1f} of {sketch:.0f} CPU s; {ours.wall:.1f} s wall; least ESS {ess:.0f}"
+    yield Figure("Case study: CPU over the sketch's", ours.cpu / sketch, 1 / 6, detail)
+    yield Figure("Case study: peak memory, GB", ours.megabytes / 1000, 1)
 
 
 def real_data(folder: Path) -> Iterator[Figure]:

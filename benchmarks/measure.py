@@ -13,6 +13,7 @@ import psutil
 
 ROOT = Path(__file__).parent.parent
 PYTHON, DEMANDPOOL = ROOT / ".venv/bin/python", ROOT / ".venv/bin/demandpool"
+SEEDS = (1, 2, 3)  # a fit's cost depends on its luck
 
 
 def shared(name: str) -> Path:

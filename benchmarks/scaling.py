@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.convergence import simulated
-from benchmarks.measure import DEMANDPOOL, Figure, cost
+from benchmarks.measure import DEMANDPOOL, SEEDS, Figure, cost
 from benchmarks.service import service
 from tests.service.harness import Client
 
@@ -43,10 +43,10 @@ def run(folder: Path) -> Iterator[Figure]:
     yield Figure("40,000 people: peak memory, GB", costs["40,000 people"].megabytes / 1000, 2)
 
 
-def _upload_to_curves(client: Client, data: Path, spec: dict) -> tuple[float, float]:
+def _upload_to_curves(client: Client, data: Path, spec: dict, seed: int) -> tuple[float, float]:
     """The whole wait, and the part that a job reports as Stan's, to within its heartbeat of half a second."""
     start = time.perf_counter()
-    job, in_stan, last = client.submit(client.upload(data), **spec), 0.0, time.perf_counter()
+    job, in_stan, last = client.submit(client.upload(data), seed=seed, **spec), 0.0, time.perf_counter()
     while not job["finished_at"]:
         time.sleep(0.05)
         job, now = client.job(job), time.perf_counter()
@@ -59,6 +59,7 @@ def waiting(folder: Path) -> Iterator[Figure]:
     with service(folder) as (client, _, _, add_worker):
         add_worker()
         for name in ("10 people", "300 people", "4,000 people"):
-            seconds, in_stan = _upload_to_curves(client, *_write(folder, name))
+            case = _write(folder, name)
+            seconds, in_stan = np.mean([_upload_to_curves(client, *case, seed) for seed in SEEDS], axis=0)
             most = None if name == "10 people" else 1 / 4
             yield Figure(f"{name}: share of the wait outside Stan", 1 - in_stan / seconds, most, f"of {seconds:.1f} s")

@@ -59,6 +59,11 @@ def curves(folder: Path) -> Iterator[Figure]:
                 500,
                 10,
             ),
+            "One curve at new prices": (
+                lambda n: f"{route}?level=population&curve=consumption&prices=0,0.5,{1 + n / 1e4}",
+                2000,
+                None,
+            ),
         }
         for name, (address, count, most) in cases.items():
             ours, statuses = hammer(port, address, count)

@@ -6,10 +6,11 @@ from typing import Any
 from analysis.combined.bayes import estimate_from_draws
 from analysis.combined.notes import fit_problems
 from analysis.combined.report import Estimates, Maximum, maximise, report
-from analysis.combined.results import ChainCheck, CombinedDiagnostics
+from analysis.combined.results import CombinedDiagnostics
 from analysis.combined.sample import Sample, prepare
 from analysis.errors import FitError
 from analysis.kinds import Outcome
+from analysis.results import ChainCheck
 from jobs.kind import Context, Part
 from jobs.versions import versions
 from models_stan.combined_sampler import sample_combined

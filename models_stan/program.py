@@ -81,6 +81,7 @@ class Program:
         draws: int,
         seed: int,
         progress: Callable[[float], None],
+        max_treedepth: int | None = None,
         **adaptation: Any,
     ) -> Chains:
         """Run one chain from each row of `starts`. `progress` gets the share done, and stops the run by raising."""
@@ -97,6 +98,7 @@ class Program:
                 seed=seed,
                 iter_sampling=draws,
                 step_size=tuning.step_size,
+                max_treedepth=max_treedepth,
                 metric="unit_e" if tuning.inverse_metric is None else "diag_e",
                 inv_metric=tuning.inverse_metric,
                 output_dir=output,

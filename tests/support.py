@@ -1,6 +1,7 @@
 """What many tests need: shared files, simulated data and a local fit."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -106,3 +107,7 @@ def command(*arguments, **options):
 def repeated(parameters, count):
     """One set of parameters as `count` identical draws."""
     return type(parameters)(**{name: np.repeat(values[None], count, 0) for name, values in parameters.arrays().items()})
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)

@@ -15,14 +15,10 @@ from analysis.intake.mapping import Mapping
 from analysis.kinds import Spec
 from analysis.participants.scoring import NewPeople
 from cli.main import _parser
-from tests.support import ROOT
+from tests.support import ROOT, blocks
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 JSON_OF = {"data.md": Mapping, "participants.md": NewPeople, "combined.md": SubjectRows}
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
 def anchors(page):
@@ -43,7 +39,8 @@ def test_links_commands_and_json(page):
 
 
 @pytest.mark.parametrize(
-    ("page", "words"), [("tutorial.md", "predicts new participants better"), ("combined.md", "arm")]
+    ("page", "words"),
+    [("tutorial.md", "predicts new participants better"), ("combined.md", "arm"), ("beezdemand.md", "Q0")],
 )
 def test_a_walk_through_runs(page, words, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from analysis.combined.spec import CombinedSpec
-from analysis.results import ParameterEstimate, Verdict
+from analysis.results import ChainCheck, ParameterEstimate, Verdict
 
 
 class Estimated(BaseModel):
@@ -140,15 +140,6 @@ class QuadratureCheck(BaseModel):
     passed: bool
     error: float = Field(description="How far a finer and wider rule moves the log-likelihood.")
     most_nodes: int = Field(description="For any one subject.")
-
-
-class ChainCheck(BaseModel):
-    max_r_hat: float | None
-    min_ess_bulk: float | None
-    min_ess_tail: float | None
-    divergences: int
-    chains: int
-    draws: int = Field(description="Over all chains.")
 
 
 class CombinedDiagnostics(Verdict):

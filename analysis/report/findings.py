@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from analysis.classic.spec import ClassicResult
-from analysis.combined.results import ChainCheck, CombinedResult
+from analysis.combined.results import CombinedResult
 from analysis.figures.wording import UNCONVERGED, joined
 from analysis.kinds import Result
 from analysis.labels import counted
 from analysis.meta.sensitivity import SensitivityResult
 from analysis.report.table import Styled
-from analysis.results import DemandResult, Diagnostics
+from analysis.results import ChainCheck, DemandResult
 from analysis.simulation.summary import SimulationResult
 
 PRIOR_FINDINGS = {
@@ -41,7 +41,7 @@ def convergence(result: Result) -> Iterator[str]:
             )
 
 
-def _chains(found: Diagnostics | ChainCheck) -> str:
+def _chains(found: ChainCheck) -> str:
     least = min(found.min_ess_bulk or 0, found.min_ess_tail or 0)
     return (
         f"R-hat, which is 1 where the chains agree, is at most {Styled(found.max_r_hat, '.3f')} (limit 1.01). "

@@ -1,14 +1,17 @@
 """The Python client, against the real service."""
 
-import re
+import subprocess
+import sys
 
 import pandas as pd
 import polars as pl
 import pytest
 
 from demandpool_client import Client, DemandpoolError, UnconvergedError, UnconvergedWarning
-from tests.service.harness import KEY, LONG_SPEC
-from tests.support import EXAMPLE, ROOT, find
+from tests.service.harness import KEY, LONG_SPEC, environment
+from tests.support import EXAMPLE, ROOT, blocks, find
+
+RUNNERS = {"python": [sys.executable], "sh": ["bash", "-e"], "r": ["Rscript"]}
 
 
 @pytest.fixture(scope="module")
@@ -45,17 +48,22 @@ def test_frames_hold_what_the_api_answers(lab, client, example, finished, capsys
     assert fit.id in lab.fits()["id"].tolist()
 
 
-def test_the_manuals_example_runs(service, finished, tmp_path, monkeypatch):
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/client.md").read_text(), re.DOTALL)[1]
+@pytest.mark.parametrize(("language", "runner"), RUNNERS.items())
+def test_the_manuals_example_runs(language, runner, service, finished, tmp_path):
+    if language == "r" and subprocess.run("Rscript -e 'library(httr)'", shell=True, capture_output=True).returncode:
+        pytest.skip("there is no R with httr")
+    (code,) = blocks(ROOT / "docs/client.md", language)
+    (tmp_path / "example").write_text(code)
     (tmp_path / "examples").symlink_to(EXAMPLE.parent)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("DEMANDPOOL_URL", f"http://127.0.0.1:{service.port}")
-    monkeypatch.setenv("DEMANDPOOL_API_KEY", KEY)
-    exec(code, {})
-    assert ((tmp_path / "demand.pdf").read_bytes()[:4], "Methods" in (tmp_path / "report.html").read_text()) == (
-        b"%PDF",
-        True,
-    )
+    variables = environment(DEMANDPOOL_URL=f"http://127.0.0.1:{service.port}", DEMANDPOOL_API_KEY=KEY)
+    subprocess.run([*runner, "example"], cwd=tmp_path, env=variables, check=True)
+    assert (tmp_path / "demand.pdf").read_bytes().startswith(b"%PDF")
+    assert "Methods" in (tmp_path / "report.html").read_text()
+
+
+def test_the_manuals_query_runs(database, finished):
+    (query,) = blocks(ROOT / "docs/api.md", "sql")
+    assert "campus" in database.exec_driver_sql(query).scalars().all()
 
 
 def test_an_unconverged_fit_is_withheld_or_warned_of(lab, example):

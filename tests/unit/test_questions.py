@@ -120,3 +120,13 @@ def test_a_pair_of_levels_that_nobody_has_is_refused():
     assert ask(posterior, "contrast", name="omax", covariate=["adult:1", "retired:1"], versus_covariate=["retired:0"])
     with pytest.raises(InputError, match="Nobody in the fit has 'retired' 1 and 'adult' 0"):
         ask(posterior, "contrast", name="omax", covariate=["adult:1", "retired:1"], versus_covariate=["adult:0"])
+
+
+def test_only_the_named_curves_are_computed():
+    posterior, _ = known()
+    (every,) = ask(posterior, "curves", study="S0", prices=["0,1"]).curves
+    (some,) = ask(posterior, "curves", study="S0", prices=["0,1"], curve=["stopped", "mean_expenditure"]).curves
+    assert (some.stopped, some.mean_expenditure) == (every.stopped, every.mean_expenditure)
+    assert (some.consumption, some.mean_consumption, some.reason) == (None, None, None)
+    with pytest.raises(InputError, match="no curve 'demand'"):
+        ask(posterior, "curves", curve=["demand"])
