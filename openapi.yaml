@@ -1484,6 +1484,23 @@ paths:
           default: []
           title: Prices
         description: Separated by commas. By default, those asked.
+      - name: curve
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 9
+          description: Compute only these; the rest are null.
+          examples:
+          - - consumption
+          default: []
+          title: Curve
+        description: Compute only these; the rest are null.
       responses:
         '200':
           description: Successful Response

@@ -14,6 +14,8 @@ DatasetKind = Literal["purchase_task", "table"]
 
 # Shorter ids first, so that 2 comes before 10.
 PERSON_ORDER = [pl.col("study"), pl.col("id").str.len_chars(), pl.col("id")]
+# With its numbers padded, so that "Study 2" comes before "Study 10".
+STUDY_ORDER = pl.col("study").str.replace_all("[0-9]+", "0" * 9 + "${0}").str.replace_all("0*([0-9]{10,})", "${1}")
 
 
 class Units(Strict):

@@ -13,7 +13,8 @@ from analysis.errors import InputError, LimitError, listing
 from analysis.ledger import Selection, select
 from analysis.model import DemandModel, Study, Term
 from analysis.people import People
-from analysis.pooling import Pool, pool, pooling_notes
+from analysis.pooling import Pool, pool
+from analysis.pooling_notes import pooling_notes
 from analysis.priors import Scales, resolve_priors
 from analysis.spec import Covariate, DemandSpec
 from analysis.types import Bools, Floats

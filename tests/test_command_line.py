@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,7 +8,7 @@ import polars as pl
 import pytest
 
 from models_stan import build
-from tests.support import DEMANDPOOL, EXAMPLE, command, truth
+from tests.support import DEMANDPOOL, EXAMPLE, ROOT, command, truth
 
 
 def test_the_example_is_what_simulate_writes():
@@ -33,12 +34,8 @@ def test_simulate_then_fit_two_files(tmp_path):
     ):
         assert expected in done.stdout
     assert "\x1b" not in done.stdout
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == [
-        "curves.json",
-        "draws.nc",
-        "left_out.json",
-        "result.json",
-    ]
+    documented = re.findall(r"`(\w+)(?:/\*)?(\.\w+)`", (ROOT / "docs/command-line.md").read_text().split("| File |")[1])
+    assert {path.stem for path in (tmp_path / "out").iterdir()} == {stem for stem, _ in documented}
 
 
 def test_unconverged_estimates_are_withheld(tmp_path):

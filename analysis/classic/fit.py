@@ -18,7 +18,8 @@ from analysis.errors import InputError
 from analysis.labels import as_labels
 from analysis.ledger import Selection, select
 from analysis.observed import observe, with_implied_zeros
-from analysis.pooling import Pool, pool, pooling_notes
+from analysis.pooling import Pool, pool
+from analysis.pooling_notes import pooling_notes
 from analysis.results import Verdict
 
 FEWEST_IN_A_GROUP = 3  # a curve of fewer would be little more than one person's

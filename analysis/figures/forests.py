@@ -18,7 +18,7 @@ from analysis.questions import IndicesQuestion
 from analysis.results import Setting, Summary
 from analysis.simulation.summary import SimulationResult
 
-USUAL_INDICES = ["intensity", "alpha", "breakpoint", "omax", "market_omax", "market_pmax"]
+USUAL_INDICES = ["intensity", "alpha", "breakpoint", "pmax", "omax", "market_pmax", "market_omax"]
 PREDICTED = "The interval for a new study is a prediction interval."
 LEVEL_ORDER = ["study", "population", "new_study"]
 

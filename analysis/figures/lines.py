@@ -85,9 +85,11 @@ def curve_layers(x: Chart, y: Chart, colour: Chart, line: Chart, steps: bool = F
     spread = base | {"y": y | {"field": "lower"}, "y2": {"field": "upper"}}
     each, tips = {"detail": {"field": "name"}}, tooltip("name", "at", "estimate")
     thick = {"condition": {"test": "datum.role == 'band'", "value": 2.2}, "value": 1.2}
+    lines = base | each | line | tooltip("name")
     return [
-        layer("area", spread | each, f"{POSITIVE} && datum.role == 'band'", opacity=0.17, **shape),
-        layer("line", base | each | line | tooltip("name") | {"strokeWidth": thick}, POSITIVE, **shape),
+        layer("line", lines, f"{POSITIVE} && datum.role == 'background'", strokeWidth=0.6, **shape),
+        layer("area", spread | each, f"{POSITIVE} && datum.role == 'band'", opacity=0.2, **shape),
+        layer("line", lines | {"strokeWidth": thick}, f"{POSITIVE} && datum.role != 'background'", **shape),
         layer("rule", spread, f"{FREE} && datum.role == 'band'", strokeWidth=1.5),
         layer("point", base, f"{FREE} && datum.asked", filled=True, size=30, opacity=1),
         layer("point", base, f"{FREE} && !datum.asked", fill="white", size=34, strokeWidth=1.3, opacity=1),

@@ -3,10 +3,10 @@
 import polars as pl
 from pydantic import BaseModel, Field
 
-from analysis.dataset import Dataset, long_form
+from analysis.dataset import STUDY_ORDER, Dataset, long_form
 from analysis.intake.read import Reading
 from analysis.observed import observe
-from analysis.pooling import pooling_notes
+from analysis.pooling_notes import pooling_notes
 
 EXTREME_TIMES_INTENSITY = 10
 FEWEST_FOR_MEDIAN = 5  # that of fewer would give someone's answer away
@@ -102,7 +102,7 @@ def describe(dataset: Dataset, reading: Reading) -> tuple[Report, pl.DataFrame]:
         read=reading,
         studies=[
             StudyReport(**row, prices=prices[row["study"]], purchases_after_first_zero=purchases.get(row["study"], 0))
-            for row in studies.to_dicts()
+            for row in studies.sort(STUDY_ORDER, "study").to_dicts()
         ],
         conditions={name: values.drop_nulls().unique().sort().to_list() for name, values in conditions.items()},
         warnings=pooling_notes(series, dataset.covariates),

@@ -55,16 +55,16 @@ def parameters_table(title: str, parameters: Iterable[ParameterEstimate], notes:
     rows: list[list[Cell]] = [
         [
             parameter_name(each.name, each.term),
-            each.label,
             Estimate(each.median, each.lower, each.upper),
             each.mean,
             each.sd,
             Styled(each.r_hat, ".3f"),
             Styled(each.ess_bulk, ",.0f"),
+            each.label,
         ]
         for each in parameters
     ]
-    return Table(title, ["Parameter", "Meaning", "Median", "Mean", "SD", "R-hat", "ESS"], rows, notes)
+    return Table(title, ["Parameter", "Median", "Mean", "SD", "R-hat", "ESS", "Meaning"], rows, notes)
 
 
 def parameters(fit: FinishedFit) -> Table:

@@ -98,11 +98,11 @@ def combined_parameters(result: CombinedResult) -> Table:
     if result.method == "bayes":
         return parameters_table(title, result.parameters, [medians(interval), *references])
     rows: list[list[Cell]] = [
-        [each.term or each.name, each.label, Estimate(each.median, each.lower, each.upper), each.sd]
+        [each.term or each.name, Estimate(each.median, each.lower, each.upper), each.sd, each.label]
         for each in result.parameters
     ]
     note = f"Maximum-likelihood estimates, with {percent(interval)} confidence intervals in brackets."
-    return Table(title, ["Parameter", "Meaning", "Estimate", "SE"], rows, [note, *references])
+    return Table(title, ["Parameter", "Estimate", "SE", "Meaning"], rows, [note, *references])
 
 
 def combined_models(result: CombinedResult) -> Table:

@@ -94,7 +94,7 @@ def test_one_overlapping_row_among_thousands_is_no_separation():
 
 
 def test_a_purchase_task_and_a_field_of_another_family_are_refused():
-    with pytest.raises(InputError, match="needs a plain table"):
+    with pytest.raises(InputError, match="takes a plain table"):
         prepare([dataset(EXAMPLE)], CombinedSpec(family="poisson", outcome="y"))
     with pytest.raises(InputError, match="`trials` is for the binomial family"):
         validated(CombinedSpec, {"family": "poisson", "outcome": "y", "trials": "n"})

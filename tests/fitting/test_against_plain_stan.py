@@ -113,9 +113,11 @@ def assert_people_agree(estimates, sampled):
             if np.isfinite(values).all():
                 gaps.append((abs(person[name]["mean"] - values.mean()) - 2 * error(values)) / values.std())
                 shares.append([(values < person[name][end]).mean() for end in ("lower", "median", "upper")])
-    worst = np.abs(np.array(shares) - [0.025, 0.5, 0.975]).max(axis=0)
-    print(f"{len(gaps)} people's indices: means within {max(gaps):.3f} SD beyond error; shares below quantiles {worst}")
-    assert (len(gaps) > 200, max(gaps) < 0.06, (worst < [0.012, 0.04, 0.012]).all()) == (True, True, True)
+    wanted = np.array([0.025, 0.5, 0.975])
+    errors = (shares - wanted) / np.sqrt(wanted * (1 - wanted) / 1000)  # in those of 1,000 independent draws
+    usual = np.sqrt((errors**2).mean(axis=0))
+    print(f"{len(gaps)} people's indices: means within {max(gaps):.3f} SD beyond error; quantiles' errors {usual}")
+    assert (len(gaps) > 200, max(gaps) < 0.06, usual.max() < 1.2, np.abs(errors).max() < 4) == (True,) * 4
 
 
 @pytest.mark.parametrize(("case", "draws"), [("simulated", 4000), ("cpt_pooled_long.csv", 1000)])

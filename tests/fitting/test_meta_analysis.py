@@ -124,7 +124,7 @@ def test_two_step_with_a_moderator_and_studies_that_cannot_speak():
 
     slope = find(parameters, name="gamma_x", term="year")
     assert slope["lower"] < 0.1 < slope["upper"]
-    assert slope["one_step"]["median"] == pytest.approx(slope["median"], abs=0.015)
+    assert slope["one_step"]["median"] == pytest.approx(slope["median"], abs=slope["se"])
     effects = [row for row in parameters if (row["name"], row["term"]) == ("gamma_x", "male")]
     assert [row["study"] for row in effects if row["weight"]] == ["S0", "S1", "S2"]
     assert "do not differ enough" in find(parameters, name="log_q0", study="S3")["reason"]

@@ -86,9 +86,12 @@ def test_someone_with_no_answers_is_listed():
 
 
 def test_extreme_answers_are_counted():
-    report, people = report_of("id,0,1\na,10,5\nb,12,6\nc,999,8\n")
+    three = "id,0,1\na,10,5\nb,12,6\nc,999,8\n"
+    report, people = report_of(three + "d,11,2\ne,13,2\n")
     assert (report.studies[0].extreme_above, report.studies[0].extreme_answers) == (120, 1)
-    assert people["extreme_answers"].to_list() == [0, 0, 1]
+    assert people["extreme_answers"].to_list() == [0, 0, 1, 0, 0]
+    few = report_of(three)[0].studies[0]
+    assert (few.extreme_above, few.extreme_answers) == (None, 1), "the median of so few is someone's answer"
 
 
 @pytest.mark.parametrize(("second_ages", "same"), [([20, 31, 42, 53], True), ([44, 19, 27, 60], False)])

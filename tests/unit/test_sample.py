@@ -193,3 +193,11 @@ def test_a_hazards_questionnaire_is_the_one_most_people_answered_and_not_the_uni
     rows = [f"{who},{price},{answer}" for who, task in enumerate(tasks) for price, answer in zip(*task, strict=True)]
     model = prepare([dataset("\n".join(["id,price,quantity", *rows]))], DemandSpec(preset="published")).model
     assert model.market_prices(0).tolist() == model.market_prices().tolist() == usual
+
+
+def test_numbered_studies_come_in_order():
+    names = ["b", "Study 10", "Study 2", "Study 02b", "a"]
+    text = "study,id,0,1\n" + "".join(f"{name},1,{9 + at},3\n" for at, name in enumerate(names))
+    sample = prepare([dataset(text)], DemandSpec())
+    assert [study.name for study in sample.model.studies] == ["Study 2", "Study 02b", "Study 10", "a", "b"]
+    assert sample.people.mean_log_quantity == pytest.approx(np.log(3 * np.array([11, 12, 10, 13, 9])) / 2)
