@@ -1,10 +1,12 @@
 """The FastAPI application. `python -m api.app` prints its OpenAPI document as YAML."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
+from anyio import CapacityLimiter
 from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 from starlette.middleware.cors import CORSMiddleware
@@ -56,7 +58,7 @@ def create_app() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.settings = settings = Settings.from_environment()
-    app.state.memory = Memory()
+    app.state.memory, app.state.turns = Memory(), defaultdict(lambda: CapacityLimiter(1))
     app.state.reads = RateLimit("reading requests", settings.reads_per_minute)
     app.state.writes = RateLimit("changing requests", settings.writes_per_minute)
     answer_with_problems(app)

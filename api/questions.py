@@ -4,6 +4,7 @@ import json
 from typing import Annotated
 from uuid import UUID
 
+from anyio.to_thread import run_sync
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
@@ -46,7 +47,8 @@ async def _answer(
     asked: CurvesQuery | IndicesQuery | ForestQuery | ContrastQuery | ScenariosQuery,
 ) -> Response:
     fit = await recall_fit(request, lab, fit_id, asked.allow_unconverged)
-    return await run_in_threadpool(lambda: as_json(asked.answer(fit)))
+    # One at a time for each lab: many threads of small NumPy steps mostly wait for the interpreter.
+    return await run_sync(lambda: as_json(asked.answer(fit)), limiter=request.app.state.turns[lab])
 
 
 @router.get("/curves", response_model=questions.CurvesAnswer)

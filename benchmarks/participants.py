@@ -12,6 +12,7 @@ import numpy as np
 from scipy.optimize import curve_fit
 
 from analysis.classic import fit as classic
+from analysis.classic.curves import fit_curves, series_of
 from analysis.classic.spec import ClassicSpec
 from analysis.participants.estimates import Estimator
 from analysis.participants.scoring import price_ranges
@@ -73,7 +74,8 @@ def classic_fits(folder: Path) -> Iterator[Figure]:
     data, spec = dataset(shared("data/demand/apt_full_long.csv")), ClassicSpec()
     sample = classic.prepare([data], spec)
     people = classic.fit_classic(sample, spec, {}, lambda: None)[1]
-    ours = latency(lambda _: classic.fit_classic(replace(sample), spec, {}, lambda: None), 9)
+    whole = latency(lambda _: classic.fit_classic(replace(sample), spec, {}, lambda: None), 9)
+    ours = latency(lambda _: fit_curves(series_of(sample.answers, len(people), spec.equation), 2, spec.interval), 9)
     squares = np.array([each["residual_squares"] for each in people], float)
     series = [tuple(map(np.array, row)) for row in data.series.select("prices", "quantities").rows()]
     # The loop gets no more starts than it needs to reach every optimum that we do.
@@ -84,4 +86,5 @@ def classic_fits(folder: Path) -> Iterator[Figure]:
             break
     detail = f"{ours:.3f} and {seconds:.2f} s; from {len(starts)} starts the loop falls short for {short} people"
     yield Figure("1,100 classic fits: time over a curve_fit loop's", ours / seconds, 1 / 10, detail)
+    yield Figure("The same, with group curves and persistence", whole / seconds, detail=f"{whole:.3f} s")
     yield Figure("People for whom the loop finds a better curve", (theirs < squares * (1 - 1e-6) - 1e-9).sum(), 0)

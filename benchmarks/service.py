@@ -5,12 +5,12 @@ import os
 import re
 import signal
 import statistics
-import subprocess
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import NamedTuple
 
 from benchmarks.measure import DEMANDPOOL
@@ -47,7 +47,7 @@ def service(folder: Path) -> Iterator[Service]:
             held = [] if core is None else ["taskset", "-c", str(sorted(os.sched_getaffinity(0))[core])]
             alive = folder / f"alive-{core}"
             command = [*held, str(DEMANDPOOL), "worker", "--slots=1", f"--alive-file={alive}"]
-            stack.enter_context(running(command, signal.SIGQUIT, env=variables, stderr=subprocess.DEVNULL))
+            stack.enter_context(running(command, signal.SIGQUIT, env=variables, stdout=DEVNULL, stderr=DEVNULL))
             eventually(alive.exists, seconds=600)
 
         yield Service(client, port, api, add_worker)

@@ -13,7 +13,7 @@ from analysis.normal_table import log_normal_cdf
 from analysis.types import Floats
 
 MOST_NODES = 301
-BLOCK_CELLS = 15_000
+BLOCK_CELLS = 30_000
 FINE_POINTS = 400
 
 
