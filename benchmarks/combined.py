@@ -2,9 +2,9 @@
 
 import json
 import os
-import resource
 import sys
 import time
+import tracemalloc
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-import psutil
 from arviz_stats.base.array import array_stats
 
 from analysis.combined.report import maximise, report
@@ -118,7 +117,7 @@ def _enlarged(data: Path, folder: Path) -> Path:
 
 def _measured(data: Path, method: str, repeats: int) -> dict[str, Any]:
     command = sys.executable, "-m", "benchmarks.combined", data, method, repeats
-    return json.loads(cost(*command, OPENBLAS_NUM_THREADS="1").output)
+    return json.loads(cost(*command).output)
 
 
 def _fit(data: bytes, spec: CombinedSpec) -> tuple[float, Outcome]:
@@ -134,23 +133,16 @@ def _fit(data: bytes, spec: CombinedSpec) -> tuple[float, Outcome]:
     return clock() - start, outcome
 
 
-def _peak_bytes() -> int:
-    """Linux's getrusage carries over the parent's peak, so it serves only elsewhere."""
-    if (status := Path("/proc/self/status")).exists():
-        return 1024 * int(status.read_text().partition("VmHWM:")[2].split()[0])
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-
-
 def _measure_here(data: Path, method: str, repeats: int) -> None:
-    """In a process of its own. Start-up is left out by first fitting a few rows, whose memory is not counted."""
-    content = data.read_bytes()
+    """In a process of its own, with start-up left out by first fitting a few rows."""
+    content, spec = data.read_bytes(), SPEC.model_copy(update={"method": method})
     _fit(b"\n".join(shared("data/combined/epilepsy_faught.csv").read_bytes().splitlines()[::6]), SPEC)
-    before = psutil.Process().memory_info().rss
-    seconds, outcome = _fit(content, spec := SPEC.model_copy(update={"method": method}))
-    peak = _peak_bytes()
+    seconds = [_fit(content, spec)[0] for _ in range(repeats)]
+    tracemalloc.start()  # a small fit's growth in resident memory is lost in what the allocator already holds
+    outcome = _fit(content, spec)[1]
     found = {
-        "cpu": np.median([seconds, *(_fit(content, spec)[0] for _ in range(repeats - 1))]),
-        "megabytes": (peak - before) / 2**20,
+        "cpu": np.median(seconds),
+        "megabytes": tracemalloc.get_traced_memory()[1] / 2**20,
         "ess": min(each["ess_bulk"] or 0 for each in outcome.result["parameters"]),
     }
     print(json.dumps(found))

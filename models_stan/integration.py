@@ -25,7 +25,7 @@ MOST_LOG_WEIGHT_SD = 0.1
 AIMED_LOG_WEIGHT_SD = 0.05  # when adapting, since the next check has other draws
 GROSS_LOG_WEIGHT_SD = 5
 FIRST_NODE_ERROR, LEAST_NODE_ERROR = 0.02, 0.001
-PEOPLE_PER_STUDY = [55, 80, 120, 200, 350, 700, np.inf]  # counting four studies more, for the shared parameters
+PEOPLE_PER_STUDY = [55, 80, 120, 200, 350, 700, np.inf]  # and four studies' more, at least seven in all
 SIZING_DRAWS = 3
 
 
@@ -144,7 +144,7 @@ class Likelihood:
 
     def _representatives(self) -> Floats:
         """How many people each stands for."""
-        count, total = len(self._people), PEOPLE_PER_STUDY[self._rung] * (self._priors.layout.studies + 4)
+        count, total = len(self._people), PEOPLE_PER_STUDY[self._rung] * max(self._priors.layout.studies + 4, 7)
         if total > 0.8 * count:
             return np.ones(count)
         chosen, weight = representatives(self._people, self._sizes, round(total))

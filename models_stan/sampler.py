@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -32,7 +32,7 @@ Progress = Callable[[str, float], None]
 TRIAL_DRAWS = 20
 USABLE_WARM_UP = 1  # the error of the likelihood, as a log weight's SD, under which a warm-up still serves
 FIRST_STEP_SIZE = 0.5
-NORMAL_STEP_SIZE, NORMAL_TREE_DEPTH = 0.5, 2
+NORMAL_STEP_SIZE, NORMAL_TREE_DEPTH, NORMAL_STRETCH = 0.5, 2, 1.3
 SLOW_MIXING = 0.05  # effective draws per draw
 
 
@@ -161,15 +161,16 @@ class _Run:
     def _longer(self, trial: Chains) -> Iterator[Chains]:
         """Ever longer chains. The trial's draws had each chain's own step size, and serve as further warm-up."""
 
-        # With no spreads, a long step means a normal posterior. Longer paths would add nothing to its tails' ESS.
+        # With no spreads, a long step means a normal posterior, which three longer steps cross as well as seven.
         normal = not (self.care or len(self.quantiles)) and trial.tuning.step_size > NORMAL_STEP_SIZE
-        depth = NORMAL_TREE_DEPTH if normal else None
+        depth, stretch = (NORMAL_TREE_DEPTH, NORMAL_STRETCH) if normal else (None, 1)
+        tuning = replace(trial.tuning, step_size=stretch * trial.tuning.step_size)
 
         def after(chains: Chains, draws: int, stage: str, start: float, width: float) -> Chains:
             def report(share: float) -> None:
                 self.report(stage, start + width * share)
 
-            return self.program.sample(chains.ends, chains.tuning, draws, self._seed(), report, depth)
+            return self.program.sample(chains.ends, tuning, draws, self._seed(), report, depth)
 
         yield (chains := after(trial, self.spec.sampler.draws, "sampling", 0.2, 0.6))
         while more := min(round(0.6 * len(chains)), self.spec.sampler.max_draws - len(chains)):
