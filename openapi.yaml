@@ -6966,6 +6966,40 @@ components:
       - reason
       title: MarginalMoments
       description: Over all subjects who have these rows.
+    Marked:
+      properties:
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        beyond_prices:
+          type: boolean
+          title: Beyond Prices
+          description: The estimate rests on prices that were not asked.
+          default: false
+      type: object
+      title: Marked
     Match:
       properties:
         one_of:
@@ -7045,6 +7079,11 @@ components:
           - type: number
           - type: 'null'
           title: Upper
+        beyond_prices:
+          type: boolean
+          title: Beyond Prices
+          description: The estimate rests on prices that were not asked.
+          default: false
         term:
           anyOf:
           - type: string
@@ -9178,6 +9217,11 @@ components:
           - type: number
           - type: 'null'
           title: Upper
+        beyond_prices:
+          type: boolean
+          title: Beyond Prices
+          description: The estimate rests on prices that were not asked.
+          default: false
         term:
           anyOf:
           - type: string
@@ -10122,6 +10166,11 @@ components:
           - type: number
           - type: 'null'
           title: Upper
+        beyond_prices:
+          type: boolean
+          title: Beyond Prices
+          description: The estimate rests on prices that were not asked.
+          default: false
         term:
           anyOf:
           - type: string
@@ -10141,7 +10190,7 @@ components:
           - new_study
           title: Level
         one_step:
-          $ref: '#/components/schemas/Summary'
+          $ref: '#/components/schemas/Marked'
         scale:
           type: string
           enum:

@@ -12,6 +12,7 @@ from analysis.spec import Covariate, Match
 from analysis.types import Floats
 
 MOST_LEVELS, MOST_TERMS = 20, 40
+FEWEST_AT_AN_END = 5
 BOUNDS = {"at_least": operator.ge, "at_most": operator.le, "above": operator.gt, "below": operator.lt}
 
 
@@ -112,7 +113,8 @@ def _terms(covariate: Covariate, values: pl.Series, centred: bool, field: str) -
     if values.dtype != pl.String:
         numbers = values.to_numpy()
         # An indicator keeps its natural unit, so that 0/1 and no/yes get the same prior.
-        two_valued, low, high = values.n_unique() == 2, numbers.min(), numbers.max()
+        two_valued = values.n_unique() == 2
+        low, high = (numbers.min(), numbers.max()) if two_valued else (-_top(-numbers), _top(numbers))
         centre, scale = numbers.mean() if centred else 0, high - low if two_valued else numbers.std()
         return [Term(covariate=name, centre=centre, scale=scale, low=low, high=high, two_valued=two_valued, on=on)]
     levels = values.rename("level").value_counts().sort(["count", "level"], descending=[True, False])["level"].to_list()
@@ -125,6 +127,15 @@ def _terms(covariate: Covariate, values: pl.Series, centred: bool, field: str) -
             field=f"{field}.reference",
         )
     return [Term(covariate=name, level=level, reference=reference, on=on) for level in sorted({*levels} - {reference})]
+
+
+def _top(numbers: Floats) -> float:
+    """The highest, rounded up by under half an SD where it would give away the value of one of a few people."""
+    if (numbers == numbers.max()).sum() >= FEWEST_AT_AN_END:
+        return numbers.max()
+    power = 10 ** np.floor(np.log10(numbers.std() / 2))
+    step = max(each * power for each in (1, 2, 5) if each == 1 or each * power <= numbers.std() / 2)
+    return max(np.ceil(numbers.max() / step) * step, numbers.max())
 
 
 def _refuse_collinear(terms: list[Term], matrix: Floats) -> None:

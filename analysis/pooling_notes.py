@@ -69,7 +69,8 @@ def _same_people(series: pl.DataFrame, hashed_answers: pl.Series, covariates: di
 
     shared = in_common(people, pl.col("id_hash"))
     # Unrelated studies both count 1, 2, 3..., but do not share codes or long numbers.
-    alike = in_common(people.filter(~pl.col("id").str.contains(r"^\D{0,12}\d{1,4}$")), pl.col("id_hash")) > 0
+    coded = people.filter(~pl.col("id").str.contains(r"^\D{0,12}\d{1,4}$"))
+    alike = in_common(coded, pl.col("id_hash")) >= shared / 2
     for sign in signs:
         telling = people.filter(pl.col(sign).n_unique().over("study") > 2)
         alike |= in_common(telling, pl.col("id_hash") ^ pl.col(sign)) >= SAME_PEOPLE_SHARE * shared

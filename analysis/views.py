@@ -161,7 +161,7 @@ def as_number(term: Term, value: float | str, field: str) -> float:
         if term.low - margin <= float(value) <= term.high + margin:
             return float(value)
     raise InputError(
-        f"Covariate {term.covariate!r} takes a number near the sample's, which run from {term.low:g} to "
+        f"Covariate {term.covariate!r} takes a number near the sample's, which lie between {term.low:g} and "
         f"{term.high:g}; {value!r} is not one.",
         field=field,
     )

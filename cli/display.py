@@ -7,9 +7,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from analysis.finished import FinishedFit
+from analysis.report.tables import tables_of
 from analysis.results import Summary
 
 PIPED_WIDTH = 130
+DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 
 
 def _plain(value: object) -> Text:
@@ -50,3 +53,11 @@ def show_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[objec
     if table.rows:
         table.min_width = len(title)
         _console().print(table)
+
+
+def show_report_tables(fit: FinishedFit, *names: str) -> None:
+    """Those of them that the fit has."""
+    tables = tables_of(fit)
+    for found in (tables[name].text(name) for name in names if name in tables):
+        show_table(found.title, found.columns, ([cell.translate(DASHES) for cell in row] for row in found.rows))
+        say(*found.notes, "")

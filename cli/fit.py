@@ -4,23 +4,24 @@ import json
 import sys
 from argparse import Namespace
 
-from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from analysis.classic.spec import ClassicResult
-from analysis.combined.results import CombinedResult, SubjectEstimate
+from analysis.combined.results import CombinedResult
 from analysis.dataset import DatasetKind
-from analysis.kinds import Outcome, Result, Spec, refuse_early
+from analysis.finished import FinishedFit
+from analysis.kinds import Outcome, Spec, refuse_early
 from analysis.meta.sensitivity import SensitivityResult
 from analysis.meta.two_step import TwoStepResult
 from analysis.report.bundle import Bundle
+from analysis.report.tables import result_of
 from analysis.results import DemandResult
 from cli.bundle import bundle_at, read_bundled_files, say_whether_repeated, source_of
 from cli.combined_tables import show_combined
-from cli.folder import people_of, write_folder
-from cli.inputs import ReadFile, read_files, settings
+from cli.display import say, show_report_tables
+from cli.folder import people_of, prepare_folder, write_folder
+from cli.inputs import ReadFile, read_with_notes, settings
 from cli.main import UNCONVERGED
-from cli.meta_tables import show_sensitivity, show_two_step
 from cli.person_tables import show_classic
 from cli.result_tables import show_result
 from cli.running import run_with_progress
@@ -33,7 +34,7 @@ def fit(arguments: Namespace) -> int:
     datasets = [file.dataset for file in files]
     refuse_early(spec, datasets)
     if arguments.out:
-        arguments.out.mkdir(parents=True, exist_ok=True)
+        prepare_folder(arguments.out, arguments.files)
     outcome = run_with_progress(spec, datasets)
     if bundle:
         say_whether_repeated(bundle, outcome.result)
@@ -60,21 +61,21 @@ def fit(arguments: Namespace) -> int:
 def _read(arguments: Namespace, kind: DatasetKind, bundle: Bundle | None) -> list[ReadFile]:
     if bundle:
         return read_bundled_files(bundle, arguments.files, arguments.mapping, kind)
-    files = read_files(arguments.files, arguments.mapping, kind)
-    for path, file in zip(arguments.files, files, strict=True):
-        sys.stderr.writelines(f"{path}: {note}\n" for note in file.report.read.notes)
-    return files
+    return read_with_notes(arguments.files, arguments.mapping, kind)
 
 
 def _show(outcome: Outcome) -> None:
-    match result := TypeAdapter[Result](Result).validate_python(outcome.result):
+    fit = FinishedFit(outcome.result, outcome.posterior or b"")
+    match result := result_of(fit):
         case DemandResult():
             show_result(result, outcome.exclusions)
         case TwoStepResult():
-            show_two_step(result)
+            show_report_tables(fit, "studies", "indices", "heterogeneity", "ledger")
+            say(*result.notes, *result.diagnostics.problems)
         case SensitivityResult():
-            show_sensitivity(result)
+            show_report_tables(fit, "indices")
+            say(*result.statements, *result.notes, *result.diagnostics.problems)
         case ClassicResult():
             show_classic(result, outcome.participants)
         case CombinedResult():
-            show_combined(result, [SubjectEstimate(**each) for each in outcome.participants])
+            show_combined(fit, outcome.participants)

@@ -11,9 +11,26 @@ from analysis.errors import InputError
 from analysis.finished import FinishedFit
 from analysis.kinds import Outcome
 from analysis.report.bundle import Source, write_bundle
+from analysis.report.outline import SECTIONS
+from analysis.report.page import report_page
+from analysis.report.table import workbook
+from analysis.report.tables import tables_of
 from analysis.spreadsheet import flat_rows, to_csv
 
 RESULT, POSTERIOR, PARTICIPANTS, REPORT = "result.json", "posterior.npz", "participants.json", "report.html"
+LEFT_OUT = "left_out.json"
+TABLES = {name: f"tables/{name}.csv" for names, _ in SECTIONS.values() for name in names}
+FILES = [RESULT, POSTERIOR, PARTICIPANTS, REPORT, LEFT_OUT, *TABLES.values()]
+FILES += ["curves.json", "participants.csv", "draws.nc", "bundle.zip", "tables.xlsx"]
+
+
+def prepare_folder(folder: Path, data_files: list[Path]) -> None:
+    """Make it, unless writing there would replace something other than an earlier fit's files."""
+    held_a_fit = (folder / RESULT).exists() and (folder / LEFT_OUT).exists()
+    for path in (folder / name for name in FILES):
+        if path.exists() and (not held_a_fit or any(map(path.samefile, data_files))):
+            raise InputError(f"Writing the fit would replace {path}, which is not a fit's. Give --out another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 def people_of(outcome: Outcome) -> list[dict[str, Any]]:
@@ -28,7 +45,7 @@ def write_folder(outcome: Outcome, sources: list[Source], folder: Path) -> None:
     files = {
         RESULT: to_json(outcome.result, indent=1),
         "curves.json": demand and to_json({"curves": outcome.curves}, indent=1),
-        "left_out.json": to_json([each.model_dump(exclude={"key"}) for each in outcome.exclusions], indent=1),
+        LEFT_OUT: to_json([each.model_dump(exclude={"key"}) for each in outcome.exclusions], indent=1),
         PARTICIPANTS: people and to_json(people, inf_nan_mode="null"),
         "participants.csv": people and to_csv(flat_rows(people)).encode(),
         POSTERIOR: fit.stored,
@@ -45,19 +62,13 @@ def write_folder(outcome: Outcome, sources: list[Source], folder: Path) -> None:
 
 
 def _write_report(fit: FinishedFit, folder: Path) -> None:
-    from analysis.report.outline import SECTIONS
-    from analysis.report.page import report_page
-    from analysis.report.table import workbook
-    from analysis.report.tables import tables_of
-
     tables = tables_of(fit)
     (folder / "tables").mkdir(exist_ok=True)
-    for name in (name for names, _ in SECTIONS.values() for name in names):
-        path = folder / "tables" / f"{name}.csv"
+    for name, file in TABLES.items():
         if name in tables:
-            path.write_bytes(tables[name].csv())
+            (folder / file).write_bytes(tables[name].csv())
         else:
-            path.unlink(missing_ok=True)
+            (folder / file).unlink(missing_ok=True)
     (folder / "tables.xlsx").write_bytes(workbook(tables))
     (folder / REPORT).write_bytes(report_page(fit))
 

@@ -31,12 +31,12 @@ class ReadFile(NamedTuple):
     observed: pl.DataFrame
 
 
-def read_datasets(paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[Dataset]:
+def read_with_notes(paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[ReadFile]:
     files = read_files(paths, mappings, kind)
     for path, file in zip(paths, files, strict=True):
         for note in file.report.read.notes:
             print(f"{path}: {note}", file=sys.stderr)
-    return [file.dataset for file in files]
+    return files
 
 
 def read_files(paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[ReadFile]:

@@ -10,7 +10,7 @@ from analysis.finished import FinishedFit
 from analysis.participants.scoring import MOST_CURVE_POINTS, MOST_PEOPLE, Scores, people_of
 from analysis.questions import CurvesQuestion
 from cli.folder import read_folder
-from cli.inputs import read_datasets, settings
+from cli.inputs import read_with_notes, settings
 from cli.person_tables import show_scores, show_subject_scores
 
 
@@ -21,7 +21,7 @@ def score(arguments: Namespace) -> None:
         print(subjects.model_dump_json()) if arguments.json else show_subject_scores(subjects)
         return
     prices = validated(CurvesQuestion, {"prices": [arguments.prices]}).prices
-    (dataset,) = read_datasets([arguments.file], arguments.mapping, "purchase_task")
+    dataset = read_with_notes([arguments.file], arguments.mapping, "purchase_task")[0].dataset
     people, step = people_of(dataset), min(MOST_PEOPLE, MOST_CURVE_POINTS // max(len(prices), 1))
     batches = (fit.scorer.score(people[at : at + step], prices) for at in range(0, len(people), step))
     scores = Scores(scores=[each for batch in batches for each in batch])
@@ -33,7 +33,7 @@ def _of_subjects(fit: FinishedFit, arguments: Namespace) -> combined.SubjectScor
         raise InputError("--prices is for a demand fit.")
     if arguments.file.suffix == ".json":
         return combined.score(fit.stored, settings(combined.SubjectRows, str(arguments.file), "request"))
-    (table,) = read_datasets([arguments.file], arguments.mapping, "table")
+    table = read_with_notes([arguments.file], arguments.mapping, "table")[0].dataset
     return combined.score(
         fit.stored, validated(combined.SubjectRows, {"rows": pl.DataFrame(table.covariates).to_dicts()})
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -30,14 +31,14 @@ from models_stan.whitening import spread_quantiles, whitening_data
 Progress = Callable[[str, float], None]
 
 TRIAL_DRAWS = 20
-USABLE_WARM_UP = 1  # the error of the likelihood, as a log weight's SD, under which a warm-up still serves
+MISLEADING_ERROR = 1  # as a log weight's SD
 FIRST_STEP_SIZE = 0.5
 NORMAL_STEP_SIZE, NORMAL_TREE_DEPTH, NORMAL_STRETCH = 0.5, 2, 1.3
 SLOW_MIXING = 0.05  # effective draws per draw
 
 
 # Warm-ups of rising care. The first trusts the whitening, and tunes only the step size.
-CARE = [
+CARE: list[dict[str, Any]] = [
     {"iter_warmup": 40, "adapt_delta": 0.8},
     {"iter_warmup": 250, "adapt_delta": 0.9},
     {"iter_warmup": 500, "adapt_delta": 0.97},
@@ -108,17 +109,17 @@ class _Run:
         while True:
             trial = self._warm_up(likelihood.data, person_scores=0)
             exact = self._exact(trial, "warming up", 0.2, share=0.6)
-            error = likelihood.check(exact, _log_likelihood(trial)).log_weight_sd
+            integration = likelihood.check(exact, _log_likelihood(trial))
             if not likelihood.adapt(exact, _log_likelihood(trial), tick):
                 return False
-            if error is None or error > USABLE_WARM_UP:
+            if _misled(integration):
                 continue
             self._load(likelihood.data)
             for chains in self._longer(trial):
                 exact = self._exact(chains, "checking convergence", 0.8)
                 integration = likelihood.check(exact, _log_likelihood(chains))
                 yield (sampled := self._assess(chains, exact, integration))
-                if self._take_more_care(sampled.diagnostics) or not integration.passed:
+                if _misled(integration) or self._take_more_care(sampled.diagnostics) or not integration.passed:
                     break
             else:
                 return True
@@ -201,6 +202,11 @@ class _Run:
 
     def _seed(self) -> int:
         return int(self.random.integers(2**31))
+
+
+def _misled(integration: Integration) -> bool:
+    """Whether the likelihood was so far off that the chains' tuning and troubles say nothing of the posterior."""
+    return integration.log_weight_sd is None or integration.log_weight_sd > MISLEADING_ERROR
 
 
 def _log_likelihood(chains: Chains) -> Floats:

@@ -110,3 +110,15 @@ def test_a_program_is_built_once_for_each_content_and_flags(tmp_path, monkeypatc
     source.write_text("two")
     assert [each.read_text() for each in (first, plain, build.build(source))] == ["one", "one", "two"]
     assert (tmp_path / "built").read_text().count("\n") == 3
+
+
+def test_out_replaces_only_an_earlier_fits_files(tmp_path):
+    def classic(data):
+        return command("fit", data, "--spec", '{"kind": "classic"}', "--out", tmp_path)
+
+    (own := tmp_path / "participants.csv").write_bytes(EXAMPLE.read_bytes())
+    assert "would replace" in classic(EXAMPLE).stderr
+    (tmp_path / "result.json").touch()
+    (tmp_path / "left_out.json").touch()
+    assert (classic(own).returncode, own.read_bytes()) == (2, EXAMPLE.read_bytes())
+    assert classic(EXAMPLE).returncode == 0

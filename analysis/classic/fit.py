@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from analysis.classic.curves import fit_curves, fittable, series_of
+from analysis.classic.curves import TOO_FEW, fit_curves, fittable, series_of
 from analysis.classic.least_squares import Series
-from analysis.classic.spec import LEAST_K, MOST_K, ClassicGroup, ClassicResult, ClassicSpec, Unfitted
+from analysis.classic.spec import FEWEST_IN_A_GROUP, LEAST_K, MOST_K, ClassicGroup, ClassicResult, ClassicSpec, Unfitted
 from analysis.covariates import MOST_LEVELS
 from analysis.dataset import Dataset
 from analysis.errors import InputError
-from analysis.labels import as_labels
+from analysis.labels import as_label, as_labels, counted
 from analysis.ledger import Selection, select
 from analysis.observed import observe, with_implied_zeros
 from analysis.pooling import Pool, pool
 from analysis.pooling_notes import pooling_notes
 from analysis.results import Verdict
 
-FEWEST_IN_A_GROUP = 3  # a curve of fewer would be little more than one person's
+FEW_SHARED_PRICES = "The studies share too few prices"
 
 
 @dataclass(frozen=True)
@@ -62,13 +62,14 @@ def fit_classic(
     notes.append("Pooled fits treat a person's answers as independent, so their standard errors are too small.")
     if implied := len(sample.completed) - len(sample.answers):
         notes.append(f"Group curves count as zeros the {implied:,} answers that were skipped once people had stopped.")
+    groups, of_groups = _groups(sample, spec, k)
     result = ClassicResult(
         k=None if spec.equation == "simplified" else k,
-        groups=_groups(sample, spec, k),
+        groups=groups,
         fitted=people["converged"].sum(),
         unfitted=[Unfitted(**row) for row in reasons.to_dicts()],
         diagnostics=Verdict(converged=True, problems=[]),
-        notes=notes,
+        notes=notes + of_groups,
         units=sample.pool.units,
         ledger=sample.selection.ledger,
         spec=spec,
@@ -107,14 +108,18 @@ def _amplitude_and_persistence(answers: pl.DataFrame, people: pl.DataFrame, spec
     return observed.select(amplitude=score("intensity"), persistence=pl.when(enough).then(pl.mean_horizontal(parts)))
 
 
-def _groups(sample: ClassicSample, spec: ClassicSpec, k: float | None) -> list[ClassicGroup]:
+def _groups(sample: ClassicSample, spec: ClassicSpec, k: float | None) -> tuple[list[ClassicGroup], list[str]]:
+    """Also notes on what they leave out."""
     group = sample.roster["group"]
     sizes = group.drop_nulls().value_counts().sort("group").filter(pl.col("count") >= FEWEST_IN_A_GROUP)
     members = [(name, size, (group == name).fill_null(False)) for name, size in sizes.rows() if size < len(group)]
     if len(group) >= FEWEST_IN_A_GROUP:
         members.insert(0, (None, len(group), pl.repeat(True, len(group), eager=True)))
+    notes = []
+    if small := group.drop_nulls().n_unique() - len(sizes):
+        notes.append(f"No curve is given for {counted(small, 'group')} of fewer than {FEWEST_IN_A_GROUP} people.")
     if not members:
-        return []
+        return [], notes
     study = sample.roster["study"].gather(sample.completed["series"])
     answers = pl.concat(
         sample.completed.with_columns(study=study)
@@ -127,7 +132,15 @@ def _groups(sample: ClassicSample, spec: ClassicSpec, k: float | None) -> list[C
     means = answers.filter(in_every_study).group_by("series", "price").agg(pl.mean("quantity"))
     points = pl.concat([means, answers.drop("study").with_columns(pl.col("series") + len(members))])
     curves = fit_curves(series_of(points, 2 * len(members), spec.equation, pooled=True), k, spec.interval)
-    return [
+    groups = [
         ClassicGroup(group=name, method=method, participants=size, **row)
         for (method, (name, size, _)), row in zip(product(["mean", "pooled"], members), curves.to_dicts(), strict=True)
     ]
+    for index, each in enumerate(groups[: len(members)]):
+        shared, asked = means.filter(series=index)["price"].sort(), answers.filter(series=index)["price"].n_unique()
+        if len(shared) < asked and (each.reason or "").startswith(TOO_FEW):
+            each.reason = FEW_SHARED_PRICES
+        elif len(shared) < asked:
+            whose = "Everyone's" if each.group is None else f"Group {each.group!r}'s"
+            notes.append(f"{whose} means are at the prices that all studies share: {', '.join(map(as_label, shared))}.")
+    return groups, notes

@@ -12,6 +12,7 @@ from analysis.types import Name
 Equation = Literal["exponential", "exponentiated", "simplified"]
 PersistencePart = Literal["bp0", "pmax", "omax", "alpha"]
 LEAST_K, MOST_K = 0.05, 50
+FEWEST_IN_A_GROUP = 3  # a curve of fewer would be little more than one person's
 
 
 class ClassicSpec(Choice):

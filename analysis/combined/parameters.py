@@ -14,7 +14,7 @@ from analysis.results import ParameterEstimate
 from analysis.summaries import finite
 from analysis.types import Floats
 
-LINKS = {"poisson": "log rate", "weibull": "log hazard", "binomial": "log odds of kappa"}
+LINKS = {"poisson": "log rate", "weibull": "log hazard", "binomial": "log odds"}
 LABELS = {
     "rho": "Weibull shape: above 1 the hazard rises with time, and below 1 it falls",
     "alpha": "Shape of the gamma effect: the larger, the less overdispersion",

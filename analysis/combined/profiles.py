@@ -7,6 +7,7 @@ import numpy as np
 from analysis.combined.coding import Cells, Coding
 from analysis.combined.rows import Rows
 from analysis.combined.spec import Cell, Record
+from analysis.types import Floats
 
 MOST_PROFILES, MOST_OCCASIONS = 8, 5
 
@@ -31,13 +32,19 @@ def default_profiles(coding: Coding, cells: Cells, rows: Rows) -> list[list[Reco
             if len(distinct) > MOST_OCCASIONS:
                 distinct = np.unique(np.quantile(numbers, np.linspace(0.1, 0.9, MOST_OCCASIONS), method="nearest"))
             values = [float(f"{value:.6g}") for value in distinct]
-            usual.setdefault(name, values[0] if discrete else float(f"{numbers.mean():.6g}"))
+            usual.setdefault(name, values[0] if discrete else _rounded_mean(numbers))
         column = cells.columns[name]
-        if not occasions and not column.equals(column.gather(rows.first[rows.subject])):
+        steady = column.equals(column.gather(rows.first[rows.subject]))
+        if not (occasions or steady):
             occasions = [{name: value} for value in values[:MOST_OCCASIONS]]
-        elif discrete:
+        elif discrete and steady:
             groups[name] = values
     return [
         [usual | dict(zip(groups, levels, strict=True)) | occasion for occasion in occasions or [{}, {}]]
         for levels in islice(product(*groups.values()), MOST_PROFILES)
     ]
+
+
+def _rounded_mean(numbers: Floats) -> float:
+    """A centred column's is 0, not its rounding error."""
+    return float(f"{numbers.mean():.6g}") if abs(numbers.mean()) > 1e-6 * numbers.std() else 0.0

@@ -39,7 +39,7 @@ def choose_rows(datasets: list[Dataset], spec: CombinedSpec, only: list[str] | N
     columns = {name: pooled.column(name, "spec") for name in names if name}
     table = pooled.series.select("study", "id", "key", "place", "dataset").with_row_index("position")
     if spec.subject:
-        _refuse_ids_as_terms(table, columns, products, spec.subject)
+        _refuse_ids(pooled, spec, products)
         table = table.with_columns(id=as_labels(pooled.column(spec.subject, "spec.subject")))
     reasons = [pl.when(applies).then(pl.lit(reason)) for applies, reason in _rules(pooled, spec, columns)]
     table = table.with_columns(reason=pl.coalesce(reasons))
@@ -107,14 +107,14 @@ def _with_own_names(pooled: Pool, spec: CombinedSpec) -> tuple[CombinedSpec, lis
     return spec.model_copy(update=update), products
 
 
-def _refuse_ids_as_terms(
-    table: pl.DataFrame, columns: dict[str, pl.Series], products: list[Product], subject: str
-) -> None:
-    """A result holds nothing about a single person."""
-    for index, names in enumerate(products):
-        for name in names:
-            if name == subject or (columns[name].dtype == pl.String and columns[name].equals(table["id"])):
-                raise InputError(f"Column {name!r} identifies people, so it is no term.", field=f"spec.fixed.{index}")
+def _refuse_ids(pooled: Pool, spec: CombinedSpec, products: list[Product]) -> None:
+    """A result holds its spec, and must hold nothing about a single person."""
+    uses = [(name, f"spec.fixed.{at}", "it is no term") for at, names in enumerate(products) for name in names]
+    uses += [(name, f"spec.where.{name}", "it cannot choose rows. Mark them in another column") for name in spec.where]
+    for name, field, consequence in uses:
+        column = pooled.column(name, field)
+        if column.name == spec.subject or (column.dtype == pl.String and column.equals(pooled.series["id"])):
+            raise InputError(f"Column {name!r} identifies people, so {consequence}.", field=field)
 
 
 def _rules(pooled: Pool, spec: CombinedSpec, columns: dict[str, pl.Series]) -> list[tuple[pl.Expr, str]]:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
+from analysis.labels import as_label
 from analysis.spec import ShortMatch, Value
 from analysis.types import Name, Strict
 
@@ -79,6 +80,11 @@ class CombinedSpec(Strict):
     seed: int = Field(1, ge=0, lt=2**32)
     interval: float = Field(0.95, ge=0.5, le=0.999, description="The probability within intervals.")
     deadline_seconds: float = Field(1800, ge=1, le=86_400, description="Counted from the start of the work.")
+
+    @property
+    def coding_notes(self) -> list[str]:
+        coded = [("A success", self.outcome, self.success), ("An event", self.event, self.event_value)]
+        return [f"{what} is where {column} is {as_label(value)}." for what, column, value in coded if value is not None]
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

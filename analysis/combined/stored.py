@@ -31,7 +31,6 @@ class Fitted:
 
     def to_bytes(self) -> bytes:
         known = self.uncertainty
-        # A filter may list ids.
         spec = self.coding.spec.model_copy(update={"where": {}, "profiles": None})
         document = _Document(
             coding=self.coding.model_copy(update={"spec": spec}),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from analysis.classic.spec import ClassicResult
+from analysis.combined.parameters import LINKS
 from analysis.combined.results import CombinedResult
 from analysis.errors import InputError, listing
 from analysis.figures.intervals import Panel, Row, draw_intervals
@@ -70,7 +71,7 @@ def draw_indices(fit: FinishedFit, options: FigureOptions) -> Drawing:
     for name in _choose(options.name, USUAL_INDICES, INDEX_TITLES):
         own = sorted((each for each in found if each.name == name), key=lambda each: LEVEL_ORDER.index(each.level))
         rows = [
-            Row(place(each.level, each.study), each, each.study is None, "", each.reason, each.beyond_prices)
+            Row(place(each.level, each.study), each, each.study is None, reason=each.reason)
             for each in own
             if several or each.level == "population"
         ]
@@ -154,8 +155,8 @@ def draw_combined(fit: FinishedFit, options: FigureOptions) -> Drawing:
     note = (
         _credible(interval) if result.method == "bayes" else f"Estimates with {percent(interval)} confidence intervals."
     )
-    scale = {"poisson": "log rate", "weibull": "log hazard", "binomial": "log odds"}[result.spec.family]
-    return draw_intervals([Panel(f"Coefficient, on the {scale}", rows, guides=[0])], options.width, [note])
+    panel = Panel(f"Coefficient, on the {LINKS[result.spec.family]}", rows, guides=[0])
+    return draw_intervals([panel], options.width, [note, *result.spec.coding_notes])
 
 
 def draw_simulation(fit: FinishedFit, options: FigureOptions) -> Drawing:

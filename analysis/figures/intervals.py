@@ -43,7 +43,10 @@ class Row:
     pooled: bool = False
     method: str = ""  # rows with one label and different methods stand together
     reason: str | None = None
-    beyond_prices: bool = False
+
+    @property
+    def beyond_prices(self) -> bool:
+        return getattr(self.estimate, "beyond_prices", False)
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,7 @@ def draw_intervals(panels: list[Panel], whole_width: int, notes: list[str]) -> D
 
     charts = [chart(panel, at % columns == 0) for at, panel in enumerate(panels)]
     if any(row.beyond_prices for row in rows):
-        notes = [*notes, "An open marker (*) rests on prices that were not asked."]
+        notes = [*notes, "An open marker, or a *, rests on prices that were not asked."]
     reasons = merged(row.reason for row in rows if row.reason and row.estimate.median is None)
     notes = [*notes, *(f"Where there is no estimate: {reason}" for reason in reasons.values())]
     return Drawing(lettered(charts, [panel.title for panel in panels], columns), notes)

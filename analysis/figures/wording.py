@@ -64,12 +64,13 @@ def setting_notes(setting: Setting, varied: str | None = None) -> list[str]:
     if any(not any(term == name or term.startswith(f"{name}[") for name in setting.given) for term in setting.typical):
         which = "Other covariates" if setting.given else "Covariates"
         notes.append(f"{which} are those of the sample, and for a study those of its own participants.")
-    if setting.price_list:
-        notes.append(
-            f"Stopping is for the price list {', '.join(map(as_label, setting.price_list))}. "
-            "Unless a list is named, any other study shown has its own."
-        )
-    return notes
+    return notes + price_list_note(setting)
+
+
+def price_list_note(setting: Setting) -> list[str]:
+    prices = ", ".join(map(as_label, setting.price_list or []))
+    note = f"Stopping is for the price list {prices}. Unless a list is named, any other study shown has its own."
+    return [note] * bool(prices)
 
 
 def merged(reasons: Iterable[str]) -> dict[str, str]:

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 from pydantic import BaseModel, Field
 
-from analysis.indices import LABELS, index_draws, why_undefined
+from analysis.indices import LABELS, beyond_prices, index_draws, why_undefined
 from analysis.naming import Named
 from analysis.results import Labelled, Summary, Verdict
 from analysis.summaries import summarise_defined
 from analysis.views import View
 
 
-class Measured(Summary, Labelled):
+class Marked(Summary):
+    beyond_prices: bool = Field(False, description="The estimate rests on prices that were not asked.")
+
+
+class Measured(Marked, Labelled):
     term: str | None = None
     reason: str | None = Field(None, description="Why the estimate is null.")
 
@@ -24,8 +28,8 @@ class Measured(Summary, Labelled):
         """Whether its interval does."""
         return self.lower is not None and self.upper is not None and self.lower <= (value or 0) <= self.upper
 
-    def summary(self) -> Summary:
-        return Summary(**self.model_dump(include={*Summary.model_fields}))
+    def summary(self) -> Marked:
+        return Marked(**self.model_dump(include={*Marked.model_fields}))
 
 
 class Refit(BaseModel):
@@ -50,13 +54,15 @@ def measured(named: Named, interval: float, reason: str | None = None) -> Measur
 
 def measured_indices(view: View) -> Iterator[tuple[Measured, Measured]]:
     """Each index, and its logarithm."""
-    for name, values in index_draws(view).items():
+    draws = index_draws(view)
+    for name, values in draws.items():
         named = Named(name, LABELS[name], values, view.study)
         with np.errstate(divide="ignore", invalid="ignore"):
             index, logged = (
                 measured(named, view.interval),
                 measured(named._replace(values=np.log(values)), view.interval),
             )
+        index.beyond_prices = beyond_prices(view, name, draws)
         if index.median is None:
             index.reason = why_undefined(view, name, values)
         yield index, logged

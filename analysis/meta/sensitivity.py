@@ -182,7 +182,8 @@ def _statements(variation: Variation, whole: Refit) -> list[str]:
     before = {each.key: each for each in [*whole.parameters, *whole.indices] if not each.study}
     effects = [each for each in variation.parameters if each.term and each.key in before]
     most = max([*variation.indices, *effects], key=lambda each: abs(each.shift or 0))
-    size = "moves" if abs(most.shift or 0) >= NOTABLE_SHIFT else "moves most, but only"
+    among = "indices and effects" if effects else "indices"
+    size = "moves" if abs(most.shift or 0) >= NOTABLE_SHIFT else f"moves most of the {among}, but only"
     name = most.name + (f" of {most.term}" if most.term else "")
     statements = [
         f"{start}, {name} {size} by {abs(most.shift or 0):.1f} posterior SDs: "

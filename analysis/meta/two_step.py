@@ -10,11 +10,11 @@ from analysis.covariates import adds_to
 from analysis.errors import InputError, listing
 from analysis.ledger import Ledger
 from analysis.meta.random_effects import Coefficient, Estimator, Pooled, pool_studies
-from analysis.meta.refits import Measured, Refit, measured, measured_indices
+from analysis.meta.refits import Marked, Measured, Refit, measured, measured_indices
 from analysis.model import PARTS, SLOPES, Study
 from analysis.naming import EFFECT_NAMES, Named, named_parameters
 from analysis.posterior import Posterior
-from analysis.results import Level, Summary, Verdict
+from analysis.results import Level, Verdict
 from analysis.sample import Sample
 from analysis.spec import DemandOptions
 from analysis.summaries import finite
@@ -35,7 +35,7 @@ class TwoStepEstimate(Measured):
     """A study's own estimate, or with no study the pooled one."""
 
     level: Level
-    one_step: Summary
+    one_step: Marked
     scale: Literal["identity", "log"] = Field(description="On which it is pooled, and of the fields below.")
     estimate: float | None = Field(None, description="With `se`: what a study brings, its posterior mean and SD.")
     se: float | None = None
@@ -180,10 +180,8 @@ class _Pooling:
         for at, row in enumerate(used):
             row.weight, row.shrinkage = weights[at] / weights.sum(), weights[at] * errors[at] ** 2
             row.shrunken = estimates[at] + row.shrinkage * (expected[at] - estimates[at])
-        return [
-            *rows,
-            _pooled_row(whole, scale, pooled, None).model_copy(update={"pooled": pooled, "other_estimator": other}),
-        ]
+        more = {"pooled": pooled, "other_estimator": other, "beyond_prices": any(row.beyond_prices for row in used)}
+        return [*rows, _pooled_row(whole, scale, pooled, None).model_copy(update=more)]
 
     def _own_row(self, whole: Measured, scale: Literal["identity", "log"], refit: Refit) -> TwoStepEstimate:
         def among(rows: list[Measured], otherwise: Measured) -> Measured:

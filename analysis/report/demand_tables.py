@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from analysis.figures.wording import INDEX_TITLES, joined, percent, place, setting_notes, subgroup
+from analysis.figures.wording import INDEX_TITLES, joined, percent, place, price_list_note, setting_notes, subgroup
 from analysis.finished import FinishedFit
 from analysis.indices import LABELS, indices
 from analysis.labels import as_label
@@ -138,6 +138,7 @@ def subgroups(fit: FinishedFit) -> Table:
         given = [(name, as_label(value)) for name, value in found[0].setting.given.items()]
         found[:] = indices(views(fit.posterior, "population", None, given)[0])
     notes = [medians(fit.result.spec.interval), "For the population, with any other covariates as in the sample."]
+    notes += [note for each in fit.result.subgroups[:1] for note in price_list_note(each.setting)]
     return _index_table("Demand indices by subgroup", "Subgroup", groups, notes)
 
 

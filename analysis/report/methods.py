@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis.classic.spec import ClassicResult
+from analysis.classic.spec import FEWEST_IN_A_GROUP, ClassicResult
 from analysis.combined.results import CombinedResult
 from analysis.figures.wording import joined, percent
 from analysis.kinds import Result
@@ -144,9 +144,14 @@ def _estimation(result: DemandResult | TwoStepResult | SensitivityResult) -> Ite
     yield (
         "Convergence required R-hat of at most 1.01, effective sample sizes of at least 400, at most 1 divergent "
         "draw in 1,000 and accurate integration; "
-        f"the fit {'met' if result.diagnostics.converged else 'DID NOT MEET'} these criteria. "
-        "Curves and indices were computed for each draw, and are reported as posterior medians with "
-        f"{percent(result.spec.interval)} equal-tailed credible intervals."
+        f"the fit {'met' if result.diagnostics.converged else 'DID NOT MEET'} these criteria."
+    )
+    computed = "Curves and indices" if isinstance(result, DemandResult) else "Indices"
+    level = percent(result.spec.interval)
+    pooled = f", but for pooled two-step estimates, which have {level} confidence intervals"
+    yield (
+        f"{computed} were computed for each draw. Estimates are posterior medians with {level} equal-tailed "
+        f"credible intervals{pooled * isinstance(result, TwoStepResult)}."
     )
 
 
@@ -155,7 +160,8 @@ def _classic(result: ClassicResult) -> Iterator[str]:
     groups = f"each level of {spec.group_by}" if spec.group_by else "each study"
     yield (
         f"{EQUATIONS[spec.equation]} was fitted by least squares to each participant, and to the means and the pooled "
-        f"answers of {groups}."
+        f"answers of {groups} that had at least {FEWEST_IN_A_GROUP} participants. Means were at the prices that all of "
+        "a group's studies asked."
     )
     if spec.equation != "simplified":
         value = f" ({result.k:.3g})" if result.k is not None else ""
@@ -166,6 +172,7 @@ def _combined(result: CombinedResult) -> Iterator[str]:
     spec, used = result.spec, result.ledger.used
     terms = joined(term if isinstance(term, str) else ":".join(term) for term in spec.fixed)
     yield f"We analysed {counted(used.rows, 'observation')} of {spec.outcome} from {counted(used.subjects, 'subject')}."
+    yield from spec.coding_notes
     yield from _filter(spec.where)
     parts = [f"fixed effects of {terms}"] * bool(terms)
     parts += [f"a normal intercept{f' and slope on {spec.slope}' * bool(spec.slope)} for each subject"] * spec.normal
@@ -175,16 +182,18 @@ def _combined(result: CombinedResult) -> Iterator[str]:
     yield f"We fitted a {FAMILIES[spec.family]} model{f' with {joined(parts)}' * bool(parts)}."
     if spec.phi is not None:
         yield f"The beta effect's phi was fixed at {spec.phi:g}."
-    if result.on_boundary:
-        yield f"The likelihood was highest on a boundary, and the estimates are those of the {result.model} model."
     if chains := result.diagnostics.sampler:
-        yield f"We drew {chains.draws:,} posterior samples in {chains.chains} chains by Hamiltonian Monte Carlo."
-    else:
         yield (
-            "Estimation was by maximum likelihood"
-            + ", with normal effects integrated out by quadrature" * spec.normal
-            + "."
+            f"We drew {chains.draws:,} posterior samples in {chains.chains} chains by Hamiltonian Monte Carlo, "
+            "with the priors that the full specification lists, and report posterior medians."
         )
+    else:
+        quadrature = ", with normal effects integrated out by quadrature" * spec.normal
+        yield f"Estimation was by maximum likelihood{quadrature}."
+        if result.on_boundary:
+            yield f"The likelihood had no interior maximum, and the estimates are those of the {result.model} model."
+    if not result.diagnostics.converged:
+        yield "The fit DID NOT converge."
     yield f"Outliers were flagged at a familywise level of {spec.outlier_level:g}, by Holm's method."
 
 

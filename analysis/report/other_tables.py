@@ -95,6 +95,7 @@ def classic(result: ClassicResult) -> Table:
 def combined_parameters(result: CombinedResult) -> Table:
     title, interval = f"The {result.model} model", result.spec.interval
     references = [f"Reference levels: {subgroup(result.spec.reference)}."] * bool(result.spec.reference)
+    references += result.spec.coding_notes
     if result.method == "bayes":
         return parameters_table(title, result.parameters, [medians(interval), *references])
     rows: list[list[Cell]] = [
@@ -110,7 +111,7 @@ def combined_models(result: CombinedResult) -> Table:
         [
             each.model,
             each.parameters,
-            *(Styled(value, ",.1f") for value in (each.log_likelihood, each.aic, each.bic)),
+            *(Styled(value, ",.2f") for value in (each.log_likelihood, each.aic, each.bic)),
             f"reduces to {each.reduces_to}" * bool(each.reduces_to) if each.converged else "no peak found",
         ]
         for each in result.models
@@ -147,7 +148,8 @@ def combined_moments(result: CombinedResult) -> Table:
             spread.se,
             together,
         ]
-        for count, each in enumerate(result.moments, start=1)
+        for scale in dict.fromkeys(each.scale for each in result.moments)
+        for count, each in enumerate((each for each in result.moments if each.scale == scale), start=1)
         for row, mean, spread, together in zip(each.rows, each.mean, each.variance, each.correlation[0], strict=True)
     ]
     columns = [
@@ -160,7 +162,9 @@ def combined_moments(result: CombinedResult) -> Table:
         "SE of variance",
         "Correlation with first row",
     ]
-    return Table("Marginal moments, over all subjects", columns, rows, [e.reason for e in result.moments if e.reason])
+    notes = [*(each.reason for each in result.moments if each.reason), *result.spec.coding_notes]
+    what = "successes" if result.spec.family == "binomial" else result.spec.outcome
+    return Table(f"Marginal moments of {what}, over all subjects", columns, rows, notes)
 
 
 def combined_agreement(result: CombinedResult) -> Table:

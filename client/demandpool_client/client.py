@@ -9,7 +9,7 @@ from typing import Any, Literal, Protocol, Self
 
 import pandas as pd
 
-from demandpool_client.connection import Connection, DemandpoolError, Json
+from demandpool_client.connection import Connection, DemandpoolError, Json, plain
 from demandpool_client.fit import Fit
 
 
@@ -59,7 +59,7 @@ class Client:
             # A named index, as `pivot` leaves, holds the ids.
             text = data.to_csv(index=any(data.index.names)) if isinstance(data, pd.DataFrame) else data.write_csv()
             file, mapping = ("data.csv", text.encode()), {"decimal": "."} | (mapping or {})
-        form = {"files": {"file": file}, "data": {"mapping": json.dumps(mapping or {})}}
+        form = {"files": {"file": file}, "data": {"mapping": json.dumps(plain(mapping or {}))}}
         stored = self._connection.send("POST", "datasets", {"name": name, "kind": kind}, 0, **form).json()
         return Dataset(stored["id"], stored["report"])
 

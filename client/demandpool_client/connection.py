@@ -2,9 +2,11 @@
 
 import time
 import uuid
+from collections.abc import Mapping
 from typing import Any
 
 import httpx
+import pandas as pd
 
 Json = dict[str, Any]
 TRIES, LONGEST_PAUSE, TIMEOUT = 5, 60, 300
@@ -26,6 +28,15 @@ class UnconvergedWarning(UserWarning):
     pass
 
 
+def plain(value: Any) -> Any:
+    """With NumPy's and pandas' arrays and numbers as Python's own, and their blanks as None."""
+    if isinstance(value, Mapping):
+        return {plain(key): plain(inner) for key, inner in value.items()}
+    if pd.api.types.is_list_like(value):
+        return [plain(inner) for inner in value]
+    return None if pd.isna(value) else value.item() if hasattr(value, "item") else value
+
+
 class Connection:
     def __init__(self, url: str, key: str) -> None:
         headers = {"Authorization": f"Bearer {key.strip()}"}
@@ -34,7 +45,8 @@ class Connection:
     def send(self, method: str, path: str, query: Json | None = None, wait: int = 0, **body: Any) -> httpx.Response:
         """Every try has the same idempotency key, so that a retry makes nothing twice."""
         headers = {"Idempotency-Key": uuid.uuid4().hex} | ({"Prefer": f"wait={wait}"} if wait else {})
-        params = {name: value for name, value in (query or {}).items() if value is not None}
+        params = {name: plain(value) for name, value in (query or {}).items() if value is not None}
+        body |= {"json": plain(body["json"])} if "json" in body else {}
         for attempt in range(TRIES):
             last, pause = attempt == TRIES - 1, 0.25 * 2**attempt
             try:

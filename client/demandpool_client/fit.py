@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 
 import pandas as pd
 
-from demandpool_client.connection import Connection, DemandpoolError, Json, UnconvergedWarning
+from demandpool_client.connection import Connection, DemandpoolError, Json, UnconvergedWarning, plain
 
 Level = Literal["population", "study", "new_study"]
 Covariates = Mapping[str, float | str]
@@ -59,7 +59,8 @@ class Fit:
         """In the API's own spelling; and warns whenever unconverged estimates are about to be given."""
         query = {name: value for name, value in fields.items() if value is not None}
         for name in query.keys() & {"covariates", "versus_covariates"}:
-            query[name[:-1]] = [f"{covariate}:{value}" for covariate, value in query.pop(name).items()]
+            given = plain(query.pop(name)).items()
+            query[name[:-1]] = [f"{key}:{int(value) if isinstance(value, bool) else value}" for key, value in given]
         for name in query.keys() & {"prices", "price_list"}:
             query[name] = ",".join(str(float(price)) for price in query[name])
         if self.allow_unconverged and self.status == "unconverged":
@@ -128,7 +129,8 @@ class Fit:
 
     def participants(self, **filters: Any) -> pd.DataFrame:
         """Each person's estimates. Needs a full key."""
-        return _frame(self._connection.items(f"fits/{self.id}/participants", self._query(filters)))
+        people = self._connection.items(f"fits/{self.id}/participants", self._query(filters))
+        return _frame(people) if people else pd.DataFrame(columns=["study", "id"])
 
     def score(self, people: Iterable[Json]) -> pd.DataFrame:
         """Estimates for new people, each with `prices`, `quantities` and any `covariates`."""

@@ -1,11 +1,10 @@
 """The tables that a terminal shows, for the example."""
 
-from analysis.combined.results import CombinedResult
 from analysis.intake.mapping import Mapping
 from analysis.intake.plain_table import read_table
 from cli.combined_tables import show_combined, show_table_report
 from tests.combined.cases import fit, parameters
-from tests.support import ROOT
+from tests.support import ROOT, finished
 
 SEIZURES = (ROOT / "examples" / "seizures.csv").read_bytes()
 
@@ -14,8 +13,8 @@ def test_the_example_is_checked_fitted_and_shown(capsys):
     content = SEIZURES + b"007,placebo,40,13,7,900\n"
     show_table_report(read_table(content, Mapping(), "seizures")[1])
     outcome = fit(content, family="poisson", outcome="seizures", exposure="days", fixed=["arm", "week", "arm:week"])
-    show_combined(CombinedResult(**outcome.result), outcome.participants)
+    show_combined(finished(outcome), outcome.participants)
     shown = capsys.readouterr().out
     assert "of 60 people" in shown
     assert f"{parameters(outcome)['alpha']['mean']:.3g}" in shown
-    assert all(text in shown.partition("outlying observation")[2] for text in ("007", "900", "Converged."))
+    assert all(text in shown.partition("outlying observation")[2] for text in ("007", "900", "The fit converged."))

@@ -154,3 +154,8 @@ def test_one_id_in_two_tables_is_two_subjects():
     assert [(each.study, each.id) for each in scores.subjects] == [("north", "3"), ("south", "3")]
     assert scores.subjects[1].effects[0].mean == pytest.approx(outcome.participants[22]["effects"][0]["mean"], rel=1e-4)
     assert scores.predictions[0].rows_observed == 6
+
+
+def test_rows_cannot_be_chosen_by_id():
+    with pytest.raises(InputError, match="identifies people, so it cannot choose rows"):
+        prepared("poisson", where={"ID": ["1"]})

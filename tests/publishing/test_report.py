@@ -14,10 +14,12 @@ from analysis.report.methods import methods
 from analysis.report.outline import SECTIONS, outline
 from analysis.report.page import report_page
 from analysis.report.table import Estimate, Table, workbook
-from analysis.report.tables import tables_of
+from analysis.report.tables import result_of, tables_of
 from analysis.spec import DemandSpec
+from tests.combined.cases import fit as fit_combined
+from tests.combined.cases import simulated
 from tests.publishing.cases import ARRAY_FORMULA, FORMULA, SCRIPT, hostile_wide
-from tests.support import find, fit, truth
+from tests.support import EXAMPLE, find, finished, fit, truth
 
 BRIEF = {"knots": [], "sampler": {"chains": 2, "draws": 50, "max_draws": 50}}
 
@@ -129,3 +131,20 @@ def test_a_simulation_study_has_its_report():
     finished = FinishedFit(fit(kind="simulation", truth=design, replicates=2, sampler=BRIEF["sampler"]).result, b"")
     assert outline(finished).summary == "2 replicates"
     assert b"Coverage and bias" in report_page(finished)
+
+
+def test_a_reversed_outcome_is_said_to_be():
+    frame, spec = simulated("binomial", subjects=30, visits=4)
+    binary = frame.with_columns(y=(pl.col("y") > pl.col("y").median()).cast(int))
+    asked = {"family": "binomial", "outcome": "y", "fixed": spec["fixed"], "conjugate": False, "success": 0}
+    found = finished(fit_combined(binary, **asked))
+    tables, note = tables_of(found), "A success is where y is 0."
+    assert (note in tables["parameters"].notes, note in tables["moments"].notes) == (True, True)
+    assert note in methods(result_of(found))
+
+
+def test_refits_mark_what_rests_on_prices_not_asked():
+    found = finished(fit(EXAMPLE, kind="two_step", where={"study": ["clinic", "workplace"]}, **BRIEF))
+    rows = {row[1]: row[2:4] for row in tables_of(found)["indices"].text("").rows if row[0] == "Intensity"}
+    marks = {study: [cell.endswith("*") for cell in cells] for study, cells in rows.items()}
+    assert marks == {"clinic": [False, False], "workplace": [True, True], "Population": [False, True]}

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -43,7 +44,8 @@ def test_frames_hold_what_the_api_answers(lab, client, example, finished, capsys
     assert men == pytest.approx(2.718282 ** fit.parameters().query("name == 'gamma_x'")["median"].item(), rel=1e-4)
     assert fit.scenarios(0.5, 1, by="male")["setting_given_male"].tolist() == [0, 1]
     assert len(fit.participants()) == 300
-    person = {"prices": [0, 1, 2], "quantities": [9, 4, 0], "covariates": {"male": 0}}
+    assert fit.indices(covariates={"male": np.True_}).equals(fit.indices(covariates={"male": 1}))
+    person = {"prices": np.arange(4), "quantities": pd.Series([9, 4, 0, None]), "covariates": {"male": np.int64(0)}}
     assert 1 < fit.score([person])["breakpoint_median"].item() < 2
     assert fit.id in lab.fits()["id"].tolist()
 

@@ -18,10 +18,8 @@ def test_no_server_error_and_no_reply_off_the_schema(service, addresses, tmp_pat
         dataset = lab.upload()
         fit = lab.submit(dataset, wait=300, covariates=["male"])["id"]
         # With real ids, requests get past 404. What would take those things away gets made-up ones.
-        real = "".join(
-            f'"path.{name}" = {json.dumps(value)}\n'
-            for name, value in {"fit_id": fit, "job_id": fit, "dataset_id": dataset}.items()
-        )
+        names = {"fit_id": fit, "job_id": fit, "dataset_id": dataset, "figure": "consumption", "table": "indices"}
+        real = "".join(f'"path.{name}" = {json.dumps(value)}\n' for name, value in names.items())
         (tmp_path / "schemathesis.toml").write_text(
             f'[[operations]]\ninclude-method = ["GET", "POST", "PUT"]\n[operations.parameters]\n{real}'
         )
@@ -39,6 +37,8 @@ def test_no_server_error_and_no_reply_off_the_schema(service, addresses, tmp_pat
             capture_output=True,
             text=True,
         )
+        assert 'route="/v1/fits/{fit_id}/curves",status="200"' in lab.get("/metrics").text
+        print(*(line for line in lab.get("/metrics").text.splitlines() if "seconds_count" in line), sep="\n")
         for job in lab.get("/v1/fits?limit=1000").json()["items"]:
             lab.delete(f"/v1/fits/{job['id']}")
     print(done.stdout[-6000:])

@@ -143,3 +143,10 @@ def test_a_task_that_ends_at_a_zero_gives_the_same_group_curves(closing_zeros):
 def test_beyond_prices_counts_those_answered_with_zero():
     (person,) = classic(table(one=[10, 9.5, 9, 8, 0, 0, 0]), equation="exponential").participants
     assert (2 < person["pmax"] < 16, person["pmax_beyond_prices"]) == (True, False)
+
+
+def test_means_over_unlike_price_lists_say_what_they_rest_on():
+    everyone = find(fit(EXAMPLE, kind="classic").result["groups"], group=None, method="mean")
+    assert everyone["reason"] == "The studies share too few prices"
+    notes = fit(EXAMPLE, kind="classic", where={"study": ["campus", "clinic"]}).result["notes"]
+    assert any(note.startswith("Everyone's means are at the prices that all studies share: 0, ") for note in notes)

@@ -201,3 +201,10 @@ def test_numbered_studies_come_in_order():
     sample = prepare([dataset(text)], DemandSpec())
     assert [study.name for study in sample.model.studies] == ["Study 2", "Study 02b", "Study 10", "a", "b"]
     assert sample.people.mean_log_quantity == pytest.approx(np.log(3 * np.array([11, 12, 10, 13, 9])) / 2)
+
+
+def test_a_covariates_range_keeps_no_single_persons_value():
+    ages = [18] * 5 + list(range(20, 62, 2)) + [67]
+    text = "id,age,0,1\n" + "".join(f"{at},{age},9,3\n" for at, age in enumerate(ages))
+    (term,) = prepare([dataset(text)], DemandSpec(covariates=["age"])).model.terms
+    assert (term.low, term.high) == (18, 70)

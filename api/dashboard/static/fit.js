@@ -94,7 +94,8 @@ function downloadTab(fit) {
 async function open(job) {
   const path = `fits/${job.id}`, query = job.status === "unconverged" ? { allow_unconverged: true } : {};
   const [result, report] = await Promise.all([get(path, query), get(`${path}/report`, { ...query, format: "json" })]);
-  const hasPeople = session.full && (["classic", "combined"].includes(job.kind) || Boolean(result.loo));
+  const estimated = session.full && (["classic", "combined"].includes(job.kind) || Boolean(result.loo));
+  const hasPeople = estimated && (await get(`${path}/participants`, { ...query, limit: 1 })).items.length > 0;
   return { job, path, query, result, report, hasPeople };
 }
 

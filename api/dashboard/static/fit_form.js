@@ -7,7 +7,9 @@ const unique = (values) => [...new Set(values)];
 const given = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== "" && value != null));
 
 function taskOptions(reports) {
-  const names = unique(reports.flatMap((report) => report.studies.map((each) => each.study)));
+  const listed = reports.flatMap((report) => report.studies.map((each) => each.study));
+  // Pooling may merge or rename studies of one name, so a name would not say which is meant.
+  const names = unique(listed.map((name) => name.toLowerCase())).length < listed.length ? [] : listed;
   const conditions = new Map();
   for (const [name, values] of reports.flatMap((report) => Object.entries(report.conditions))) {
     conditions.set(name, unique([...(conditions.get(name) ?? []), ...values]));
@@ -35,7 +37,7 @@ function taskOptions(reports) {
 
   function spec() {
     const where = Object.fromEntries(choices.map(({ name, values, input }) => [name, values[input.selectedIndex]]));
-    if (!studies.chosen().length) throw new Error("Tick at least one study.");
+    if (names.length && !studies.chosen().length) throw new Error("Tick at least one study.");
     if (studies.chosen().length < names.length) where.study = studies.chosen();
     const own = isClassic() ? { equation: equation.value } : { preset: preset.value, covariates: covariates.chosen() };
     return given({ kind: kind.value, where, screening: screening.value, max_price: maxPrice.value && Number(maxPrice.value), ...own });
@@ -44,7 +46,8 @@ function taskOptions(reports) {
     field("Analysis", kind), presetField, equationField, field("Highest price to use", maxPrice),
     field("Those who fail screening", screening), choices.map((each) => field(each.name, each.input)),
   ];
-  return { spec, elements: [studies.element, covariates.element, h("div", { class: "controls" }, controls)] };
+  const all = !names.length && h("p", { class: "note" }, "Some of these files' studies share a name, so all are fitted.");
+  return { spec, elements: [studies.element, all, covariates.element, h("div", { class: "controls" }, controls)] };
 }
 
 function tableOptions(reports) {
