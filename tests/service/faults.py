@@ -17,7 +17,7 @@ from sqlalchemy import text
 from cli.private_servers import private_postgres, private_redis
 from cli.processes import free_port, running
 from db.connection import connect
-from tests.service.harness import KEY, Client, environment, eventually, still_running
+from tests.service.harness import KEY, Client, chains, environment, eventually, still_running
 from tests.support import DEMANDPOOL, EXAMPLE
 
 DATA = pl.read_csv(EXAMPLE).filter(pl.col("study").is_in(["clinic", "online"]))
@@ -29,6 +29,7 @@ SPECS = [
     QUICK | {"kind": "two_step"},
     {"kind": "classic"},
 ]
+WORKERS = ("worker 1", "worker 2")
 FAULTS = ["pool child", "redis flush", "api", "repeat", "worker", "cancel", "postgres", "redis", "cancel"]
 
 
@@ -85,7 +86,8 @@ class Cluster:
 
 
 def inflict(fault, cluster, client, jobs, choose):
-    worker = choose(["worker 1", "worker 2"])
+    if fault in ("pool child", "worker"):  # killing an idle one would show nothing
+        worker = choose(eventually(lambda: [each for each in WORKERS if chains(cluster.processes[each])]))
     if fault == "pool child":
         for child in cluster.family(worker):
             with suppress(psutil.NoSuchProcess):
@@ -126,7 +128,7 @@ def fault_run(folder, count, jobs_between_faults, pause, seed=0):
     cluster, choose, faults, inflicted, jobs = Cluster(folder), random.Random(seed).choice, cycle(FAULTS), Counter(), []
     with ExitStack() as stack:
         stack.callback(cluster.close)
-        for name in ("postgres", "redis", "api", "worker 1", "worker 2"):
+        for name in ("postgres", "redis", "api", *WORKERS):
             cluster.start(name)
         client = stack.enter_context(Client(cluster.ports["api"]))
         dataset = persistently(client.post, "/v1/datasets", content=DATA.write_csv())["id"]
@@ -136,8 +138,8 @@ def fault_run(folder, count, jobs_between_faults, pause, seed=0):
                 persistently(client.post, "/v1/fits", json=wanted, headers={"Idempotency-Key": str(number)})["id"]
             )
             if (number + 1) % jobs_between_faults == 0:
-                time.sleep(pause)
                 inflict(fault := next(faults), cluster, client, jobs, choose)
+                time.sleep(pause)
                 inflicted[fault] += 1
         with suppress(AssertionError):  # counted below
             eventually(
@@ -158,11 +160,7 @@ def _count(cluster, accepted, found):
     lines = [json.loads(line) for line in cluster.log.read_text().splitlines() if line.startswith("{")]
 
     def strays():
-        idle = {
-            child
-            for name in ("worker 1", "worker 2")
-            for child in psutil.Process(cluster.processes[name].pid).children()
-        }
+        idle = {child for name in WORKERS for child in psutil.Process(cluster.processes[name].pid).children()}
         writers = [
             each
             for each in psutil.process_iter(["cmdline"])
@@ -185,7 +183,7 @@ def _count(cluster, accepted, found):
         "stray folders": len(strays()[1]),
         "statuses": Counter(job["status"] for job in found.values()),
         "taken up again": sum(
-            line.get("attempt", 0) > 1 + (line.get("kind") == "two_step")
+            line["attempt"] > 1 + (line["kind"] == "two_step" and "part" not in line)  # a parent is claimed twice
             for line in lines
             if line["message"] == "Job claimed"
         ),

@@ -10,8 +10,9 @@ from tests.support import DEMANDPOOL, EXAMPLE
 
 
 def test_a_short_fault_run(tmp_path):
-    counts, inflicted = fault_run(tmp_path, 2 * len(FAULTS), jobs_between_faults=2, pause=2)
-    statuses, _ = counts.pop("statuses"), counts.pop("taken up again")
+    counts, inflicted = fault_run(tmp_path, 2 * len(FAULTS), jobs_between_faults=2, pause=1)
+    statuses = counts.pop("statuses")
+    assert counts.pop("taken up again"), "no kill met a running job"
     assert not any(counts.values()), counts
     assert inflicted.keys() == set(FAULTS)
     assert statuses["succeeded"] + statuses["unconverged"] >= 2 * len(FAULTS) - 3

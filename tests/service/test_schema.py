@@ -38,7 +38,6 @@ def test_no_server_error_and_no_reply_off_the_schema(service, addresses, tmp_pat
             text=True,
         )
         assert 'route="/v1/fits/{fit_id}/curves",status="200"' in lab.get("/metrics").text
-        print(*(line for line in lab.get("/metrics").text.splitlines() if "seconds_count" in line), sep="\n")
         for job in lab.get("/v1/fits?limit=1000").json()["items"]:
             lab.delete(f"/v1/fits/{job['id']}")
     print(done.stdout[-6000:])
