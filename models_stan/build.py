@@ -32,7 +32,11 @@ class CmdStan:
         # conda-forge's CmdStan links only with the compiler beside it, also when CMDSTAN names it, as cmdstanpy does.
         compilers = [*home.parent.glob("*-conda-*-g++"), *home.parent.glob("*-apple-*-clang++")]
         path = f"{home.parent}:{os.environ.get('PATH', '')}"
-        return cls(home, {"CXX": str(min(compilers)), "PATH": path} if compilers else {})
+        if not compilers:
+            return cls(home, {})
+        # With this flag GCC generates code on every core, which shortens the wait for a first result.
+        flags = "" if "apple" in min(compilers).name else "-flto=auto"
+        return cls(home, {"CXX": str(min(compilers)), "PATH": path, "CXXFLAGS_OPTIM": flags})
 
     def version(self) -> str:
         lines = (self.home / "makefile").read_text().splitlines()
