@@ -7,6 +7,7 @@ from typing import Annotated
 
 from celery import Celery
 from fastapi import Depends, Header, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import Engine
 
@@ -63,7 +64,7 @@ async def _caller(request: Request, credentials: Credentials) -> keys.Caller:
                 return caller
         raise _unauthorized("This key is not known, or has been revoked.")
 
-    caller = await state.memory.recall(("key", key), read)
+    caller = await state.memory.recall(("key", key), lambda: run_in_threadpool(read))
     reads = request.method == "GET" or request.scope["path"].endswith("/scores")
     (state.reads if reads else state.writes).count(key)
     return caller

@@ -34,16 +34,17 @@ def tag_results(app: ASGIApp, memory: Memory) -> ASGIApp:
 async def _serve_result(app: ASGIApp, memory: Memory, scope: Scope, receive: Receive, send: Send) -> None:
     asked = Headers(scope=scope)
     key = asked.get("authorization"), scope["path"], scope["query_string"]
-    if (answer := memory.get(key)) is None:
-        era, answer = memory.era, await _answer(app, scope, receive)
-        if answer["status"] == 200:
-            memory.keep(key, answer, era, len(answer["body"]))
+    answer = await memory.recall(key, lambda: _answer(app, scope, receive), _kept_bytes)
     scope["route"] = answer["route"]
     status, headers, body = answer["status"], answer["headers"], answer["body"]
     if status == 200 and answer["tag"] in asked.get("if-none-match", ""):
         status, headers, body = 304, headers[-2:], b""
     await send({"type": "http.response.start", "status": status, "headers": list(headers)})
     await send({"type": "http.response.body", "body": body})
+
+
+def _kept_bytes(answer: dict[str, Any]) -> int | None:
+    return len(answer["body"]) if answer["status"] == 200 else None
 
 
 async def _answer(app: ASGIApp, scope: Scope, receive: Receive) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from cachetools import LRUCache, cached
 from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 from pydantic_core import to_json
 from sqlalchemy import Engine
@@ -56,7 +57,7 @@ def open_fit(
 async def recall_fit(request: Request, lab: int, fit_id: UUID, allow_unconverged: bool) -> FinishedFit:
     """A demand fit, without asking Postgres if that was done a moment ago."""
     state, asked = request.app.state, (lab, fit_id, allow_unconverged)
-    return await state.memory.recall(asked, lambda: open_fit(state.engine, *asked))
+    return await state.memory.recall(asked, lambda: run_in_threadpool(open_fit, state.engine, *asked))
 
 
 @cached(LRUCache(MOST_CACHED_BYTES, getsizeof=lambda fit: LEAST_BYTES + 3 * len(fit.stored)), lock=threading.Lock())

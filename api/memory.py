@@ -1,11 +1,10 @@
 """What an API process remembers for a moment, so that busy dashboards do not wait for Postgres."""
 
-import threading
-from collections.abc import Callable, Hashable
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, TypeVar
 
 from cachetools import TTLCache
-from fastapi.concurrency import run_in_threadpool
 
 from db.keys import REMEMBERED_SECONDS
 
@@ -15,32 +14,39 @@ Found = TypeVar("Found")
 
 
 class Memory:
-    """Whatever this process deletes or revokes is forgotten at once; what another does, within a second."""
+    """Whatever this process deletes or revokes is forgotten at once; what another does, within a second.
+
+    It is used only from the event loop.
+    """
 
     def __init__(self) -> None:
-        self._entries: TTLCache[Hashable, tuple[Any, int]] = TTLCache(
-            MOST_BYTES, LIFE_SECONDS, getsizeof=lambda e: e[1]
-        )
-        self._lock = threading.Lock()
-        self.era = 0
-
-    def get(self, key: Hashable) -> Any:
-        with self._lock:
-            return self._entries.get(key, (None, 0))[0]
-
-    def keep(self, key: Hashable, value: Any, era: int, size: int = 0) -> None:
-        """`era` is from before the value was read, which may have been before a deletion."""
-        with self._lock:
-            if era == self.era and size < MOST_BYTES / 8:
-                self._entries[key] = value, size + USUAL_BYTES
-
-    async def recall(self, key: Hashable, read: Callable[[], Found]) -> Found:
-        if (value := self.get(key)) is None:
-            era, value = self.era, await run_in_threadpool(read)
-            self.keep(key, value, era)
-        return value
+        self.forget()
 
     def forget(self) -> None:
-        with self._lock:
-            self.era += 1
-            self._entries.clear()
+        self._entries: TTLCache[Hashable, tuple[Any, int]] = TTLCache(MOST_BYTES, LIFE_SECONDS, getsizeof=_size)
+        self._reading: dict[Hashable, asyncio.Future[Any]] = {}
+
+    async def recall(
+        self, key: Hashable, read: Callable[[], Awaitable[Found]], size: Callable[[Found], int | None] = lambda _: 0
+    ) -> Found:
+        """All who ask while it is being read share that reading. A value whose `size` is None is not kept."""
+        entries, reading = self._entries, self._reading  # so that what was read before a deletion is not kept after it
+        if entry := entries.get(key):
+            return entry[0]
+
+        async def read_and_keep() -> Found:
+            try:
+                value = await read()
+            finally:
+                del reading[key]
+            if (length := size(value)) is not None and length < MOST_BYTES / 8:
+                entries[key] = value, length
+            return value
+
+        if key not in reading:
+            reading[key] = asyncio.ensure_future(read_and_keep())
+        return await asyncio.shield(reading[key])
+
+
+def _size(entry: tuple[Any, int]) -> int:
+    return entry[1] + USUAL_BYTES

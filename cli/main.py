@@ -117,6 +117,8 @@ def main() -> None:
         sys.exit(_run(arguments))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # or the interpreter spends a third of a second collecting as it exits
 
 
 def _run(arguments: argparse.Namespace) -> int | None:
