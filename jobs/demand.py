@@ -23,6 +23,8 @@ from models_stan.power_scaling import prior_sensitivity
 from models_stan.program import cores
 from models_stan.sampler import sample_posterior
 
+PEOPLE_PER_THREAD, STUDIES_PER_THREAD = 1500, 10
+
 
 def run(context: Context, part: Part) -> Outcome:
     context.progress("reading the data", 0)
@@ -30,7 +32,7 @@ def run(context: Context, part: Part) -> Outcome:
     sampled = sample_posterior(sample, context.progress, context.deadline)
     posterior = Posterior.of(sample, sampled.draws, sampled.statistics)
     context.progress("computing curves, checks and each participant", 0.9)
-    with ThreadPoolExecutor(cores()) as threads:  # NumPy lets go of the interpreter
+    with ThreadPoolExecutor(_useful_threads(sample)) as threads:
         checks = threads.submit(check_fit, sample, posterior)
         all_indices, all_curves = threads.map(indices, views(posterior)), threads.map(curves, views(posterior))
         people, loo = _participants(sample, posterior, sampled.dic, threads)
@@ -62,6 +64,11 @@ def run(context: Context, part: Part) -> Outcome:
     return Outcome.of(
         result, sample.selection, curves=list(all_curves), posterior=posterior.to_bytes(), participants=people
     )
+
+
+def _useful_threads(sample: Sample) -> int:
+    """NumPy lets go of the interpreter, but on small arrays more threads only add to the time."""
+    return min(cores(), 1 + len(sample.people) // PEOPLE_PER_THREAD + len(sample.model.studies) // STUDIES_PER_THREAD)
 
 
 def _participants(sample: Sample, posterior: Posterior, dic: Dic, threads: Executor) -> tuple[list[Document], Loo]:
