@@ -8,7 +8,7 @@ serve: .venv/installed
 	@exec .venv/bin/demandpool serve $(ARGS)
 
 test: .venv-dev/installed
-	.venv-dev/bin/pytest $(ARGS)
+	.venv-dev/bin/pytest $(or $(ARGS),-n 2 --dist loadgroup)
 
 lint: .venv-dev/installed
 	.venv-dev/bin/ruff check .

@@ -103,7 +103,9 @@ def plain_draws(sample, rough, draws, folder):
 
 
 def error(values):
-    return array_stats.mcse(values.reshape(CHAINS, -1), method="mean")
+    """Where people seldom change peaks, the oracle's chains differ by more than their autocorrelations suggest."""
+    chains = values.reshape(CHAINS, -1)
+    return max(array_stats.mcse(chains, method="mean"), chains.mean(axis=1).std(ddof=1) / np.sqrt(CHAINS))
 
 
 def assert_people_agree(estimates, sampled):

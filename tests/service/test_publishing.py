@@ -115,7 +115,8 @@ def test_the_bundle_remembers_how_a_renamed_file_was_read(client, tmp_path):
 def test_a_combined_fit_is_repeated_and_its_report_replaces_an_earlier_one(tmp_path):
     seizures, spec = ROOT / "examples/seizures.csv", {"kind": "combined", "family": "poisson", "outcome": "seizures"}
     (tmp_path / "tables").mkdir()
-    (tmp_path / "tables/indices.csv").write_text("an earlier fit's")
+    for name in ("tables/indices.csv", "result.json", "left_out.json"):
+        (tmp_path / name).write_text("an earlier fit's")
     command("fit", seizures, "--spec", json.dumps(spec), "--out", tmp_path, check=True)
     assert {each.stem for each in (tmp_path / "tables").iterdir()} == {
         "ledger",
