@@ -4,7 +4,7 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from analysis.intake.limits import MOST_BYTES
+from demandpool.data.intake.limits import MOST_BYTES
 
 FORM_ROOM, MOST_JSON_BYTES = 2**20, 5_000_000
 

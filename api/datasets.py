@@ -8,19 +8,19 @@ from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Engine
 
-from analysis.borrowing import FEWEST_BORROWED
-from analysis.dataset import DatasetKind
-from analysis.errors import InputError, listing, validated
-from analysis.intake.mapping import Mapping
-from analysis.intake.read import Envelope
-from analysis.intake.report import ParticipantReport
-from analysis.reading import AnyReport, read_and_report
-from analysis.types import Name, Strict
 from api.dependencies import AnyKey, Database, IdempotencyKey, Lab, receipt
 from api.paging import Page, Paging, page
 from api.problems import ANY_KEY, FULL_KEY, documented, not_found
 from api.uploads import REQUEST_BODY, Uploaded
 from db import datasets, keys, mappings
+from demandpool.data.borrowing import FEWEST_BORROWED
+from demandpool.data.dataset import DatasetKind
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.intake.read import Envelope
+from demandpool.data.intake.report import ParticipantReport
+from demandpool.data.reading import AnyReport, read_and_report
+from demandpool.errors import InputError, listing, validated
+from demandpool.types import Name, Strict
 
 router = APIRouter(prefix="/v1/datasets", tags=["datasets"], responses=ANY_KEY)
 

@@ -11,12 +11,12 @@ from pydantic import Field
 from pydantic_core import to_json
 from sqlalchemy import Engine
 
-from analysis.finished import FinishedFit
-from analysis.types import Strict
 from api.jobs import Job, find_job
 from api.problems import ANY_KEY, ApiError, documented
 from db import results
 from db.tables import UNFINISHED
+from demandpool.finished import FinishedFit
+from demandpool.types import Strict
 
 MOST_CACHED_BYTES, LEAST_BYTES = 200 * 2**20, 4 * 2**20
 OF_RESULTS = ANY_KEY | documented(404, 409) | {304: {"description": "If-None-Match held this answer's ETag"}}

@@ -8,14 +8,14 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import ConfigDict, Field
 from sqlalchemy import Connection
 
-from analysis.kinds import Spec, refuse_early
-from analysis.spec import DemandSpec
-from analysis.types import Strict
 from api.dependencies import AnyKey, Database, IdempotencyKey, Lab, Queue, receipt
 from api.jobs import Job, Prefer, as_job, read_job
 from api.paging import Page, Paging, page
 from api.problems import ANY_KEY, FULL_KEY, ApiError, documented, not_found
 from db import broker, datasets, jobs
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.kinds import Spec, refuse_early
+from demandpool.types import Strict
 
 router = APIRouter(prefix="/v1/fits", tags=["fits"], responses=ANY_KEY)
 

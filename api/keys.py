@@ -6,12 +6,12 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from analysis.types import Name, Strict
 from api.dependencies import Database, IdempotencyKey, Lab, receipt
 from api.paging import Page, Paging, page
 from api.problems import ANY_KEY, FULL_KEY, ApiError, documented, not_found
 from db import keys
 from db.tables import Role
+from demandpool.types import Name, Strict
 
 router = APIRouter(prefix="/v1/keys", tags=["keys"], responses=ANY_KEY | FULL_KEY)
 

@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Path
 from pydantic import BaseModel
 
-from analysis.intake.mapping import Mapping
 from api.dependencies import Database, Lab
 from api.paging import Page, Paging, page
 from api.problems import ANY_KEY, FULL_KEY, documented, not_found
 from db import mappings
+from demandpool.data.intake.mapping import Mapping
 
 router = APIRouter(prefix="/v1/mappings", tags=["mappings"], responses=ANY_KEY | FULL_KEY)
 

@@ -7,7 +7,7 @@ from fastapi import Query
 from pydantic import BaseModel, Field
 from sqlalchemy import BigInteger, Engine, Row, Select, literal
 
-from analysis.types import Strict
+from demandpool.types import Strict
 
 Item = TypeVar("Item")
 

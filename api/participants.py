@@ -7,17 +7,6 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Discriminator, Field, Tag
 from sqlalchemy import Engine
 
-from analysis.combined import scoring as combined
-from analysis.combined.sample import rows_of
-from analysis.combined.spec import CombinedSpec
-from analysis.errors import InputError, LimitError
-from analysis.finished import FinishedFit
-from analysis.kinds import Participant
-from analysis.ledger import Exclusion
-from analysis.participants.scoring import NewPeople, Scores
-from analysis.questions import Prices
-from analysis.spreadsheet import flat_rows, to_csv
-from analysis.types import TAG, Name
 from api.dependencies import AnyKey, Database, Lab, refuse_dashboard
 from api.finished import Reading, as_json, open_fit, require_result
 from api.jobs import find_job
@@ -25,6 +14,17 @@ from api.paging import Page, PageRequest, Paging, page
 from api.problems import ANY_KEY, FULL_KEY, ApiError, documented
 from db import datasets, results
 from db.keys import Caller
+from demandpool.combined import scoring as combined
+from demandpool.combined.sample import rows_of
+from demandpool.combined.spec import CombinedSpec
+from demandpool.data.ledger import Exclusion
+from demandpool.demand.results.participants.scoring import NewPeople, Scores
+from demandpool.demand.results.questions import Prices
+from demandpool.errors import InputError, LimitError
+from demandpool.finished import FinishedFit
+from demandpool.kinds import Participant
+from demandpool.report.spreadsheet import flat_rows, to_csv
+from demandpool.types import TAG, Name
 
 router = APIRouter(
     prefix="/v1/fits/{fit_id}", tags=["participants"], responses=ANY_KEY | FULL_KEY | documented(404, 409, 413)

@@ -12,10 +12,10 @@ from redis import RedisError
 from sqlalchemy.exc import NoResultFound
 from starlette.exceptions import HTTPException
 
-from analysis.errors import InputError, LimitError, invalid_fields
-from analysis.results import Diagnostics, Verdict
 from db.connection import AWAY
 from db.jobs import problem
+from demandpool.demand.results.schema import Diagnostics, Verdict
+from demandpool.errors import InputError, LimitError, invalid_fields
 
 MEDIA_TYPE = "application/problem+json"
 

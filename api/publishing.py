@@ -8,23 +8,23 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from analysis.figures import observed, render
-from analysis.figures.catalogue import FigureInfo, figure_spec, figures_of, list_figures
-from analysis.figures.options import FigureOptions, Layout, PersonOptions
-from analysis.figures.people import PERSON_FIGURES, person_spec
-from analysis.figures.style import Chart, finish
-from analysis.finished import FinishedFit
-from analysis.report.bundle import Source, write_bundle
-from analysis.report.outline import Outline, outline
-from analysis.report.page import POLICY, report_page
-from analysis.report.table import TableText, workbook
-from analysis.report.tables import tables_of
-from analysis.types import Name, Strict
 from api.dependencies import AnyKey, Database, Lab
 from api.finished import OF_RESULTS, Reading, as_json, open_fit
 from api.jobs import find_job
 from api.problems import ANY_KEY, FULL_KEY, ApiError, documented, not_found
 from db import datasets, results
+from demandpool.finished import FinishedFit
+from demandpool.report.bundle import Source, write_bundle
+from demandpool.report.figures import observed, render
+from demandpool.report.figures.catalogue import FigureInfo, figure_spec, figures_of, list_figures
+from demandpool.report.figures.options import FigureOptions, Layout, PersonOptions
+from demandpool.report.figures.people import PERSON_FIGURES, person_spec
+from demandpool.report.figures.style import Chart, finish
+from demandpool.report.outline import Outline, outline
+from demandpool.report.page import POLICY, report_page
+from demandpool.report.table import TableText, workbook
+from demandpool.report.tables import tables_of
+from demandpool.types import Name, Strict
 
 router = APIRouter(prefix="/v1", tags=["figures and reports"], responses=ANY_KEY | documented(404))
 

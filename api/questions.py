@@ -8,14 +8,14 @@ from anyio.to_thread import run_sync
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from analysis import questions
-from analysis.finished import FinishedFit
-from analysis.meta.contrasts import Contrast
-from analysis.meta.heterogeneity import Forest
 from api.dependencies import AnyKey
 from api.finished import OF_RESULTS, Reading, as_json, recall_fit
 from api.problems import documented
 from db import results
+from demandpool.demand.results import questions
+from demandpool.demand.results.contrasts import Contrast
+from demandpool.demand.results.heterogeneity import Forest
+from demandpool.finished import FinishedFit
 
 router = APIRouter(prefix="/v1/fits/{fit_id}", tags=["results"], responses=OF_RESULTS | documented(413))
 

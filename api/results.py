@@ -7,12 +7,12 @@ import numpy as np
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from analysis.kinds import Result
-from analysis.meta.comparison import MOST_FITS, Candidate, Ranking, compare
-from analysis.netcdf import to_netcdf
 from api.dependencies import AnyKey, Database
 from api.finished import OF_RESULTS, Reading, as_json, open_fit, require_result
 from db import results
+from demandpool.demand.results.comparison import MOST_FITS, Candidate, Ranking, compare
+from demandpool.demand.results.netcdf import to_netcdf
+from demandpool.kinds import Result
 
 router = APIRouter(prefix="/v1", tags=["results"], responses=OF_RESULTS)
 

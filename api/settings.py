@@ -4,7 +4,7 @@ import os
 
 from pydantic import BaseModel, Field, field_validator
 
-from analysis.errors import validated
+from demandpool.errors import validated
 
 
 class Settings(BaseModel):

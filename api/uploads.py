@@ -8,9 +8,9 @@ from fastapi import Depends, Request
 from pydantic import Field
 from starlette.datastructures import UploadFile
 
-from analysis.errors import InputError
-from analysis.intake.read import Envelope
 from api.dependencies import Lab
+from demandpool.data.intake.read import Envelope
+from demandpool.errors import InputError
 
 FORM_FIELDS = ("name", "mapping")
 

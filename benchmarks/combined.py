@@ -14,18 +14,18 @@ import numpy as np
 import polars as pl
 from arviz_stats.base.array import array_stats
 
-from analysis.combined.report import maximise, report
-from analysis.combined.sample import Sample, prepare
-from analysis.combined.simulate import simulate
-from analysis.combined.spec import CombinedSpec
-from analysis.intake.mapping import Mapping
-from analysis.intake.plain_table import read_table
-from analysis.kinds import Outcome
-from analysis.types import Floats
 from benchmarks.measure import Figure, cost, shared
-from jobs import combined
-from jobs.kind import Context
-from models_stan.build import SOURCES, build
+from demandpool.combined.report import maximise, report
+from demandpool.combined.sample import Sample, prepare
+from demandpool.combined.simulate import simulate
+from demandpool.combined.spec import CombinedSpec
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.intake.plain_table import read_table
+from demandpool.jobs import combined
+from demandpool.jobs.kind import Context
+from demandpool.kinds import Outcome
+from demandpool.stan.build import SOURCES, build
+from demandpool.types import Floats
 
 HERE = Path(__file__).parent
 SPEC = CombinedSpec(

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from analysis.dataset import long_form
-from analysis.errors import UserError
-from analysis.simulate import simulate
 from benchmarks.measure import Figure, shared
+from demandpool.data.dataset import long_form
+from demandpool.demand.model.simulate import simulate
+from demandpool.errors import UserError
 from tests.support import dataset, fit, from_chain, truth
 
 SETS, DEADLINE_SECONDS = 100, 120

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 import numpy as np
 import polars as pl
 
-from analysis.participants.estimates import INDICES
-from analysis.questions import ContrastQuestion
 from benchmarks.measure import Figure
+from demandpool.demand.results.participants.estimates import INDICES
+from demandpool.demand.results.questions import ContrastQuestion
 from tests.people import PRICES, draw_people, true_indices
 from tests.support import finished, fit, known_posterior, truth
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.measure import DEMANDPOOL, SEEDS, Cost, Figure, cost, shared
-from models_stan.build import CmdStan
+from demandpool.stan.build import CmdStan
 
 COVARIATES = ["young", "male", "nonwhite"]
 

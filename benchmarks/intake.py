@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from analysis.intake.read import read_dataset
-from analysis.intake.report import describe
-from analysis.simulate import simulate
-from analysis.truth import Truth
 from benchmarks.measure import ROOT, Figure, cost
+from demandpool.data.intake.read import read_dataset
+from demandpool.data.intake.report import describe
+from demandpool.demand.model.simulate import simulate
+from demandpool.demand.model.truth import Truth
 
 PRICES = [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10]
 REPEATS = 3

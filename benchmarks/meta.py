@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from analysis.simulate import simulate
 from benchmarks.fitting import COVARIATES, case_study
 from benchmarks.measure import Figure
 from benchmarks.service import latency, service, timed_fit
+from demandpool.demand.model.simulate import simulate
 from tests.support import truth
 
 SEXES = "covariate=male:1&versus_covariate=male:0"

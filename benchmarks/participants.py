@@ -11,17 +11,17 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import curve_fit
 
-from analysis.classic import fit as classic
-from analysis.classic.curves import fit_curves, series_of
-from analysis.classic.spec import ClassicSpec
-from analysis.participants.estimates import Estimator
-from analysis.participants.scoring import price_ranges
-from analysis.sample import prepare
-from analysis.spec import DemandSpec
 from benchmarks.fitting import COVARIATES, case_study
 from benchmarks.measure import Figure, shared
 from benchmarks.service import latency, service, timed_fit
-from models_stan.program import cores
+from demandpool.classic import fit as classic
+from demandpool.classic.curves import fit_curves, series_of
+from demandpool.classic.spec import ClassicSpec
+from demandpool.demand.model.sample import prepare
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.results.participants.estimates import Estimator
+from demandpool.demand.results.participants.scoring import price_ranges
+from demandpool.stan.program import cores
 from tests.support import dataset, fit, posterior
 
 PERSON = {

@@ -14,8 +14,8 @@ from subprocess import DEVNULL
 from typing import NamedTuple
 
 from benchmarks.measure import DEMANDPOOL
-from cli.private_servers import private_postgres, private_redis
-from cli.processes import Process, free_port, running
+from demandpool.cli.private_servers import private_postgres, private_redis
+from demandpool.cli.processes import Process, free_port, running
 from tests.service.harness import KEY, Client, environment, eventually
 
 UNLIMITED = {"DEMANDPOOL_READS_PER_MINUTE": "100000000", "DEMANDPOOL_LOG_LEVEL": "WARNING"}

@@ -12,7 +12,7 @@ from fastapi import FastAPI, Response
 from benchmarks.fitting import COVARIATES, case_study
 from benchmarks.measure import DEMANDPOOL, PYTHON, Figure, cost
 from benchmarks.service import hammer, service, timed_fit
-from cli.processes import free_port, running
+from demandpool.cli.processes import free_port, running
 from tests.service.faults import fault_run
 from tests.service.harness import LONG_SPEC, Client, eventually
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Engine, Table, create_engine, func, make_url,
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
-from analysis.errors import UserError
+from demandpool.errors import UserError
 
 MIGRATION_LOCK = 0x64656D616E64
 AWAY = (OperationalError, psycopg.OperationalError, PoolTimeoutError)  # COPY raises psycopg's own

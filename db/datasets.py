@@ -7,13 +7,13 @@ import polars as pl
 from sqlalchemy import ColumnElement, Connection, Row, Select, Text, case, cast, delete, exists, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from analysis.dataset import Dataset, Units
-from analysis.errors import InputError
-from analysis.intake.read import Reading
-from analysis.reading import AnyReport, report_again
 from db import jobs, tables
 from db.connection import copy_rows
 from db.tables import datasets, labs, participant_estimates, participants, series, shares
+from demandpool.data.dataset import Dataset, Units
+from demandpool.data.intake.read import Reading
+from demandpool.data.reading import AnyReport, report_again
+from demandpool.errors import InputError
 
 TYPES = {"numeric": pl.Float64, "categorical": pl.String}
 

@@ -25,8 +25,8 @@ from sqlalchemy import (
     update,
 )
 
-from analysis.kinds import Spec
 from db.tables import Status, datasets, jobs
+from demandpool.kinds import Spec
 
 Job = Row[*tuple[Any, ...]]
 Problem = dict[str, Any]

@@ -8,8 +8,8 @@ from uuid import UUID
 from sqlalchemy import Connection, Select, delete, exists, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from analysis.errors import InputError
 from db.tables import Role, api_keys, labs
+from demandpool.errors import InputError
 
 FIRST_LAB = "default"
 LAB_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$"

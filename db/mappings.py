@@ -3,8 +3,8 @@
 from sqlalchemy import Connection, Select, delete, select
 from sqlalchemy.dialects.postgresql import insert
 
-from analysis.intake.mapping import Mapping
 from db.tables import mappings
+from demandpool.data.intake.mapping import Mapping
 
 
 def save(connection: Connection, lab_id: int, name: str, mapping: Mapping) -> None:

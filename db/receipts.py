@@ -6,8 +6,8 @@ from uuid import UUID
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from analysis.errors import InputError
 from db.tables import receipts
+from demandpool.errors import InputError
 
 KEPT_FOR = timedelta(days=1)
 

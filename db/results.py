@@ -7,9 +7,6 @@ from uuid import UUID
 from pydantic_core import to_json
 from sqlalchemy import Connection, Select, Table, Text, cast, insert, select
 
-from analysis.finished import FinishedFit
-from analysis.kinds import Outcome
-from analysis.results import Band, Curves
 from db.connection import copy_rows
 from db.jobs import Job
 from db.tables import (
@@ -21,6 +18,9 @@ from db.tables import (
     participants,
     results,
 )
+from demandpool.demand.results.schema import Band, Curves
+from demandpool.finished import FinishedFit
+from demandpool.kinds import Outcome
 
 
 def store(connection: Connection, job: Job, outcome: Outcome) -> None:

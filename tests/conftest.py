@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from cli.main import tune_process
+from demandpool.cli.main import tune_process
 
 tune_process()
 

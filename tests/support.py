@@ -10,21 +10,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from analysis.errors import validated
-from analysis.finished import FinishedFit
-from analysis.grouping import group_people
-from analysis.intake.mapping import Mapping
-from analysis.intake.read import read_dataset
-from analysis.kinds import Spec
-from analysis.parameters import Regressions
-from analysis.posterior import Header, Posterior
-from analysis.truth import COVARIANCES, Truth
-from jobs.kind import Context
-from jobs.registry import run_locally
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.intake.read import read_dataset
+from demandpool.demand.model.parameters import Regressions
+from demandpool.demand.model.truth import COVARIANCES, Truth
+from demandpool.demand.results.grouping import group_people
+from demandpool.demand.results.posterior import Header, Posterior
+from demandpool.errors import validated
+from demandpool.finished import FinishedFit
+from demandpool.jobs.kind import Context
+from demandpool.jobs.registry import run_locally
+from demandpool.kinds import Spec
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "cigarettes.csv"
-DEMANDPOOL = [sys.executable, "-P", "-m", "cli"]
+DEMANDPOOL = [sys.executable, "-P", "-m", "demandpool.cli"]
 PRICES = [0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 1, 2, 3, 5]
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import polars as pl
 import pytest
 
-from models_stan import build
+from demandpool.stan import build
 from tests.support import DEMANDPOOL, EXAMPLE, ROOT, command, truth
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from analysis.combined.scoring import SubjectRows
-from analysis.errors import validated
-from analysis.intake.mapping import Mapping
-from analysis.kinds import Spec
-from analysis.participants.scoring import NewPeople
-from cli.main import _parser
+from demandpool.cli.main import _parser
+from demandpool.combined.scoring import SubjectRows
+from demandpool.data.intake.mapping import Mapping
+from demandpool.demand.results.participants.scoring import NewPeople
+from demandpool.errors import validated
+from demandpool.kinds import Spec
 from tests.support import ROOT, blocks
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -14,7 +14,7 @@ from sqlalchemy import Engine
 
 from db import broker, jobs, receipts
 from db.connection import AWAY, connect, migrate
-from models_stan.build import build_usual
+from demandpool.stan.build import build_usual
 from worker.lifecycle import advance
 
 SWEEP_SECONDS = 5

@@ -9,7 +9,7 @@ from sqlalchemy import Engine
 
 from db import jobs
 from db.connection import AWAY
-from models_stan.sampler import Progress
+from demandpool.demand.sampler.sampling import Progress
 
 BEAT_SECONDS = 0.5
 

@@ -9,15 +9,15 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Engine
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
-from analysis.errors import UserError
-from analysis.kinds import Outcome, Spec
 from db import datasets, jobs, results
 from db.connection import AWAY
 from db.tables import Status
-from jobs.kind import Context
-from jobs.registry import KINDS
-from models_stan.sampler import Progress
-from models_stan.toolchain import SetupError
+from demandpool.demand.sampler.sampling import Progress
+from demandpool.errors import UserError
+from demandpool.jobs.kind import Context
+from demandpool.jobs.registry import KINDS
+from demandpool.kinds import Outcome, Spec
+from demandpool.stan.toolchain import SetupError
 from worker.heartbeat import ClaimLostError, heartbeat
 
 PATIENCE_SECONDS = 120

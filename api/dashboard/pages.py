@@ -10,8 +10,8 @@ from pathlib import PurePath
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from analysis.figures.render import vega_scripts
 from api.problems import not_found
+from demandpool.report.figures.render import vega_scripts
 
 router = APIRouter(include_in_schema=False)
 

@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from analysis.combined.spec import CombinedSpec
-from analysis.intake.mapping import Mapping
-from analysis.intake.plain_table import read_table
+from demandpool.combined.spec import CombinedSpec
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.intake.plain_table import read_table
 from tests.support import shared
 
 BY_ARM = {"intercept": False, "categorical": ["trt"]}
@@ -39,8 +39,8 @@ def table(content, name="trial", **mapping):
 
 
 def fit(*contents, **spec):
-    from jobs import combined
-    from jobs.kind import Context
+    from demandpool.jobs import combined
+    from demandpool.jobs.kind import Context
 
     datasets = [table(content) for content in contents]
     return combined.run(Context(CombinedSpec(**spec), lambda: datasets, lambda *_: None, time.time() + 900), {})

@@ -5,17 +5,17 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 
-from analysis.combined.bayes import to_points
-from analysis.combined.fitting import crude_coefficients
-from analysis.combined.likelihood import log_likelihood
-from analysis.combined.quadrature import Rule
-from analysis.combined.report import maximise
-from analysis.combined.results import CombinedResult, SubjectEstimate
-from analysis.combined.sample import prepare
-from analysis.combined.scoring import SubjectRows, score
-from analysis.combined.spec import CombinedSpec
-from models_stan.combined_data import Approximation, stan_data
-from models_stan.program import open_program
+from demandpool.combined.bayes import to_points
+from demandpool.combined.fitting import crude_coefficients
+from demandpool.combined.likelihood import log_likelihood
+from demandpool.combined.quadrature import Rule
+from demandpool.combined.report import maximise
+from demandpool.combined.results import CombinedResult, SubjectEstimate
+from demandpool.combined.sample import prepare
+from demandpool.combined.scoring import SubjectRows, score
+from demandpool.combined.spec import CombinedSpec
+from demandpool.combined.stan_data import Approximation, stan_data
+from demandpool.stan.program import open_program
 from tests.combined.cases import fit, parameters, public_fit, reference, simulated, table
 from tests.support import find
 

@@ -1,8 +1,8 @@
 """The tables that a terminal shows, for the example."""
 
-from analysis.intake.mapping import Mapping
-from analysis.intake.plain_table import read_table
-from cli.combined_tables import show_combined, show_table_report
+from demandpool.cli.combined_tables import show_combined, show_table_report
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.intake.plain_table import read_table
 from tests.combined.cases import fit, parameters
 from tests.support import ROOT, finished
 

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from analysis.combined.fitting import crude_coefficients
-from analysis.combined.likelihood import log_likelihood, surface
-from analysis.combined.outliers import holm
-from analysis.combined.quadrature import Rule
-from analysis.combined.sample import prepare
-from analysis.combined.spec import CombinedSpec
 from benchmarks.combined import coverage
+from demandpool.combined.fitting import crude_coefficients
+from demandpool.combined.likelihood import log_likelihood, surface
+from demandpool.combined.outliers import holm
+from demandpool.combined.quadrature import Rule
+from demandpool.combined.sample import prepare
+from demandpool.combined.spec import CombinedSpec
 from tests.combined.cases import EPILEPSY, fit, parameters, public, simulated, table
 from tests.combined.oracle import Oracle
 from tests.support import find

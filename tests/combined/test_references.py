@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from analysis.combined.results import CombinedResult, SubjectEstimate
+from demandpool.combined.results import CombinedResult, SubjectEstimate
 from tests.combined.cases import SPECS, parameters, public_fit, reference
 from tests.support import find
 

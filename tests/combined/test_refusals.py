@@ -3,10 +3,10 @@
 import polars as pl
 import pytest
 
-from analysis.combined.sample import prepare
-from analysis.combined.scoring import SubjectRows, rows_of, score
-from analysis.combined.spec import CombinedSpec
-from analysis.errors import InputError, validated
+from demandpool.combined.sample import prepare
+from demandpool.combined.scoring import SubjectRows, rows_of, score
+from demandpool.combined.spec import CombinedSpec
+from demandpool.errors import InputError, validated
 from tests.combined.cases import fit, parameters, simulated, table
 from tests.support import EXAMPLE, dataset
 
@@ -142,8 +142,8 @@ def test_words_for_outcomes_and_levels_are_read_alike_in_fits_and_scores():
 
 
 def test_one_id_in_two_tables_is_two_subjects():
-    from jobs import combined
-    from jobs.kind import Context
+    from demandpool.jobs import combined
+    from demandpool.jobs.kind import Context
 
     (first, spec), (second, _) = (simulated("poisson", subjects=20, seed=seed) for seed in (1, 2))
     datasets, spec = [table(first, "north"), table(second, "south")], CombinedSpec(**spec | {"fixed": ["study"]})

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-from analysis.combined.scoring import SubjectRows, ids_without_rows, rows_of, score
-from analysis.combined.spec import CombinedSpec
-from analysis.errors import InputError, LimitError
+from demandpool.combined.scoring import SubjectRows, ids_without_rows, rows_of, score
+from demandpool.combined.spec import CombinedSpec
+from demandpool.errors import InputError, LimitError
 from tests.combined.cases import fit, parameters, simulated, table
 from tests.combined.oracle import Oracle
 

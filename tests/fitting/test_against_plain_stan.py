@@ -6,13 +6,13 @@ import pytest
 from arviz_stats.base import array_stats
 from scipy.signal import find_peaks
 
-from analysis.naming import named_parameters
-from analysis.parameters import Parameters, Regressions, evenly_spaced
-from analysis.person_posterior import Nodes, log_density
-from analysis.sample import prepare
-from analysis.simulate import simulate
-from analysis.spec import DemandSpec
-from models_stan.build import build
+from demandpool.demand.model.naming import named_parameters
+from demandpool.demand.model.parameters import Parameters, Regressions, evenly_spaced
+from demandpool.demand.model.person_posterior import Nodes, log_density
+from demandpool.demand.model.sample import prepare
+from demandpool.demand.model.simulate import simulate
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.stan.build import build
 from tests.support import ROOT, dataset, fit, posterior, shared, truth
 
 CHAINS = 4

@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from analysis.curves import curves
-from analysis.simulate import simulate
-from analysis.views import views
+from demandpool.demand.model.simulate import simulate
+from demandpool.demand.results.curves import curves
+from demandpool.demand.results.views import views
 from tests.support import PRICES, find, fit, posterior, truth
 
 

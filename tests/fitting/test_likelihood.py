@@ -7,20 +7,20 @@ import cmdstanpy
 import numpy as np
 import pytest
 
-from analysis.parameters import Parameters
-from analysis.people import People
-from analysis.person_posterior import Nodes, locate, log_density, log_likelihoods, relocate
-from analysis.sample import Sample, prepare
-from analysis.simulate import simulate
-from analysis.spec import DemandSpec
-from models_stan.build import SOURCES, build
-from models_stan.layout import Layout
-from models_stan.pilot import expand, find_pilot
-from models_stan.prior_table import PriorTable
-from models_stan.program import Program, open_program
-from models_stan.quadrature import HazardRule, even_rule, gauss_rule, representatives, with_hazard_rule
-from models_stan.stan_data import collapsed_data, remainder_data
-from models_stan.whitening import spread_quantiles, whitening_data
+from demandpool.demand.model.parameters import Parameters
+from demandpool.demand.model.people import People
+from demandpool.demand.model.person_posterior import Nodes, locate, log_density, log_likelihoods, relocate
+from demandpool.demand.model.sample import Sample, prepare
+from demandpool.demand.model.simulate import simulate
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.sampler.layout import Layout
+from demandpool.demand.sampler.pilot import expand, find_pilot
+from demandpool.demand.sampler.prior_table import PriorTable
+from demandpool.demand.sampler.quadrature import HazardRule, even_rule, gauss_rule, representatives, with_hazard_rule
+from demandpool.demand.sampler.stan_data import collapsed_data, remainder_data
+from demandpool.demand.sampler.whitening import spread_quantiles, whitening_data
+from demandpool.stan.build import SOURCES, build
+from demandpool.stan.program import Program, open_program
 from tests import brute_force
 from tests.support import dataset, truth
 

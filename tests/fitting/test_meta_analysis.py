@@ -5,15 +5,15 @@ import polars as pl
 import pytest
 from arviz_stats.base import array_stats
 
-from analysis.errors import InputError, validated
-from analysis.meta.comparison import Candidate, compare
-from analysis.meta.random_effects import pool_studies
-from analysis.participants.scoring import people_of
-from analysis.person_posterior import locate, log_likelihoods
-from analysis.questions import ContrastQuestion
-from analysis.sample import prepare
-from analysis.simulate import simulate
-from analysis.spec import DemandSpec
+from demandpool.demand.model.person_posterior import locate, log_likelihoods
+from demandpool.demand.model.sample import prepare
+from demandpool.demand.model.simulate import simulate
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.results.comparison import Candidate, compare
+from demandpool.demand.results.participants.scoring import people_of
+from demandpool.demand.results.questions import ContrastQuestion
+from demandpool.errors import InputError, validated
+from demandpool.meta.random_effects import pool_studies
 from tests.support import dataset, find, finished, fit, posterior, published_truth, truth
 
 COVARIATES = [{"name": "male", "share": 0.5, "beta_x": 0.6, "gamma_x": 0.4, "alpha_x": -0.3}, {"name": "noise"}]

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.naming import named_parameters
-from analysis.person_posterior import locate, log_likelihoods
-from analysis.sample import prepare
-from analysis.simulate import simulate
-from analysis.spec import DemandSpec
-from models_stan import integration
+from demandpool.demand.model.naming import named_parameters
+from demandpool.demand.model.person_posterior import locate, log_likelihoods
+from demandpool.demand.model.sample import prepare
+from demandpool.demand.model.simulate import simulate
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.sampler import integration
 from tests.support import dataset, find, fit, posterior, published_truth, shared, truth
 
 COVARIATES = ["young", "male", "nonwhite"]

@@ -8,15 +8,15 @@ import numpy as np
 import psutil
 import pytest
 
-from analysis.errors import FitError
-from analysis.naming import named_parameters
-from analysis.results import Integration, ParameterEstimate
-from analysis.sample import prepare
-from analysis.simulate import simulate
-from analysis.spec import DemandSpec
-from models_stan import integration, tiers
-from models_stan.diagnostics import judge
-from models_stan.sampler import sample_posterior
+from demandpool.demand.model.naming import named_parameters
+from demandpool.demand.model.sample import prepare
+from demandpool.demand.model.simulate import simulate
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.results.schema import Integration, ParameterEstimate
+from demandpool.demand.sampler import integration, tiers
+from demandpool.demand.sampler.sampling import sample_posterior
+from demandpool.errors import FitError
+from demandpool.stan.diagnostics import judge
 from tests.support import dataset, fit, posterior, shared, truth
 
 

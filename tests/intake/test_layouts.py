@@ -10,7 +10,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.errors import InputError
+from demandpool.errors import InputError
 from tests.support import dataset, read
 
 PRICES = [0, 0.25, 1, 1200]

@@ -7,9 +7,9 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from analysis.errors import InputError
-from analysis.intake.mapping import Mapping
-from analysis.intake.plain_table import read_table
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.intake.plain_table import read_table
+from demandpool.errors import InputError
 
 PLAIN = "id,group,week,time\n007,Patient,1,2.5\n007, patient ,2,NA\n7,control,1,0.25\n"
 COLUMNS = {

@@ -9,9 +9,9 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.errors import InputError, LimitError
-from analysis.intake import limits
-from analysis.intake.report import describe
+from demandpool.data.intake import limits
+from demandpool.data.intake.report import describe
+from demandpool.errors import InputError, LimitError
 from tests.intake.test_layouts import LONG, WIDE, as_text, as_xlsx
 from tests.support import read
 

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from analysis.intake.report import describe
+from demandpool.data.intake.report import describe
 from tests.support import read, shared
 
 MOCK_PRICES = [0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75, 1, 2, 3, 4, 5, 7.5, 10]

@@ -12,15 +12,15 @@ import polars as pl
 import pytest
 import vl_convert
 
-from analysis.errors import InputError, LimitError
-from analysis.figures.axes import PriceAxis, log_ticks
-from analysis.figures.catalogue import figure_spec, figures_of
-from analysis.figures.observed import observed_in
-from analysis.figures.options import FigureOptions, PersonOptions
-from analysis.figures.people import PERSON_FIGURES, person_spec
-from analysis.figures.render import render
-from analysis.figures.wording import UNCONVERGED, number
-from analysis.questions import CurvesQuestion, ForestQuestion
+from demandpool.demand.results.questions import CurvesQuestion, ForestQuestion
+from demandpool.errors import InputError, LimitError
+from demandpool.report.figures.axes import PriceAxis, log_ticks
+from demandpool.report.figures.catalogue import figure_spec, figures_of
+from demandpool.report.figures.observed import observed_in
+from demandpool.report.figures.options import FigureOptions, PersonOptions
+from demandpool.report.figures.people import PERSON_FIGURES, person_spec
+from demandpool.report.figures.render import render
+from demandpool.report.figures.wording import UNCONVERGED, number
 from tests.publishing.cases import FORMULA, SCRIPT, hostile_wide, rows_of, svg_text
 from tests.support import dataset, find
 

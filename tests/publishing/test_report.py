@@ -8,14 +8,14 @@ import openpyxl
 import polars as pl
 import pytest
 
-from analysis.figures.wording import UNCONVERGED
-from analysis.finished import FinishedFit
-from analysis.report.methods import methods
-from analysis.report.outline import SECTIONS, outline
-from analysis.report.page import report_page
-from analysis.report.table import Estimate, Table, workbook
-from analysis.report.tables import result_of, tables_of
-from analysis.spec import DemandSpec
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.finished import FinishedFit
+from demandpool.report.figures.wording import UNCONVERGED
+from demandpool.report.methods import methods
+from demandpool.report.outline import SECTIONS, outline
+from demandpool.report.page import report_page
+from demandpool.report.table import Estimate, Table, workbook
+from demandpool.report.tables import result_of, tables_of
 from tests.combined.cases import fit as fit_combined
 from tests.combined.cases import simulated
 from tests.publishing.cases import ARRAY_FORMULA, FORMULA, SCRIPT, hostile_wide

@@ -1,7 +1,7 @@
 import pytest
 
-from cli.private_servers import private_postgres, private_redis
 from db.connection import connect
+from demandpool.cli.private_servers import private_postgres, private_redis
 from tests.service.harness import KEY, Client, environment, serving
 from tests.support import command
 

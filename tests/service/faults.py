@@ -14,9 +14,9 @@ import psutil
 import redis
 from sqlalchemy import text
 
-from cli.private_servers import private_postgres, private_redis
-from cli.processes import free_port, running
 from db.connection import connect
+from demandpool.cli.private_servers import private_postgres, private_redis
+from demandpool.cli.processes import free_port, running
 from tests.service.harness import KEY, Client, chains, environment, eventually, still_running
 from tests.support import DEMANDPOOL, EXAMPLE
 

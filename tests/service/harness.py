@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from cli.processes import free_port
+from demandpool.cli.processes import free_port
 from tests.support import DEMANDPOOL, EXAMPLE
 
 KEY = "a-key-for-tests"

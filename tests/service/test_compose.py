@@ -9,10 +9,10 @@ from contextlib import ExitStack
 import pytest
 import redis
 
-from cli.private_servers import private_postgres, private_redis
-from cli.processes import free_port, running
-from models_stan.build import build_usual
-from models_stan.toolchain import fetch
+from demandpool.cli.private_servers import private_postgres, private_redis
+from demandpool.cli.processes import free_port, running
+from demandpool.stan.build import build_usual
+from demandpool.stan.toolchain import fetch
 from tests.service.harness import KEY, Client, chains, environment, eventually, still_running
 from tests.support import DEMANDPOOL, ROOT
 

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from sqlalchemy import text
 
-from analysis.results import DemandResult
+from demandpool.demand.results.schema import DemandResult
 from tests.service.harness import KEY, LONG_SPEC, chains, eventually
 from tests.support import EXAMPLE, command, find, shared
 

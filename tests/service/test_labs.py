@@ -10,8 +10,8 @@ import polars as pl
 import pytest
 from sqlalchemy import text
 
-from cli.processes import free_port, running
 from db.tables import metadata
+from demandpool.cli.processes import free_port, running
 from tests.service.harness import KEY, LONG_SPEC, Client, environment, eventually
 from tests.support import DEMANDPOOL, EXAMPLE, command, find
 
@@ -173,7 +173,7 @@ def test_logs_and_metrics_follow_a_job_and_give_nothing_away(client, service, da
     lines = [json.loads(line) for line in logged]
     assert [line["message"] for line in lines if line.get("job") == finished["id"]].count("Job succeeded") == 1
     error = next(line for line in lines if line.get("request") == failed.headers["X-Request-ID"])
-    assert (error["error"], error["at"].split(":")[0]) == ("ValidationError", "analysis.finished")
+    assert (error["error"], error["at"].split(":")[0]) == ("ValidationError", "demandpool.finished")
     assert not re.search(rf"private-|{KEY}|Traceback|\.py", "".join(logged))
     assert "Traceback" not in service.log.read_text()
     metrics = client.get("/metrics").text

@@ -7,14 +7,14 @@ import pytest
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from analysis.errors import FitError
-from analysis.kinds import Outcome
-from analysis.spec import DemandSpec
-from cli.private_servers import private_postgres
 from db import jobs, keys, results, tables
 from db.connection import connect, migrate
-from jobs.kind import Kind
-from jobs.registry import KINDS
+from demandpool.cli.private_servers import private_postgres
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.errors import FitError
+from demandpool.jobs.kind import Kind
+from demandpool.jobs.registry import KINDS
+from demandpool.kinds import Outcome
 from worker.lifecycle import advance
 
 

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 from sqlalchemy import text
 
-from cli.private_servers import private_postgres, private_redis
-from cli.processes import free_port, running
 from db.connection import connect
+from demandpool.cli.private_servers import private_postgres, private_redis
+from demandpool.cli.processes import free_port, running
 from tests.service.harness import KEY, Client, chains, environment, eventually
 from tests.support import DEMANDPOOL, ROOT, command, find
 

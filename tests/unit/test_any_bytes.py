@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.errors import InputError
-from analysis.intake.mapping import Mapping
-from analysis.reading import read_and_report
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.reading import read_and_report
+from demandpool.errors import InputError
 from tests.support import EXAMPLE
 
 SMALL = pl.read_csv(EXAMPLE).filter(pl.col("id") < 3, study="clinic")

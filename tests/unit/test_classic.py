@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import curve_fit
 
-from analysis.errors import InputError
+from demandpool.errors import InputError
 from tests.support import EXAMPLE, find, fit, shared
 
 PRICES = np.array([0, 0.5, 1, 2, 4, 8, 16])

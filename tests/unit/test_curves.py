@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
-from analysis.curves import consumption, curves, elasticity
-from analysis.errors import InputError
-from analysis.indices import essential_value, indices, peak
-from analysis.market import Groups, market_of
-from analysis.model import Term
-from analysis.simulate import draw_answers
-from analysis.views import Typical, covariate_pairs, views
+from demandpool.demand.model.simulate import draw_answers
+from demandpool.demand.model.structure import Term
+from demandpool.demand.results.curves import consumption, curves, elasticity
+from demandpool.demand.results.indices import essential_value, indices, peak
+from demandpool.demand.results.market import Groups, market_of
+from demandpool.demand.results.views import Typical, covariate_pairs, views
+from demandpool.errors import InputError
 from tests import brute_force
 from tests.support import PRICES, from_chain, known_posterior, repeated, shared, truth
 

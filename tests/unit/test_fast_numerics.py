@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import log_ndtr
 
-from analysis.normal_table import LOWEST, log_normal_cdf
-from analysis.summaries import quantiles
+from demandpool.numerics.normal_table import LOWEST, log_normal_cdf
+from demandpool.summaries import quantiles
 
 
 def test_the_normal_table():

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-from analysis.errors import InputError
-from analysis.participants.estimates import INDICES
-from analysis.participants.results import PersonEstimate
-from analysis.participants.scoring import NewPerson, Scorer
-from analysis.spec import DemandSpec
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.results.participants.estimates import INDICES
+from demandpool.demand.results.participants.results import PersonEstimate
+from demandpool.demand.results.participants.scoring import NewPerson, Scorer
+from demandpool.errors import InputError
 from tests.people import PRICES, draw_people, true_indices
 from tests.support import known_posterior, published_truth, repeated, truth
 

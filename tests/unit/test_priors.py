@@ -2,9 +2,9 @@
 
 import pytest
 
-from analysis.errors import InputError, validated
-from analysis.kinds import Spec
-from analysis.sample import prepare
+from demandpool.demand.model.sample import prepare
+from demandpool.errors import InputError, validated
+from demandpool.kinds import Spec
 from tests.support import EXAMPLE, dataset
 
 

@@ -7,12 +7,12 @@ import pytest
 from scipy import integrate, stats
 from scipy.special import expit
 
-from analysis.curves import curves
-from analysis.errors import InputError
-from analysis.indices import indices, subgroup_indices
-from analysis.model import Term
-from analysis.simulate import draw_answers
-from analysis.views import views
+from demandpool.demand.model.simulate import draw_answers
+from demandpool.demand.model.structure import Term
+from demandpool.demand.results.curves import curves
+from demandpool.demand.results.indices import indices, subgroup_indices
+from demandpool.demand.results.views import views
+from demandpool.errors import InputError
 from tests import brute_force
 from tests.support import PRICES, known_posterior, published_truth, truth
 

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from analysis.errors import InputError, validated
-from analysis.market import Groups
-from analysis.questions import QUESTIONS
-from analysis.simulate import draw_answers
+from demandpool.demand.model.simulate import draw_answers
+from demandpool.demand.results.market import Groups
+from demandpool.demand.results.questions import QUESTIONS
+from demandpool.errors import InputError, validated
 from tests.support import known_posterior, truth
 
 MIXED = np.array([[0.0], [1.0]])

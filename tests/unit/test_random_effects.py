@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.meta.random_effects import pool_studies
+from demandpool.meta.random_effects import pool_studies
 
 # Estimates, standard errors and a moderator. The first are the two-step intercepts of the paper's Table 4.
 STUDIES = {

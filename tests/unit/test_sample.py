@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.errors import InputError
-from analysis.sample import prepare
-from analysis.simulate import simulate
-from analysis.spec import DemandSpec
+from demandpool.demand.model.sample import prepare
+from demandpool.demand.model.simulate import simulate
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.errors import InputError
 from tests.support import dataset, shared, truth
 
 WIDE = """id,age,sex,0,1,2,3,4

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.errors import InputError, validated
-from analysis.kinds import Spec, refuse_early
-from analysis.simulation.replicate import Comparison, Replicate, draw_replicate
-from analysis.simulation.summary import summarise_replicates
-from analysis.truth import Truth
+from demandpool.demand.model.truth import Truth
+from demandpool.errors import InputError, validated
+from demandpool.kinds import Spec, refuse_early
+from demandpool.simulation.replicate import Comparison, Replicate, draw_replicate
+from demandpool.simulation.summary import summarise_replicates
 from tests.support import ROOT, truth
 
 

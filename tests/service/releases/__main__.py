@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from cli.private_servers import private_postgres, server_programs
+from demandpool.cli.private_servers import private_postgres, server_programs
 from tests.service.harness import KEY, Client, serving
 from tests.support import EXAMPLE, ROOT
 

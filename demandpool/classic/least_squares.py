@@ -1,0 +1,83 @@
+"""Fit many series at once. Given k and the rate alpha * Q0, the best Q0 has a closed form."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from demandpool.classic.spec import LEAST_K, MOST_K, Equation
+from demandpool.numerics.minimise import Minima, minimise
+from demandpool.types import Bools, Floats, Ints
+
+LN10 = np.log(10)
+SLOWEST, FASTEST, RATE_POINTS = 1e-6, 25, 48  # the rate times the highest price, and times the lowest positive one
+LOG_KS = np.linspace(np.log(LEAST_K), np.log(MOST_K), 20)
+
+
+@dataclass(frozen=True)
+class Series:
+    """Each is (series, points), by rising price and padded with points of no weight."""
+
+    equation: Equation
+    prices: Floats
+    values: Floats  # log10 quantities under the exponential equation, else quantities
+    weights: Floats  # how many answers a point is the mean of
+    within: Floats  # (series,): the squares of those answers about their means
+    asked: Floats  # (series, 2): the lowest and highest price, zeros included
+    tick: Callable[[], None] = lambda: None  # called now and then, to stop the work by raising
+
+    def __getitem__(self, rows: Bools | Ints) -> "Series":
+        arrays = {name: getattr(self, name)[rows] for name in ("prices", "values", "weights", "within", "asked")}
+        return replace(self, **arrays)
+
+    @cached_property
+    def falls(self) -> Bools:
+        last = np.maximum((self.weights > 0).sum(axis=1) - 1, 0)
+        return self.values[np.arange(len(last)), last] < self.values[:, 0]
+
+    def shape(self, rate: Floats, k: Floats) -> Floats:
+        """What is added to log10 Q0 under the exponential equation, and multiplies Q0 under the others."""
+        decay = np.exp(-rate[:, None] * self.prices)
+        if self.equation == "simplified":
+            return decay
+        return k[:, None] * (decay - 1) if self.equation == "exponential" else np.exp(LN10 * k[:, None] * (decay - 1))
+
+    def best_level(self, rate: Floats, k: Floats) -> tuple[Floats, Floats]:
+        """Q0, and the residual sum of squares."""
+        shape, weights = self.shape(rate, k), self.weights
+        if self.equation == "exponential":
+            level = np.vecdot(weights, self.values - shape) / weights.sum(axis=1)
+            q0, residuals = 10**level, self.values - shape - level[:, None]
+        else:
+            q0 = np.vecdot(weights * shape, self.values) / np.vecdot(weights * shape, shape)
+            residuals = self.values - q0[:, None] * shape
+        return q0, np.vecdot(weights * residuals, residuals)
+
+    def best_rate(self, k: Floats) -> Minima:
+        """On the log scale."""
+        self.tick()
+        lowest = np.where(self.prices > 0, self.prices, np.inf).min(axis=1)
+        grid = np.linspace(np.log(SLOWEST / self.prices.max(axis=1)), np.log(FASTEST / lowest), RATE_POINTS, axis=1)
+        return minimise(lambda at, rows: self[rows].best_level(np.exp(at), k[rows])[1], grid)
+
+    def own_k(self) -> Minima:
+        """On the log scale, as is the next."""
+        return minimise(lambda at, rows: self[rows].best_rate(np.exp(at)).value, np.tile(LOG_KS, (len(self.prices), 1)))
+
+    def shared_k(self) -> Minima:
+        def total(log_k: float) -> float:
+            return np.sort(self.best_rate(np.full(len(self.prices), np.exp(log_k))).value).sum()
+
+        return minimise(lambda at, _: np.vectorize(total, otypes=[float])(at), LOG_KS[None])
+
+    def covariance(self, q0: Floats, rate: Floats, k: Floats, with_k: bool) -> Floats:
+        """Of log Q0, log alpha and perhaps log k, for a residual variance of 1."""
+        exponent, shape = rate[:, None] * self.prices, self.shape(rate, k)
+        delta = LN10 * k[:, None]
+        on_rate = -exponent if self.equation == "simplified" else -delta * exponent * np.exp(-exponent)
+        of_log = np.stack([1 + on_rate, on_rate, delta * np.expm1(-exponent)][: 2 + with_k], axis=-1)
+        slopes = of_log / LN10 if self.equation == "exponential" else of_log * (q0[:, None] * shape)[..., None]
+        curvatures, axes = np.linalg.eigh(slopes.swapaxes(1, 2) * self.weights[:, None] @ slopes)
+        curvatures[curvatures < 1e-15 * curvatures[:, -1:]] = np.nan
+        return axes / curvatures[:, None] @ axes.swapaxes(1, 2)

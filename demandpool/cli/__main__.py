@@ -1,0 +1,3 @@
+from demandpool.cli.main import main
+
+main()

@@ -1,0 +1,81 @@
+"""`demandpool fit`: the worker's job, in this process."""
+
+import json
+import sys
+from argparse import Namespace
+
+from pydantic_core import to_json
+
+from demandpool.classic.spec import ClassicResult
+from demandpool.cli.bundle import bundle_at, read_bundled_files, say_whether_repeated, source_of
+from demandpool.cli.combined_tables import show_combined
+from demandpool.cli.display import say, show_report_tables
+from demandpool.cli.folder import people_of, prepare_folder, write_folder
+from demandpool.cli.inputs import ReadFile, read_with_notes, settings
+from demandpool.cli.main import UNCONVERGED
+from demandpool.cli.person_tables import show_classic
+from demandpool.cli.result_tables import show_result
+from demandpool.cli.running import run_with_progress
+from demandpool.combined.results import CombinedResult
+from demandpool.data.dataset import DatasetKind
+from demandpool.demand.results.schema import DemandResult
+from demandpool.finished import FinishedFit
+from demandpool.kinds import Outcome, Spec, refuse_early
+from demandpool.meta.sensitivity import SensitivityResult
+from demandpool.meta.two_step import TwoStepResult
+from demandpool.report.bundle import Bundle
+from demandpool.report.tables import result_of
+
+
+def fit(arguments: Namespace) -> int:
+    bundle = bundle_at(arguments.spec)
+    spec = bundle.spec if bundle else settings(Spec, arguments.spec, "spec")
+    files = _read(arguments, "table" if spec.kind == "combined" else "purchase_task", bundle)
+    datasets = [file.dataset for file in files]
+    refuse_early(spec, datasets)
+    if arguments.out:
+        prepare_folder(arguments.out, arguments.files)
+    outcome = run_with_progress(spec, datasets)
+    if bundle:
+        say_whether_repeated(bundle, outcome.result)
+
+    if not outcome.converged and not arguments.allow_unconverged:
+        diagnostics = outcome.result["diagnostics"]
+        advice = "Its estimates may be wrong, and are given only with --allow-unconverged."
+        print("The fit did not converge.", *diagnostics["problems"], advice, sep="\n", file=sys.stderr)
+        if arguments.out and (arguments.out / "result.json").exists():
+            print(f"Nothing was written: the files in {arguments.out} are an earlier fit's.", file=sys.stderr)
+        if arguments.json:
+            print(json.dumps({"diagnostics": diagnostics}))
+        return UNCONVERGED
+    if arguments.out:
+        write_folder(outcome, [source_of(file) for file in files], arguments.out)
+    if arguments.json:
+        people = {"participants": people_of(outcome)} if outcome.participants else {}
+        sys.stdout.buffer.write(to_json(outcome.result | people, inf_nan_mode="null") + b"\n")
+    else:
+        _show(outcome)
+    return 0 if outcome.converged else UNCONVERGED
+
+
+def _read(arguments: Namespace, kind: DatasetKind, bundle: Bundle | None) -> list[ReadFile]:
+    if bundle:
+        return read_bundled_files(bundle, arguments.files, arguments.mapping, kind)
+    return read_with_notes(arguments.files, arguments.mapping, kind)
+
+
+def _show(outcome: Outcome) -> None:
+    fit = FinishedFit(outcome.result, outcome.posterior or b"")
+    match result := result_of(fit):
+        case DemandResult():
+            show_result(result, outcome.exclusions)
+        case TwoStepResult():
+            show_report_tables(fit, "studies", "indices", "heterogeneity", "ledger")
+            say(*result.notes, *result.diagnostics.problems)
+        case SensitivityResult():
+            show_report_tables(fit, "indices")
+            say(*result.statements, *result.notes, *result.diagnostics.problems)
+        case ClassicResult():
+            show_classic(result, outcome.participants)
+        case CombinedResult():
+            show_combined(fit, outcome.participants)

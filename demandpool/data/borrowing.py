@@ -1,0 +1,78 @@
+"""What a fit may ask of another lab's dataset, so that its results single nobody out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from demandpool.data.dataset import Dataset
+from demandpool.demand.model.sample import Sample
+from demandpool.errors import InputError
+from demandpool.labels import find
+from demandpool.types import Bools
+
+FEWEST_BORROWED, MOST_LEVERAGE = 10, 0.3
+UNUSABLE_COVARIATES = (
+    "These covariates cannot be used with another lab's dataset: one is missing or malformed, a level has fewer than "
+    f"{FEWEST_BORROWED} of its people, or together they single one out. That lab can run the spec to learn which."
+)
+
+
+def refuse_borrowed(datasets: list[Dataset]) -> None:
+    for index, dataset in enumerate(datasets):
+        if dataset.borrowed:
+            raise InputError("Another lab lent this dataset for pooled demand fits only.", field=f"datasets.{index}")
+
+
+def refuse_filters(datasets: list[Dataset], columns: list[str]) -> None:
+    for dataset in (dataset for dataset in datasets if dataset.borrowed):
+        for name in columns:
+            if not find(name, ["study", *dataset.conditions]):
+                raise InputError(
+                    "With another lab's dataset, `where` may choose only studies and conditions.",
+                    field=f"spec.where.{name}",
+                )
+
+
+@contextmanager
+def naming_no_values(datasets: list[Dataset]) -> Iterator[None]:
+    """An error about a covariate lists its values, and even its kind can tell whether anyone has one."""
+    try:
+        yield
+    except InputError as error:
+        if any(each.borrowed for each in datasets) and str(error.place.get("field")).startswith("spec.covariates"):
+            raise InputError(UNUSABLE_COVARIATES, field="spec.covariates") from None
+        raise
+
+
+def refuse_singling_out(datasets: list[Dataset], sample: Sample, kept: Bools | bool = True) -> None:
+    """In a fit of these people, no study and no covariate's effect may rest on a few of the borrowed ones."""
+    lent = sample.roster["dataset"].is_in([at for at, each in enumerate(datasets) if each.borrowed]).to_numpy()
+    if not (lent & kept).any():
+        return
+    kept = np.broadcast_to(kept, lent.shape)
+    people, lent, model = sample.people[kept], lent[kept], sample.model
+    if _fewest(people.study[lent]) < FEWEST_BORROWED:
+        raise InputError(
+            f"An estimate would rest on fewer than {FEWEST_BORROWED} people of another lab's study, "
+            "which could show what one of them answered.",
+            field="spec",
+        )
+    for name in model.levels():
+        if _fewest(people.covariates[lent][:, [term.covariate == name for term in model.terms]]) < FEWEST_BORROWED:
+            raise InputError(UNUSABLE_COVARIATES, field="spec.covariates")
+    from scipy.linalg import orth  # slow to import
+
+    # Covariates that are harmless alone can pick one person out together.
+    sizes, centred = np.bincount(people.study)[people.study], people.covariates.astype(float)
+    for column in centred.T:
+        column -= np.bincount(people.study, column)[people.study] / sizes
+    basis = orth(centred / [term.scale for term in model.terms], rcond=1e-10) if model.terms else centred
+    if (1 / sizes + (basis**2).sum(axis=1))[lent].max() > MOST_LEVERAGE:
+        raise InputError(UNUSABLE_COVARIATES, field="spec.covariates")
+
+
+def _fewest(groups: NDArray[Any]) -> int:
+    return np.unique(groups, axis=0, return_counts=True)[1].min()

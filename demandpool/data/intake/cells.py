@@ -1,0 +1,176 @@
+"""Turn the text of prices, answers and covariates into values, or say which cell is wrong."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from demandpool.data.intake import limits
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.intake.numbers import NumberStyle, readings, without_blanks
+from demandpool.data.intake.prices import Written, written_price
+from demandpool.data.intake.roles import Roles
+from demandpool.data.intake.table import Table
+from demandpool.errors import InputError, listing
+from demandpool.labels import as_label, folded
+
+LARGEST, SMALLEST = 1e12, 1e-12
+SAY_DECIMAL = "The rest of the file does not say which; give `decimal` in the mapping."
+
+
+@dataclass(frozen=True)
+class Answers:
+    frame: pl.DataFrame  # line (position in the table), price, quantity
+    style: NumberStyle
+    header_prices: dict[str, float]
+
+
+def read_answers(table: Table, roles: Roles, mapping: Mapping, point_is_decimal: bool) -> Answers:
+    lines = pl.int_range(len(table.rows), dtype=pl.UInt32, eager=True)
+    columns = [roles.quantity] if roles.quantity else list(roles.prices)
+    limits.refuse_above(limits.MOST_ANSWERS, len(lines) * len(columns), "answers")
+    # Each distinct text is read once.
+    cells = pl.concat([_answer_cells(table, name, mapping) for name in columns])
+    texts = cells.unique()
+    found = readings(without_blanks(texts, mapping.missing))
+    written = _long_prices(table, roles.price, mapping) if roles.price else roles.prices
+    digits = readings(
+        pl.Series([each.number for each in written.values() if isinstance(each, Written)], dtype=pl.String)
+    )
+    style = NumberStyle.of([found, digits], mapping.decimal, point_is_decimal)
+    if style.decimal is None:
+        others = [readings(table.columns[name].unique()) for name in roles.others]
+        numeric = [each for each in others if each.select(pl.coalesce(pl.all())).null_count().item() <= 1]
+        style = NumberStyle.of([found, digits, *numeric], None, point_is_decimal)
+
+    values = style.values(found)
+    wrong = without_blanks(texts, mapping.missing).is_not_null() & ~_usable(values)
+    if wrong.any():
+        positions = cells.is_in(texts.filter(wrong).implode()).arg_true().to_numpy()
+        position = int(positions[np.argmin(positions % len(lines))])
+        cause = _why_unusable(cells[position], "Correct it, or declare it under `missing` in the mapping.")
+        raise _at(table, position % len(lines), columns[position // len(lines)], cause)
+    quantity = cells.replace_strict(texts, values * mapping.units.quantity_factor, return_dtype=pl.Float64)
+
+    prices = _price_values(table, roles, written, style.values(digits), mapping.units.price_factor)
+    if roles.price:
+        price = table.columns[roles.price].replace_strict(prices, return_dtype=pl.Float64)
+    else:
+        price = pl.Series(np.repeat(list(prices.values()), len(lines)))
+    frame = pl.DataFrame({"line": pl.concat([lines] * len(columns)), "price": price, "quantity": quantity})
+    if (unpriced := frame.filter(pl.col("price").is_null() & pl.col("quantity").is_not_null())).height:
+        raise _at(table, unpriced["line"][0], roles.price or "", "There is an answer but no price.")
+    header_prices = {} if roles.price else {name: price / mapping.units.price_factor for name, price in prices.items()}  # type: ignore[operator]
+    return Answers(frame.drop_nulls("price"), style, header_prices)
+
+
+def _at(table: Table, line: int, column: str, cause: str) -> InputError:
+    row = table.rows[line]
+    return InputError(f"Row {row:,}, column {column!r}: {cause}", row=row, column=column)
+
+
+def _usable(values: pl.Series) -> pl.Series:
+    return ((values == 0) | values.is_between(SMALLEST, LARGEST)).fill_null(False)
+
+
+def _why_unusable(text: str, remedy: str) -> str:
+    point, comma = readings(pl.Series([text])).row(0)
+    shown = repr(text[:40])
+    if point is None and comma is None:
+        return f"{shown} is not a number. {remedy}"
+    if min(point or 0, comma or 0) < 0:
+        return f"{shown} is negative. {remedy}"
+    if point is not None and comma is not None and point != comma:
+        return f"{shown} could be {min(point, comma):g} or {max(point, comma):g}. {SAY_DECIMAL}"
+    return f"{shown} is outside the range from {SMALLEST:g} to {LARGEST:g}. {remedy}"
+
+
+def _answer_cells(table: Table, name: str, mapping: Mapping) -> pl.Series:
+    """A labelled code means what its label says: `1` may be "0 drinks", and `99` "refused"."""
+    labels = table.value_labels.get(name, {})
+    declared = [as_label(code) for code in mapping.missing]
+    meant = {}
+    for code, label in labels.items():
+        first = label.split()[0] if label.split() else code
+        if first.replace(".", "", 1).isdecimal() and len(label.split()) <= 2:
+            meant[code] = first
+        elif code != "0" and code not in declared:
+            meant[code] = label
+    return table.columns[name].replace(meant) if meant else table.columns[name]
+
+
+def _long_prices(table: Table, column: str, mapping: Mapping) -> dict[str, Written | float]:
+    cells = table.columns[column]
+    texts = cells.unique(maintain_order=True).drop_nulls()
+    limits.refuse_above(limits.MOST_DISTINCT_PRICES, len(texts), "different prices")
+    if isinstance(mapping.prices, list):
+        raise InputError("A long file takes `prices` by label, not as a list.", field="mapping.prices")
+    mapped = {folded(label): price for label, price in (mapping.prices or {}).items()}
+    labels = table.value_labels.get(column, {})
+    written: dict[str, Written | float] = {}
+    for text, kept in zip(texts, without_blanks(texts, []), strict=True):
+        price = mapped.get(folded(text), written_price(labels.get(text, "")) or written_price(text))
+        if price is None and kept is not None:
+            cause = _why_unusable(text, "Correct it, or give its price under `prices` in the mapping.")
+            raise _at(table, cells.index_of(text) or 0, column, cause)
+        written[text] = math.nan if price is None else price
+    return written
+
+
+def _price_values(
+    table: Table, roles: Roles, written: dict[str, Written | float], digits: pl.Series, factor: float
+) -> dict[str, float | None]:
+    currencies = sorted({each.currency for each in written.values() if isinstance(each, Written) and each.currency})
+    if len(currencies) > 1:
+        raise InputError(f"The prices are in more than one currency: {listing(currencies)}.", column=roles.price)
+    numbers = zip(digits, _usable(digits), strict=True)
+    prices: dict[str, float | None] = {}
+    for text, price in written.items():
+        if isinstance(price, Written):
+            value, usable = next(numbers)
+            if not usable:
+                cause = _why_unusable(price.number, "Correct it, or give `prices` in the mapping.")
+                if roles.price:
+                    raise _at(table, table.columns[roles.price].index_of(text) or 0, roles.price, cause)
+                raise InputError(f"The price in the header {text!r}: {cause}", row=table.header_row, column=text)
+            price = value / price.divisor
+        # Rounded, so that a spreadsheet's 0.30000000000000004 is 0.3.
+        prices[text] = None if math.isnan(price) else float(f"{price * factor:.12g}")
+    if not roles.price:
+        _refuse_repeated_prices(table, prices)
+    return prices
+
+
+def _refuse_repeated_prices(table: Table, prices: dict[str, float | None]) -> None:
+    first: dict[float | None, str] = {}
+    for name, price in prices.items():
+        if first.setdefault(price, name) != name:
+            raise InputError(
+                f"The columns {first[price]!r} and {name!r} are both for the price {price:g}. "
+                "Correct one, or list it under `drop` in the mapping.",
+                row=table.header_row,
+                column=name,
+            )
+
+
+def refuse_ambiguous(table: Table, name: str, mapping: Mapping, style: NumberStyle) -> None:
+    """A column of numbers must not become one of labels because `1,200` could be either of two."""
+    texts = without_blanks(table.columns[name].unique(maintain_order=True), mapping.missing).drop_nulls()
+    found = readings(texts)
+    unread = texts.filter(style.values(found).is_null())
+    if len(unread) and not found.select(pl.coalesce(pl.all())).null_count().item():
+        raise _at(table, table.columns[name].index_of(unread[0]) or 0, name, _why_unusable(unread[0].lstrip("-"), ""))
+
+
+def read_covariate(table: Table, name: str, mapping: Mapping, style: NumberStyle) -> pl.Series:
+    """Numbers if every cell is one, and otherwise text."""
+    cells = table.columns[name]
+    texts = cells.unique()
+    kept = without_blanks(texts, mapping.missing)
+    labels = table.value_labels.get(name, {})
+    if labels and kept.drop_nulls().is_in(list(labels)).all():
+        return cells.replace_strict(texts, kept.replace(labels), return_dtype=pl.String)
+    numbers = style.values(readings(kept))
+    numeric = numbers.is_between(-LARGEST, LARGEST).sum() == kept.count()
+    return cells.replace_strict(texts, numbers if numeric else kept, return_dtype=pl.Float64 if numeric else pl.String)

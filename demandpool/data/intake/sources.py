@@ -1,0 +1,215 @@
+"""Bytes of any supported format, as cells of text."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+from typing import Any
+
+import charset_normalizer
+import polars as pl
+
+from demandpool.data.intake import limits
+from demandpool.errors import InputError
+from demandpool.labels import as_label
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+SEPARATORS = [",", ";", "\t", "|"]
+SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 60_000
+CHUNK_CELLS = 20_000
+SAS_MAGIC = bytes(12) + bytes.fromhex("c2ea8160b31411cfbd92080009c7318c181f1011")
+CELL_WITH_CONTENT = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>/]*>')
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`cells` has a column of text for each of the file's, header included."""
+
+    cells: pl.DataFrame
+    about: dict[str, str]  # the format, and what else was found out
+    first_row: int = 1  # 0 where the header is not a row of the file
+    labels: dict[int, str] = field(default_factory=dict)  # by position: each column's question
+    value_labels: dict[int, dict[str, str]] = field(default_factory=dict)
+    envelope: dict[str, object] = field(default_factory=dict)  # what JSON says beside its rows
+
+    @property
+    def point_is_decimal(self) -> bool:
+        """Whether 1.200 can only be 1.2."""
+        return self.about.get("separator", ",") == ","
+
+
+def read_sheets(data: bytes) -> list[Sheet]:
+    limits.refuse_above(limits.MOST_BYTES, len(data), "bytes")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return _workbook(data)
+    if data.startswith((b"$FL2", b"$FL3")):
+        return [_statistics_file(data, "SPSS", "read_sav")]
+    if data.startswith(b"<stata_dta>") or re.match(rb"[\x69-\x73][\x01\x02]\x01\x00", data):
+        return [_statistics_file(data, "Stata", "read_dta")]
+    if data.startswith(SAS_MAGIC):
+        return [_statistics_file(data, "SAS", "read_sas7bdat")]
+    if data.startswith(b"HEADER RECORD*******LIB"):
+        return [_statistics_file(data, "SAS transport", "read_xport")]
+    # Tables look messy to its scoring, which then rejects "£1" in cp1252 and prefers that to UTF-8 for "2 €".
+    decodings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=9, preemptive_behaviour=False)
+    decoded = min(decodings, key=lambda decoding: decoding.encoding == "cp1252", default=None)
+    unreadable = "is not text in UTF-8, UTF-16 or Windows-1252, nor an Excel, SPSS, Stata or SAS file."
+    if decoded is None:
+        raise InputError(f"The file {unreadable}")
+    if (position := (text := str(decoded)).find("\0")) >= 0:
+        row = text.count("\n", 0, position) + 1
+        raise InputError(f"Line {row:,} holds a NUL character, so the file {unreadable}", row=row)
+    if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', text):
+        return [_json(text)]
+    return [_delimited(text, decoded.encoding)]
+
+
+def _frame(columns: list[Any]) -> pl.DataFrame:
+    return pl.DataFrame([pl.Series(str(index), cells, pl.String) for index, cells in enumerate(columns)])
+
+
+def _delimited(text: str, encoding: str) -> Sheet:
+    limits.refuse_above(limits.MOST_ROWS, max(text.count("\n"), text.count("\r")), "rows")
+    separator = _separator(text)
+    limits.refuse_above(limits.MOST_CELLS, text.count(separator), "cells")
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    chunks: list[pl.DataFrame] = []
+    rows: list[list[str]] = []
+    done, width = 0, 1
+    try:
+        while rows.extend(islice(reader, CHUNK_CELLS // width if chunks else 10)) or rows:  # type: ignore[func-returns-value]
+            done, width = done + len(rows), max(width, *map(len, rows))
+            limits.refuse_large_table(done, width)
+            chunks.append(_frame(list(zip_longest(*rows)) or [[None] * len(rows)]))
+            rows.clear()
+    except csv.Error as error:
+        row = done + len(rows) + 1
+        raise InputError(f"Row {row:,} cannot be read ({error}). Look for a stray quotation mark.", row=row) from None
+    cells = pl.concat(chunks, how="diagonal", rechunk=True) if chunks else pl.DataFrame()
+    return Sheet(cells, {"format": "text", "encoding": encoding, "separator": separator})
+
+
+def _separator(text: str) -> str:
+    lines = [line for line in text[:SAMPLE_CHARACTERS].splitlines() if line.strip()][:SAMPLE_LINES]
+    # A separator is on most lines; titles and comments may hold the others.
+    common = [mark for mark in SEPARATORS if sum(mark in line for line in lines) >= len(lines) / 2]
+    if len(common) < 2:
+        return common[0] if common else max(SEPARATORS, key="".join(lines).count)
+    import clevercsv
+
+    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=common)
+    # Commas are the only ones that also occur within numbers.
+    return dialect.delimiter if dialect and dialect.delimiter in common else common[-1]
+
+
+def _json(text: str) -> Sheet:
+    """An array of rows, an object with `rows`, an object of columns, or one row a line."""
+    limits.refuse_above(limits.MOST_CELLS, text.count(","), "cells")
+    limits.refuse_above(limits.MOST_ROWS + 10, text.count("{") + text.count("["), "rows")
+    # Numbers stay as they were typed, like the cells of any other file.
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+    try:
+        by_line = re.match(r"\s*\{[^\n]*\}\s*\n\s*\{", text)
+        document = decoder.decode(re.sub(r"\}\s*\n\s*\{", "},{", f"[{text}]") if by_line else text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The JSON cannot be read: {error}.") from None
+    envelope = {}
+    if isinstance(document, dict) and "rows" in document:
+        envelope, document = document, document.pop("rows")
+    if isinstance(document, list) and all(isinstance(row, dict) for row in document):
+        names = list(dict.fromkeys(name for row in document for name in row))
+        limits.refuse_large_table(len(document), len(names))
+        document = {name: [row.get(name) for row in document] for name in names}
+    columns = document.values() if isinstance(document, dict) else [None]
+    if not all(isinstance(cells, list) for cells in columns) or len({*map(len, columns)}) > 1:  # type: ignore[arg-type]
+        raise InputError('JSON must be a list of rows, as in {"rows": [{"id": 1, "price": 0, "quantity": 20}]}.')
+    limits.refuse_above(limits.MOST_COLUMNS, len(document), "columns")
+    table = _frame([_json_column(name, cells) for name, cells in document.items()])
+    return Sheet(table, {"format": "JSON"}, first_row=0, envelope=envelope)
+
+
+def _json_column(name: str, cells: list[Any]) -> list[str | None]:
+    for row, cell in enumerate(cells, start=1):
+        if isinstance(cell, bool):
+            cells[row - 1] = json.dumps(cell)
+        elif isinstance(cell, list | dict):
+            raise InputError(f"Row {row:,} has a list or an object as its {name!r}.", row=row, column=name)
+    if re.search("[\0\ud800-\udfff]", "".join([name, *filter(None, cells)])):
+        raise InputError(f"Column {name!r} holds a character that is not text.")
+    return [name, *cells]
+
+
+def _workbook(data: bytes) -> list[Sheet]:
+    import fastexcel
+
+    try:
+        if data.startswith(b"PK"):
+            _refuse_large_workbook(zipfile.ZipFile(io.BytesIO(data)))
+        book = fastexcel.read_excel(data)
+        loaded = [book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names]
+        return [
+            Sheet(_frame(sheet.to_polars().get_columns()), {"format": "Excel", "sheet": sheet.name}) for sheet in loaded
+        ]
+    except InputError:
+        raise
+    except Exception as error:  # zipfile, zlib and fastexcel each have their own
+        raise InputError(
+            "The file looks like an Excel workbook, but it is damaged, locked or something else."
+        ) from error
+
+
+def _refuse_large_workbook(archive: zipfile.ZipFile) -> None:
+    """The reader makes room for a sheet's whole rectangle, however few of its cells are filled."""
+    limits.refuse_above(limits.MOST_UNPACKED_BYTES, sum(part.file_size for part in archive.filelist), "unpacked bytes")
+    if "xl/workbook.xml" not in archive.namelist():
+        raise InputError("The file is an archive, but no xlsx workbook. Unpack it, or save it as xlsx or CSV.")
+    cells = 0
+    for name in (name for name in archive.namelist() if name.endswith(".xml")):
+        rows, columns, rest = 0, 0, b""
+        with archive.open(name) as part:
+            while chunk := part.read(2**20):
+                found, rest = CELL_WITH_CONTENT.findall(rest + chunk), chunk[-200:]
+                rows = max([rows, *(int(row[:9]) for row in {row for _, row in found})])
+                columns = max([columns, *map(_column_number, {letters for letters, _ in found})])
+                limits.refuse_large_table(rows, columns)
+        cells += rows * columns
+        limits.refuse_above(limits.MOST_CELLS, cells, "cells")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _statistics_file(data: bytes, format_name: str, reader_name: str) -> Sheet:
+    import pyreadstat
+
+    read = getattr(pyreadstat, reader_name)
+    try:
+        _, about = read(io.BytesIO(data), metadataonly=True, output_format="polars")
+        limits.refuse_large_table(about.number_rows or 0, about.number_columns)
+        most = min(limits.MOST_ROWS, limits.MOST_CELLS // max(about.number_columns, 1))
+        table, about = read(io.BytesIO(data), row_limit=most + 1, output_format="polars")
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as error:
+        raise InputError(f"The file looks like {format_name} data, but it cannot be read: {error}.") from None
+    limits.refuse_large_table(*table.shape)
+    columns = []
+    for name, values in table.to_dict().items():
+        if about.readstat_variable_types[name] == "float" and values.dtype.is_float():
+            values = values.cast(pl.Float32)  # Stata's 0.1 must not become 0.10000000149
+        text = values.cast(pl.String).str.strip_suffix(".0") if values.dtype.is_float() else values.cast(pl.String)
+        columns.append(pl.Series([name]).append(text.str.replace_all("\0", "")))
+    position = {name: index for index, name in enumerate(table.columns)}
+    return Sheet(
+        _frame(columns),
+        {"format": format_name},
+        first_row=0,
+        labels={position[name]: label for name, label in about.column_names_to_labels.items() if label},
+        value_labels={
+            position[name]: {as_label(code): label for code, label in labels.items()}
+            for name, labels in about.variable_value_labels.items()
+        },
+    )

@@ -1,0 +1,30 @@
+"""Read either kind of dataset, with its report."""
+
+import polars as pl
+
+from demandpool.data.dataset import Dataset, DatasetKind
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.intake.plain_table import TableReport, describe_table, read_table
+from demandpool.data.intake.read import Reading, read_dataset
+from demandpool.data.intake.report import Report, describe
+
+AnyReport = Report | TableReport
+
+
+def read_and_report(
+    kind: DatasetKind, data: bytes, mapping: Mapping, name: str | None
+) -> tuple[Dataset, AnyReport, pl.DataFrame]:
+    """Also what is observed of each series."""
+    if kind == "table":
+        dataset, report = read_table(data, mapping, name)
+        return dataset, report, dataset.series.select("study", "id")
+    dataset, reading = read_dataset(data, mapping, name)
+    return dataset, *describe(dataset, reading)
+
+
+def report_again(dataset: Dataset, reading: Reading) -> AnyReport:
+    """For what is left of a stored dataset."""
+    if dataset.kind == "table":
+        person = dataset.series.select(pl.struct("study", "id").rank("dense")).to_series()
+        return describe_table(dataset, reading, person, pl.int_range(1, len(person) + 1, eager=True))
+    return describe(dataset, reading)[0]

@@ -1,0 +1,1 @@
+"""The hierarchical demand model."""

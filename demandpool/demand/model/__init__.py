@@ -1,0 +1,1 @@
+"""What the model is: people, the equation, stopping, priors and simulation."""

@@ -1,0 +1,74 @@
+"""The name and the plain-words label of every parameter that a fit reports."""
+
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from demandpool.demand.model.parameters import Parameters
+from demandpool.demand.model.structure import DELTA, LOG_Q0, PARTS, DemandModel, Term
+from demandpool.types import Floats
+
+EFFECT_NAMES = ["beta_x", "gamma_x", "alpha_x"]
+
+
+class Named(NamedTuple):
+    name: str
+    label: str
+    values: Floats
+    study: str | None = None
+    term: str | None = None
+
+
+def family(model: DemandModel, values: Floats, column: int, study: str | None = None) -> Named:
+    """One of the values that each study has. Delta is reported as itself, whatever its link."""
+    if column == len(model.families) + DELTA:
+        return Named("delta", "Range of log consumption (delta)", model.delta(values), study)
+    return Named(model.families[column], _family_labels(model)[column], values[..., column], study)
+
+
+def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
+    labels = _family_labels(model)
+    parts = ["stopping", *(label.lower() for label in labels[LOG_Q0:DELTA])]
+    for column in range(len(labels)):
+        yield family(model, draws.population, column)
+    for column in model.varying:
+        label = labels[column][0].lower() + labels[column][1:]
+        yield Named(f"tau_{model.families[column]}", f"Between-study SD of {label}", draws.tau[..., column])
+    for column, part in enumerate(PARTS):
+        for index in model.terms_on(part):
+            term = model.terms[index]
+            label = f"Effect on {parts[column]} of {_change(term)}"
+            yield Named(EFFECT_NAMES[column], label, draws.effects[..., index, column], term=term.name)
+    yield Named("sigma", "SD of a log answer about the person's curve", draws.sigma)
+    for first, second in combinations_with_replacement(range(len(PARTS)), 2):
+        what = "Variance of" if first == second else f"Covariance of {parts[first]} and"
+        label = f"{what} {parts[second]} between people"
+        yield Named(f"Sigma[{first + 1},{second + 1}]", label, draws.covariance[..., first, second])
+    for index, study in enumerate(model.studies):
+        for column in model.varying:
+            yield family(model, draws.studies[..., index, :], column, study.name)
+
+
+def _family_labels(model: DemandModel) -> list[str]:
+    starts = ["", *(f" from {knot:g}" for knot in model.knots)]
+    ends = [*(f" up to {knot:g}" for knot in model.knots), ""]
+    at = "where log(price + shift) is 0" if model.reference_price is None else f"at price {model.reference_price:g}"
+    stopping = [
+        f"Stopping function {at}",
+        *(f"Log slope of stopping{start}{end}" for start, end in zip(starts, ends, strict=True)),
+    ]
+    if model.hazard:
+        changes = [f"Change in that slope at {knot:g}" for knot in model.knots]
+        stopping = [f"Log odds of stopping {at}", f"Slope of those log odds on log price{ends[0]}", *changes]
+    links = {"alpha": model.alpha_link, "delta": model.delta_link}
+    return [
+        *stopping,
+        "Log intensity",
+        *(f"Log {name}" if link == "log" else name.title() for name, link in links.items()),
+    ]
+
+
+def _change(term: Term) -> str:
+    if term.level is None:
+        return f"one unit more of {term.covariate}"
+    return f"{term.covariate} being {term.level} rather than {term.reference}"

@@ -1,0 +1,194 @@
+"""Apply a spec to datasets: who is in the fit, and what model they are fitted with."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from demandpool.data.covariates import adds_to, covariate_values, design, study_values
+from demandpool.data.dataset import Dataset, long_form
+from demandpool.data.ledger import Selection, select
+from demandpool.data.pooling import Pool, pool
+from demandpool.data.pooling_notes import pooling_notes
+from demandpool.demand.model.people import People
+from demandpool.demand.model.priors import Scales, resolve_priors
+from demandpool.demand.model.spec import Covariate, DemandSpec
+from demandpool.demand.model.structure import DemandModel, Study, Term
+from demandpool.errors import InputError, LimitError, listing
+from demandpool.types import Bools, Floats
+
+MOST_STUDIES = 200
+MOST_KNOTS, STOPS_PER_SEGMENT = 3, 25
+
+
+@dataclass(frozen=True)
+class Sample:
+    spec: DemandSpec  # with every default that depends on the data filled in
+    model: DemandModel
+    scales: Scales
+    people: People
+    roster: pl.DataFrame  # each person's series in the pool
+    selection: Selection
+    units: dict[str, str]
+    data_hash: str
+    notes: list[str]
+
+    def answers_hash(self) -> str:
+        """The same for two samples exactly when they have the same answers of the same people."""
+        answers, digest = self.selection.answers, hashlib.sha256(self.roster.select("study", "id").write_csv().encode())
+        for values in (answers["series"].rle_id(), answers["price"], answers["quantity"]):
+            digest.update(values.to_numpy().astype("<f8").tobytes())
+        return digest.hexdigest()
+
+    def subset(self, kept: Bools) -> "Sample":
+        """Some of the people, under a model whose parameters mean the same."""
+        people = self.people[kept]
+        _refuse_flat(people)
+        remaining, study, counts = np.unique(people.study, return_inverse=True, return_counts=True)
+        studies = [
+            self.model.studies[index].model_copy(update={"participants": int(count)})
+            for index, count in zip(remaining, counts, strict=True)
+        ]
+        terms, lone = list[Term](), len(studies) == 1
+        for index, term in enumerate(self.model.terms):
+            # In a lone study, a term that follows from the earlier ones would only blur the intercepts.
+            earlier = {part: [at for at, each in enumerate(terms) if part in each.on] for part in term.on}
+            columns = {
+                part: np.c_[people.covariates[:, [index, *used]], np.ones(len(people))]
+                for part, used in earlier.items()
+            }
+            on = [
+                part for part in term.on if (adds_to(columns[part], 0) if lone else people.covariates[:, index].any())
+            ]
+            terms.append(term.model_copy(update={"on": on}))
+        model = self.model.model_copy(update={"studies": studies, "terms": terms})
+        return replace(self, model=model, people=replace(people, study=study), roster=self.roster.filter(kept))
+
+
+def prepare(datasets: list[Dataset], spec: DemandSpec) -> Sample:
+    """Raises an InputError for all that can be refused before any fitting."""
+    pooled = pool(datasets)
+    columns = [_column(pooled, each, f"spec.covariates.{index}") for index, each in enumerate(spec.covariates)]
+    named = {covariate.name: values for covariate, values in zip(spec.covariates, columns, strict=True)}
+    selection = select(pooled, spec, spec.after_first_zero, named)
+    answers = selection.answers
+    _refuse_unfittable(selection)
+
+    members, person = np.unique(answers["series"].to_numpy(), return_inverse=True)
+    roster = pooled.series[members]
+    studies = _studies(roster, spec)
+    terms, matrix = design(
+        spec.covariates, [values.gather(members) for values in columns], roster["study"], spec.standardise_covariates
+    )
+    study = roster["study"].rle_id().to_numpy().astype(int)
+    people = People.from_answers(study, matrix, person, answers["price"].to_numpy(), answers["quantity"].to_numpy())
+    _refuse_flat(people)
+    spec, model, scales = _resolve(spec, people, studies, terms)
+    notes = _notes(pooled, members.tolist(), studies)
+    return Sample(spec, model, scales, people, roster, selection, pooled.units, pooled.data_hash, notes)
+
+
+def _column(pooled: Pool, covariate: Covariate, field: str) -> pl.Series:
+    if covariate.by_study is not None:
+        return covariate_values(study_values(pooled.series["study"], covariate, field), covariate, field)
+    return covariate_values(pooled.column(covariate.column or covariate.name, field), covariate, field)
+
+
+def _refuse_unfittable(selection: Selection) -> None:
+    selection.refuse_empty()
+    answers = selection.answers
+    if answers["price"].n_unique() == 1 and answers["quantity"].max():
+        raise InputError(
+            f"All usable answers are at one price, {answers['price'][0]:g}. A demand curve needs two or more.",
+            field="datasets",
+        )
+
+
+def _refuse_flat(people: People) -> None:
+    if not people.purchases.any():
+        raise InputError(
+            "Nobody buys anything before their first zero, so there is no demand to fit.", field="datasets"
+        )
+    if np.abs(people.log_quantity).max() < 1e-12:
+        raise InputError(
+            "Nobody's consumption changes with price before they stop, so there is no consumption curve to fit.",
+            field="datasets",
+        )
+
+
+def _studies(series: pl.DataFrame, spec: DemandSpec) -> list[Study]:
+    if (count := series["study"].n_unique()) > MOST_STUDIES:
+        raise LimitError(f"The data hold {count:,} studies; the limit for a fit is {MOST_STUDIES}.", field="datasets")
+    asked = long_form(series).drop_nulls().filter(pl.col("price") <= (spec.max_price or np.inf))
+    return [
+        Study(
+            name=name,
+            participants=own["series"].n_unique(),
+            prices=own["price"].unique().sort().to_list(),
+            price_list=_commonest_list(own.group_by("series").agg("price")["price"]) if spec.hazard else None,
+        )
+        for (name,), own in asked.group_by(pl.lit(series["study"]).gather("series"), maintain_order=True)
+    ]
+
+
+def _commonest_list(answered: pl.Series) -> list[float]:
+    """Someone whose task ended early counts for every list that begins as theirs does."""
+    counts = Counter(map(tuple, answered.to_list()))
+    return list(max(sorted(counts), key=lambda prices: sum(counts[prices[: end + 1]] for end in range(len(prices)))))
+
+
+def _resolve(
+    spec: DemandSpec, people: People, studies: list[Study], terms: list[Term]
+) -> tuple[DemandSpec, DemandModel, Scales]:
+    asked = np.unique(np.concatenate([study.prices for study in studies]))
+    positive = asked[asked > 0]
+    stops = people.first_zero[people.first_zero > 0]
+    knots = _default_knots(stops, asked) if spec.knots is None else spec.knots
+    if outside := [knot for knot in knots if not asked[0] < knot < asked[-1]]:
+        raise InputError(
+            f"Knots must lie between the lowest and highest prices, {asked[0]:g} and {asked[-1]:g}; "
+            f"{listing(outside)} does not. Give other knots, or [] for none.",
+            field="spec.knots",
+        )
+    stop_price = spec.reference_price or float(np.quantile(stops if len(stops) else positive, 0.5, method="lower"))
+    shape: dict[str, object] = {"price_shift": spec.price_shift or float(positive[0]), "knots": knots}
+    if spec.reference_price is None and spec.needs_reference_price:
+        shape["reference_price"] = stop_price
+    spec = spec.model_copy(update=shape)
+    model = DemandModel(**spec.form(), studies=studies, terms=terms, delta_by_study=spec.delta_by_study)
+    scales = _scales(people, stop_price)
+    priors = resolve_priors(spec.priors, spec.preset == "published", model, scales)
+    return spec.model_copy(update={"priors": priors}), model, scales
+
+
+def _scales(people: People, stop_price: float) -> Scales:
+    first = people.log_quantity[:, [0]]
+    # The alpha that would explain each fall from a person's first answer, were delta 3.
+    fall = np.minimum((first - people.log_quantity) / 3, 0.9)
+    telling = (people.prices > 0) & (fall > 0.05)
+    alphas = -np.log1p(-fall[telling]) / people.prices[telling]
+    intensity = (first[:, 0] + people.mean_log_quantity)[people.purchases > 0].mean()
+    return Scales(intensity, stop_price, float(np.median(alphas)) if len(alphas) else 0.1 / stop_price)
+
+
+def _default_knots(stops: Floats, asked: Floats) -> list[float]:
+    """Quantiles of the prices at which people stop, so that data speak to every segment's slope."""
+    segments = min(MOST_KNOTS + 1, len(stops) // STOPS_PER_SEGMENT)
+    if segments < 2:
+        return []
+    knots = np.unique(np.quantile(stops, np.arange(1, segments) / segments, method="lower"))
+    return knots[(knots > asked[0]) & (knots < asked[-1])].tolist()
+
+
+def _notes(pooled: Pool, members: list[int], studies: list[Study]) -> list[str]:
+    covariates = {name: values.gather(members) for name, values in pooled.covariates.items()}
+    notes = pooling_notes(pooled.series[members], covariates)
+    if gone := sorted(set(pooled.series["study"].unique()) - {study.name for study in studies}):
+        notes.append(f"Nobody is left in {listing(gone)}; the ledger says why.")
+    if len(studies) == 1:
+        notes.append("With one study, the population is that study and nothing can be said of a new one.")
+    elif len(studies) <= 3:
+        notes.append(f"With {len(studies)} studies, the variation between studies rests mostly on its prior.")
+    return notes

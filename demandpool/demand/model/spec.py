@@ -1,0 +1,147 @@
+"""What a user asks of a demand fit."""
+
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from demandpool.demand.model.priors import Priors
+from demandpool.demand.model.structure import PARTS, Form, Part
+from demandpool.types import Name, Positive, Price, Strict
+
+Value = float | Name
+AfterFirstZero = Literal["drop_answers", "exclude_person", "stop_after_last_purchase"]
+
+
+class Match(Strict):
+    """A test of a column's value. Every bound that is given must hold, and a blank meets none."""
+
+    one_of: list[Value] | None = Field(None, min_length=1, max_length=1000)
+    at_least: float | None = None
+    at_most: float | None = None
+    above: float | None = None
+    below: float | None = None
+
+    @model_validator(mode="after")
+    def _tests_something(self) -> Self:
+        if not self.model_dump(exclude_none=True):
+            raise ValueError("give one_of, at_least, at_most, above or below")
+        return self
+
+
+def _as_match(value: Any) -> Any:
+    return value if isinstance(value, dict | Match) else {"one_of": value if isinstance(value, list) else [value]}
+
+
+ShortMatch = Annotated[Match, BeforeValidator(_as_match, json_schema_input_type=Match | Value | list[Value])]
+
+
+class Covariate(Strict):
+    name: Name
+    column: Name | None = Field(None, description="The column to read, if not `name`.")
+    by_study: dict[Name, Value] | None = Field(
+        None, max_length=1000, description="Instead of a column: each study's value, such as its year."
+    )
+    when: ShortMatch | None = Field(None, description="Makes the covariate 1 where the column matches, else 0.")
+    categorical: bool = Field(False, description="Treat numbers as codes for groups.")
+    reference: Value | None = Field(None, description="The level others are compared with; by default the commonest.")
+    on: list[Part] = Field(list(PARTS), min_length=1)
+
+
+def _as_covariate(value: Any) -> Any:
+    return {"name": value} if isinstance(value, str) else value
+
+
+ShortCovariate = Annotated[Covariate, BeforeValidator(_as_covariate, json_schema_input_type=Name | Covariate)]
+
+
+class Sampler(Strict):
+    method: Literal["auto", "direct"] = Field(
+        "auto", description="`auto` integrates the person effects out, and samples them directly only where that fails."
+    )
+    chains: int = Field(4, ge=2, le=16)
+    draws: int = Field(500, ge=50, le=10_000, description="Per chain, to begin with.")
+    max_draws: int = Field(10_000, ge=50, le=10_000, description="Per chain, when more are needed to converge.")
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        self.draws = min(self.draws, self.max_draws)
+        return self
+
+
+PUBLISHED_SHAPE = {
+    "cessation": "hazard",
+    "alpha_link": "identity",
+    "delta_link": "identity",
+    "standardise_covariates": False,
+    "price_shift": 0.001,
+    "knots": [1],
+}
+
+
+class Shape(Form, Strict):
+    """The fields that decide what the parameters mean. A preset gives values to those left out."""
+
+    preset: Literal["default", "published"] = "default"
+    standardise_covariates: bool = Field(True, description="Centre numeric ones, and state their priors per SD.")
+    price_shift: Positive | None = Field(None, description="s in log(price + s); by default the lowest positive price.")
+    knots: list[Positive] | None = Field(None, max_length=8, description="Prices at which the stopping curve bends.")
+    reference_price: Price | None = Field(
+        None, description="The price at which `beta0` is the stopping function. The published hazard has none."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_preset(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("preset") == "published":
+            return given | {name: value for name, value in PUBLISHED_SHAPE.items() if given.get(name) is None}
+        return given
+
+    @field_validator("knots")
+    @classmethod
+    def _in_order(cls, knots: list[float] | None) -> list[float] | None:
+        return knots and sorted(set(knots))
+
+    @property
+    def needs_reference_price(self) -> bool:
+        return not (self.hazard and self.preset == "published")
+
+    def form(self) -> dict[str, Any]:
+        return self.model_dump(include={*Form.model_fields, "price_shift", "knots", "reference_price"})
+
+
+class Choice(Strict):
+    """Which answers a fit takes."""
+
+    where: dict[Name, ShortMatch] = Field({}, max_length=30, description="Keep only the rows that match.")
+    max_price: Positive | None = Field(None, description="Leave out answers at higher prices.")
+    screening: Literal["flag", "exclude"] = Field("flag", description="What to do with unsystematic responders.")
+
+
+class DemandOptions(Choice, Shape):
+    """What every kind of job that fits the two-part demand model takes."""
+
+    seed: int = Field(1, ge=0, lt=2**32)
+    covariates: list[ShortCovariate] = Field([], max_length=30)
+    after_first_zero: AfterFirstZero = "drop_answers"
+    delta_by_study: bool = False
+    priors: Priors = Priors()
+    interval: float = Field(0.95, ge=0.5, le=0.999, description="The probability within equal-tailed intervals.")
+    sampler: Sampler = Sampler()
+    deadline_seconds: float = Field(1800, ge=1, le=86_400, description="Counted from the start of the work.")
+
+
+Options = TypeVar("Options", bound=DemandOptions)
+
+
+class DemandSpec(DemandOptions):
+    """A hierarchical fit of the two-part demand model. Every field has a default."""
+
+    kind: Literal["demand"] = "demand"
+
+    @classmethod
+    def within(cls, options: DemandOptions) -> "DemandSpec":
+        return cls(**{name: getattr(options, name) for name in DemandOptions.model_fields})
+
+    def as_kind(self, other: Options) -> Options:
+        """Another kind's spec, with the defaults that this one has had filled in."""
+        return other.model_copy(update={name: getattr(self, name) for name in DemandOptions.model_fields})

@@ -1,0 +1,167 @@
+"""The shape of a demand model once a spec has met its data: studies, knots and covariate terms."""
+
+import math
+from collections import Counter
+from enum import IntEnum
+from typing import Literal, get_args
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from demandpool.types import Floats
+
+Part = Literal["stopping", "intensity", "alpha"]
+PARTS: tuple[Part, ...] = get_args(Part)
+
+
+class Effect(IntEnum):
+    """The order of the three person effects, and of a covariate's three effects."""
+
+    STOPPING = 0
+    INTENSITY = 1
+    ALPHA = 2
+
+
+# The columns of a study's values.
+INTERCEPT, SLOPES, LOG_Q0, ALPHA, DELTA = 0, slice(1, -3), -3, -2, -1
+
+
+class Term(BaseModel):
+    """One column of the covariate matrix: a number less its centre, or the indicator of a level."""
+
+    covariate: str
+    level: str | None = None
+    reference: str | None = None
+    centre: float = 0
+    scale: float = 1
+    low: float = 0
+    high: float = 1
+    two_valued: bool = False  # a number that is only ever `low` or `high`
+    on: list[Part] = list(PARTS)
+    moderator: bool = False  # the same for everyone in a study
+
+    @property
+    def name(self) -> str:
+        return self.covariate if self.level is None else f"{self.covariate}[{self.level}]"
+
+
+class Study(BaseModel):
+    name: str
+    participants: int
+    prices: list[float]
+    price_list: list[float] | None = Field(None, description="Under the hazard form: its commonest questionnaire.")
+
+
+class Form(BaseModel):
+    cessation: Literal["breakpoint", "hazard"] = Field(
+        "breakpoint", description="A latent price at which each person stops, or a logistic hazard per price step."
+    )
+    alpha_link: Literal["log", "identity"] = Field("log", description="The scale on which alpha is normal.")
+    delta_link: Literal["log", "identity"] = Field("log", description="The scale on which delta is normal.")
+
+    @property
+    def hazard(self) -> bool:
+        return self.cessation == "hazard"
+
+
+class DemandModel(Form):
+    """All that is needed, beside parameter values, to compute a curve."""
+
+    studies: list[Study]
+    terms: list[Term]
+    price_shift: float
+    knots: list[float]
+    reference_price: float | None
+    delta_by_study: bool
+
+    @property
+    def families(self) -> list[str]:
+        """Names of the values that each study has, in column order."""
+        slopes = [f"beta1{at}" if self.hazard else f"log_slope{at + 1}" for at in range(len(self.knots) + 1)]
+        alpha, delta = ("log_" * (link == "log") for link in (self.alpha_link, self.delta_link))
+        return ["beta0", *slopes, "log_q0", f"{alpha}alpha0", f"{delta}delta"]
+
+    @property
+    def varying(self) -> list[int]:
+        """The columns that differ between studies."""
+        if len(self.studies) == 1:
+            return []
+        return list(range(len(self.families) - (not self.delta_by_study)))
+
+    @property
+    def intercepts(self) -> dict[int, Effect]:
+        """The columns to which covariates and person effects add."""
+        return {
+            column % len(self.families): effect
+            for column, effect in zip((INTERCEPT, LOG_Q0, ALPHA), Effect, strict=True)
+        }
+
+    def terms_on(self, part: Part) -> list[int]:
+        return [index for index, term in enumerate(self.terms) if part in term.on]
+
+    def levels(self) -> dict[str, list[float | str]]:
+        """Of each covariate that is categorical, or a number with two values."""
+        found: dict[str, list[float | str]] = {}
+        for term in self.terms:
+            if term.level is not None and term.reference is not None:
+                found.setdefault(term.covariate, [term.reference]).append(term.level)
+            elif term.two_valued:
+                found[term.covariate] = [term.low, term.high]
+        return found
+
+    @property
+    def subgroups(self) -> int:
+        return math.prod(map(len, self.levels().values()))
+
+    def log_price(self, prices: Floats | list[float] | float) -> Floats:
+        return np.log(np.asarray(prices, dtype=float) + self.price_shift)
+
+    def stopping_basis(self, prices: Floats) -> Floats:
+        """What each slope multiplies: (prices, slopes). The hazard's slopes add up, knot by knot."""
+        knots = self.log_price(self.knots)
+        ends = np.inf if self.hazard else np.r_[knots, np.inf]
+        position = np.clip(self.log_price(np.r_[self.reference_price or 0, prices])[:, None], [-np.inf, *knots], ends)
+        return position[1:] - (np.r_[0, knots] if self.reference_price is None else position[0])
+
+    def slopes(self, values: Floats) -> Floats:
+        return values[..., SLOPES] if self.hazard else np.exp(values[..., SLOPES])
+
+    def delta(self, values: Floats) -> Floats:
+        return np.exp(values[..., DELTA]) if self.delta_link == "log" else values[..., DELTA]
+
+    def alpha(self, linked: Floats) -> Floats:
+        return np.exp(linked) if self.alpha_link == "log" else linked
+
+    def threshold(self, values: Floats, prices: Floats) -> Floats:
+        """The stopping function h at each price: (..., prices)."""
+        return values[..., [INTERCEPT]] + self.slopes(values) @ self.stopping_basis(prices).T
+
+    def own_threshold(self, values: Floats, prices: Floats) -> Floats:
+        """The stopping function of each row of values at that row's own price."""
+        return values[:, INTERCEPT] + (self.slopes(values) * self.stopping_basis(prices)).sum(axis=1)
+
+    def price_at_threshold(self, values: Floats, target: Floats) -> Floats:
+        """The lowest price at which each row's stopping function reaches each of its targets; infinite if none."""
+        starts, rows = np.r_[0, self.knots], np.arange(len(values))[:, None]
+        heights = self.threshold(values, starts)
+        slopes = self.slopes(values).cumsum(axis=1) if self.hazard else self.slopes(values)
+        segment = np.zeros(target.shape, int)
+        for reached in np.maximum.accumulate(heights, axis=1).T[1:]:
+            segment += reached[:, None] <= target
+        with np.errstate(over="ignore", divide="ignore"):
+            run = (target - heights[rows, segment]) / np.maximum(slopes[rows, segment], 0)
+            return np.maximum(np.exp(self.log_price(starts)[segment] + run) - self.price_shift, 0)
+
+    def prices_asked(self, study: int | None = None) -> Floats:
+        """In one study, or in any."""
+        studies = self.studies if study is None else [self.studies[study]]
+        return np.unique(np.concatenate([each.prices for each in studies]))
+
+    def market_prices(self, study: int | None = None) -> Floats:
+        """A hazard needs one questionnaire: the one that most people answered, in a study or in all."""
+        if not self.hazard:
+            return self.prices_asked(study)
+        answered: Counter[tuple[float, ...]] = Counter()
+        for each in self.studies if study is None else [self.studies[study]]:
+            answered[tuple(each.price_list or each.prices)] += each.participants
+        return np.array(answered.most_common(1)[0][0])

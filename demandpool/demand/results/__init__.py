@@ -1,0 +1,1 @@
+"""What a posterior says: curves, indices, contrasts, participants and checks."""

@@ -1,0 +1,72 @@
+"""Demand curves with their intervals, at any prices."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from demandpool.demand.model.parameters import evenly_spaced
+from demandpool.demand.results.schema import Band, Curves
+from demandpool.demand.results.views import Typical, View
+from demandpool.summaries import band
+from demandpool.types import Floats
+
+MOST_DEFAULT_PRICES = 80
+NAMES = [name for name, field in Curves.model_fields.items() if field.annotation == Band | None]
+NO_SLOPE = "Under the hazard form people stop in steps, so stopping has no elasticity."
+OFF_THE_LIST = "Under the hazard form, the share who have stopped exists only within the price list."
+
+
+def consumption(person: Typical, prices: Floats) -> Floats:
+    """Prices broadcast against (draws, 1)."""
+    return person.intensity[:, None] * np.exp(person.delta[:, None] * np.expm1(-person.alpha[:, None] * prices))
+
+
+def elasticity(person: Typical, prices: Floats) -> Floats:
+    exponent = person.alpha[:, None] * prices
+    return -person.delta[:, None] * exponent * np.exp(-exponent)
+
+
+def default_prices(view: View) -> Floats:
+    return view.market.prices[evenly_spaced(len(view.market.prices), MOST_DEFAULT_PRICES)]
+
+
+def curves(view: View, at: Sequence[float] | None = None, names: Collection[str] = NAMES) -> Curves:
+    """By default at the prices that were asked."""
+    prices = default_prices(view) if at is None else np.array(at, dtype=float)
+    empty = Curves(
+        **dict(view.place),
+        prices=prices.tolist(),
+        beyond_prices=[view.beyond_prices(price) for price in prices],
+        reason=view.unavailable,
+    )
+    if view.unavailable:
+        return empty
+    draws = {name: values for name, values in curve_draws(view, prices, names).items() if name in names}
+    bands = {name: band(values, view.interval) for name, values in draws.items()}
+    return empty.model_copy(update=bands | {"reason": why_missing(view, draws, names)})
+
+
+def curve_draws(view: View, prices: Floats, names: Collection[str] = NAMES) -> dict[str, Floats]:
+    """At least those named, as (draws, prices), where the form of the model has them."""
+    person = view.typical()
+    with np.errstate(over="ignore", invalid="ignore"):  # a normal alpha can be negative
+        bought = consumption(person, prices)
+        draws = {"consumption": bought, "expenditure": bought * prices, "elasticity": elasticity(person, prices)}
+    if "stopped" in names:
+        draws["stopped"] = view.market.stopped(prices)
+    if not view.no_mean and any(name.startswith(("mean", "market")) for name in names):
+        market = view.thinned_market().consumption(prices, any(name.startswith("market") for name in names))
+        draws |= {"mean_consumption": market.mean, "mean_expenditure": market.mean * prices}
+        draws["market_elasticity_buying_less"] = market.elasticity_buying_less
+        if market.elasticity_stopping is not None:
+            draws["market_elasticity_stopping"] = market.elasticity_stopping
+            draws["market_elasticity"] = market.elasticity_stopping + market.elasticity_buying_less
+    return draws
+
+
+def why_missing(view: View, draws: dict[str, Floats], names: Collection[str] = NAMES) -> str | None:
+    hazard = view.market.model.hazard
+    of_the_list = draws.keys() & {"stopped", "mean_consumption", "mean_expenditure", "market_elasticity_buying_less"}
+    off_the_list = hazard and any(np.isnan(draws[name]).any() for name in of_the_list)
+    absent = (view.no_mean or NO_SLOPE) * any(name not in draws for name in names)
+    return " ".join(filter(None, [absent, OFF_THE_LIST * off_the_list])) or None

@@ -1,0 +1,122 @@
+"""Single numbers that describe a demand curve. In a draw where one does not exist it is NaN."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+from scipy.special import lambertw
+
+from demandpool.demand.results.curves import consumption
+from demandpool.demand.results.posterior import Posterior
+from demandpool.demand.results.schema import IndexEstimate
+from demandpool.demand.results.views import Typical, View, views
+from demandpool.summaries import LEAST_DEFINED_SHARE, summarise, summarise_defined
+from demandpool.types import Floats
+
+LABELS = {
+    "intensity": "Consumption when free, of a typical person",
+    "alpha": "How fast a typical person's consumption falls with price",
+    "pmax": "Price at which a typical person's spending peaks, if they still buy",
+    "omax": "A typical person's peak spending, if they still buy",
+    "breakpoint": "Price by which half of people have stopped",
+    "market_pmax": "Price at which mean spending peaks, counting those who stopped",
+    "market_omax": "Peak mean spending per person, counting those who stopped",
+    "essential_value": "Essential value of a typical person, in Hursh-Silberberg units",
+}
+_NO_PEAK = "A typical person's spending has no peak where delta is below e (2.718)"
+_NO_MARKET_PEAK = "Mean spending is highest at an end of the prices asked, so it has no peak within them"
+OF_SUBGROUPS, MOST_SUBGROUPS = ("intensity", "alpha", "pmax", "omax"), 128
+PRICE_OF = {
+    "pmax": "pmax",
+    "omax": "pmax",
+    "breakpoint": "breakpoint",
+    "market_pmax": "market_pmax",
+    "market_omax": "market_pmax",
+}
+
+
+def exponent_at_peak(delta: Floats) -> Floats:
+    """Alpha times the price at which elasticity first reaches -1."""
+    return np.where(delta > np.e, -lambertw(-1 / delta).real, np.nan)
+
+
+def peak(person: Typical) -> tuple[Floats, Floats]:
+    """Pmax and Omax."""
+    pmax = np.where(person.alpha > 0, exponent_at_peak(person.delta) / person.alpha, np.nan)
+    return pmax, pmax * consumption(person, pmax[:, None])[:, 0]
+
+
+def essential_value(person: Typical) -> Floats:
+    falls = np.where((person.alpha > 0) & (person.delta > 0), 1, np.nan)
+    alpha, k = person.alpha / person.intensity, falls * person.delta / np.log(10)
+    return 1 / (100 * alpha * k**1.5)
+
+
+def index_draws(view: View, names: Sequence[str] = tuple(LABELS)) -> dict[str, Floats]:
+    person, absent = view.typical(), np.array([np.nan])
+    found = {"intensity": person.intensity, "alpha": person.alpha, "essential_value": essential_value(person)}
+    found["pmax"], found["omax"] = peak(person)
+    if "breakpoint" in names:
+        found["breakpoint"] = view.market.breakpoint()
+    if {"market_pmax", "market_omax"} & {*names} and not view.no_mean:
+        found["market_pmax"], found["market_omax"] = view.thinned_market().peak()
+    return {name: absent if view.unavailable else found.get(name, absent) for name in names}
+
+
+def indices(view: View, names: Sequence[str] = tuple(LABELS)) -> list[IndexEstimate]:
+    draws = index_draws(view, names)
+    estimates = {name: _estimate(view, name, values) for name, values in draws.items()}
+    for name, estimate in estimates.items():
+        estimate.beyond_prices = beyond_prices(view, name, draws)
+    if estimates["pmax"].reason is None:
+        stopped = view.market.stopped_by(draws["pmax"])[~np.isnan(draws["pmax"])]
+        if np.isfinite(stopped).mean() >= LEAST_DEFINED_SHARE:
+            estimates["pmax"].stopped_at_pmax = summarise(stopped[np.isfinite(stopped)], view.interval)
+    return list(estimates.values())
+
+
+def beyond_prices(view: View, name: str, draws: dict[str, Floats]) -> bool:
+    """Whether an index rests on prices that were not asked."""
+    if name not in PRICE_OF:
+        return name == "intensity" and view.beyond_prices(0)
+    median = summarise_defined(draws[PRICE_OF[name]], view.interval).median
+    return median is not None and view.beyond_prices(median)
+
+
+def subgroup_indices(posterior: Posterior) -> list[IndexEstimate]:
+    """The population's typical person at every combination of the categorical covariates, if there are few enough."""
+    levels = posterior.model.levels()
+    if not 1 < posterior.model.subgroups <= MOST_SUBGROUPS:
+        return []
+    settings = (zip(levels, values, strict=True) for values in product(*levels.values()))
+    return [
+        index for given in settings for index in indices(views(posterior, "population", None, given)[0], OF_SUBGROUPS)
+    ]
+
+
+def why_undefined(view: View, name: str, draws: Floats) -> str:
+    in_this_form = view.unavailable or (view.no_mean if name.startswith("market") else None)
+    return in_this_form or f"{_cause(view, name)}. That is so in {1 - np.isfinite(draws).mean():.0%} of draws."
+
+
+def _cause(view: View, name: str) -> str:
+    if name in ("pmax", "omax", "essential_value"):
+        no_fall = (view.typical().alpha <= 0).mean() > 1 - LEAST_DEFINED_SHARE or name == "essential_value"
+        return "A typical person's consumption does not fall with price" if no_fall else _NO_PEAK
+    if name == "breakpoint" and view.market.model.hazard:
+        return "Fewer than half have stopped by the end of the price list"
+    return _NO_MARKET_PEAK if name.startswith("market") else "The data set no bound on it"
+
+
+def _estimate(view: View, name: str, draws: Floats) -> IndexEstimate:
+    summary = summarise_defined(draws, view.interval)
+    return IndexEstimate(
+        name=name,
+        label=LABELS[name],
+        level=view.level,
+        study=view.study,
+        defined_share=np.isfinite(draws).mean(),
+        reason=None if summary.median is not None else why_undefined(view, name, draws),
+        setting=view.setting,
+        **summary.model_dump(),
+    )

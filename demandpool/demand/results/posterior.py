@@ -1,0 +1,79 @@
+"""A fit's draws, with all that is needed to answer questions from them, and their stored form."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import BaseModel
+
+from demandpool.demand.model.parameters import Parameters
+from demandpool.demand.model.sample import Sample
+from demandpool.demand.model.structure import DemandModel
+from demandpool.demand.results.grouping import group_people
+from demandpool.demand.results.market import Groups
+from demandpool.types import Floats, Ints
+
+
+class Header(BaseModel):
+    format: int = 1
+    model: DemandModel
+    chains: int
+    interval: float
+
+
+@dataclass(frozen=True)
+class Posterior:
+    header: Header
+    draws: Parameters  # one chain after another
+    new_study: Floats  # (draws, families): the values of a study not yet run
+    groups: list[Groups]  # of each study's people, then of everyone
+    statistics: dict[str, Floats]  # the sampler's own
+
+    @classmethod
+    def of(cls, sample: Sample, draws: Parameters, statistics: dict[str, Floats]) -> "Posterior":
+        model, people, spec = sample.model, sample.people, sample.spec
+        new_study = draws.population.copy()
+        new_study[:, model.varying] += draws.tau * np.random.default_rng([spec.seed, 1]).normal(size=draws.tau.shape)
+        groups = [
+            group_people(
+                model, draws, draws.studies[:, k], people.covariates[people.study == k], model.market_prices(k)
+            )
+            for k in range(len(model.studies))
+        ]
+        groups.append(group_people(model, draws, draws.population, people.covariates, model.market_prices()))
+        header = Header(model=model, chains=spec.sampler.chains, interval=spec.interval)
+        return cls(header, draws, new_study, groups, statistics)
+
+    @property
+    def model(self) -> DemandModel:
+        return self.header.model
+
+    def thinned(self, count: int) -> Ints:
+        """Up to `count` draws that stand for all: evenly through the order of their likelihood, where that is known."""
+        total = len(self.draws)
+        order = np.argsort(self.statistics.get("log_likelihood", np.arange(total)), axis=None, kind="stable")
+        return np.sort(order[((np.arange(count := min(count, total)) + 0.5) * total / count).astype(int)])
+
+    def to_bytes(self) -> bytes:
+        arrays = {
+            "header": np.frombuffer(self.header.model_dump_json().encode(), np.uint8),
+            "new_study": self.new_study,
+        }
+        arrays |= {f"draws/{name}": values for name, values in self.draws.arrays().items()}
+        arrays |= {f"statistics/{name}": values for name, values in self.statistics.items()}
+        for index, groups in enumerate(self.groups):
+            arrays |= {f"groups{index}/{name}": values for name, values in groups._asdict().items()}
+        buffer = io.BytesIO()
+        np.savez_compressed(buffer, allow_pickle=False, **arrays)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "Posterior":
+        with np.load(io.BytesIO(stored)) as arrays:
+
+            def folder(name: str) -> dict[str, Floats]:
+                return {key.removeprefix(f"{name}/"): arrays[key] for key in arrays if key.startswith(f"{name}/")}
+
+            header = Header.model_validate_json(arrays["header"].tobytes())
+            groups = [Groups(**folder(f"groups{index}")) for index in range(len(header.model.studies) + 1)]
+            return cls(header, Parameters(**folder("draws")), arrays["new_study"], groups, folder("statistics"))

@@ -1,0 +1,168 @@
+"""What can be asked of a demand fit's stored draws. A query string and the command line give the same fields."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+
+from demandpool.demand.results.contrasts import Contrast, contrast, why_unsupported
+from demandpool.demand.results.curves import NAMES, curves, default_prices
+from demandpool.demand.results.heterogeneity import Forest, forest
+from demandpool.demand.results.indices import indices
+from demandpool.demand.results.posterior import Posterior
+from demandpool.demand.results.scenarios import Scenario, scenario
+from demandpool.demand.results.schema import Curves, IndexEstimate, Level
+from demandpool.demand.results.views import View, covariate_pairs, views
+from demandpool.errors import InputError, LimitError, listing
+from demandpool.finished import FinishedFit
+from demandpool.labels import find
+from demandpool.types import MOST_PRICES, Name, Price, Strict
+
+MOST_POINTS, MOST_SCENARIOS = 5000, 250
+
+Prices = Annotated[
+    list[Price],
+    Field(max_length=MOST_PRICES),
+    BeforeValidator(lambda given: [price for text in given if text != "" for price in str(text).split(",")]),
+]
+Covariates = Annotated[list[Name], Field(max_length=30)]
+_blank_is_absent = BeforeValidator(lambda given: given or None)
+
+
+class CurvesAnswer(BaseModel):
+    curves: list[Curves]
+
+
+class IndicesAnswer(BaseModel):
+    indices: list[IndexEstimate]
+
+
+class ScenariosAnswer(BaseModel):
+    scenarios: list[Scenario]
+
+
+class Fixing(Strict):
+    covariate: Covariates = Field(
+        [], description="`name:value`, once for each covariate to fix.", examples=[["male:1"]]
+    )
+    price_list: Prices = Field(
+        [], description="Under the hazard form: the questionnaire, by commas. By default the study's, or the commonest."
+    )
+
+    @property
+    def changes_setting(self) -> bool:
+        return bool(self.covariate or self.price_list)
+
+
+class Looking(Fixing):
+    level: Annotated[Level | None, _blank_is_absent] = None
+    study: Annotated[Name | None, _blank_is_absent] = None
+
+    def views(self, posterior: Posterior, *more: tuple[str, float | str]) -> list[View]:
+        fixed = [*covariate_pairs(posterior.model, self.covariate), *more]
+        return views(posterior, self.level, self.study, fixed, self.price_list)
+
+    def by_default_the_population(self) -> Self:
+        return self if self.level or self.study else self.model_copy(update={"level": "population"})
+
+
+class CurvesQuestion(Looking):
+    prices: Prices = Field([], description="Separated by commas. By default, those asked.", examples=[[0, 0.5, 1]])
+    curve: list[Name] = Field(
+        [], max_length=len(NAMES), description="Compute only these; the rest are null.", examples=[["consumption"]]
+    )
+
+    def answer(self, fit: FinishedFit) -> CurvesAnswer:
+        if unknown := [name for name in self.curve if name not in NAMES]:
+            raise InputError(f"There is no curve {unknown[0]!r}. There are {', '.join(NAMES)}.", field="curve")
+        chosen = self.views(fit.posterior)
+        if sum(len(self.prices or default_prices(view)) for view in chosen) > MOST_POINTS:
+            raise LimitError(f"Curves times prices may be at most {MOST_POINTS:,}. Ask for one level or study.")
+        return CurvesAnswer(curves=[curves(view, self.prices or None, self.curve or NAMES) for view in chosen])
+
+
+class IndicesQuestion(Looking):
+    def answer(self, fit: FinishedFit) -> IndicesAnswer:
+        found = []
+        for view in self.views(fit.posterior):
+            stored = [each for each in fit.result.indices if (each.level, each.study) == (view.level, view.study)]
+            found += stored if stored and not self.changes_setting else indices(view)
+        return IndicesAnswer(indices=found)
+
+
+class ForestQuestion(Fixing):
+    name: Name = Field(description="An index, or a parameter that each study has.", examples=["omax"])
+
+    def answer(self, fit: FinishedFit) -> Forest:
+        every_level = Looking(covariate=self.covariate, price_list=self.price_list).views(fit.posterior)
+        return forest(fit.posterior, self.name, every_level)
+
+
+class ContrastQuestion(Looking):
+    """The first side is by default the population. The second is the same but for what the `versus` fields say."""
+
+    name: Name = Field(description="An index or a curve.", examples=["intensity"])
+    prices: Prices = Field([], description="For a curve; separated by commas.")
+    versus_level: Annotated[Level | None, _blank_is_absent] = None
+    versus_study: Annotated[Name | None, _blank_is_absent] = None
+    versus_covariate: Covariates = Field([], examples=[["male:0"]])
+    difference_above: float = Field(0, description="The value that the difference's probability is of exceeding.")
+    ratio_above: float = 1
+
+    def answer(self, fit: FinishedFit) -> Contrast:
+        posterior, first = fit.posterior, self.by_default_the_population()
+        changed = covariate_pairs(posterior.model, self.versus_covariate)
+        kept = [pair for pair in covariate_pairs(posterior.model, self.covariate) if not find(pair[0], dict(changed))]
+        place = (self.versus_level, self.versus_study)
+        level, study = place if any(place) else (first.level, first.study)
+        one = _only(posterior, first.views(posterior), "study")
+        # A hazard's share stopped depends on the questionnaire, so both sides get the same one.
+        price_list = self.price_list or one.setting.price_list or []
+        other = _only(posterior, views(posterior, level, study, kept + changed, price_list), "versus_study")
+        return contrast(self.name, (one, other), self.prices, self.difference_above, self.ratio_above)
+
+
+def _only(posterior: Posterior, found: list[View], field: str) -> View:
+    if len(found) > 1:
+        raise InputError(f"Name one of the studies: {listing(view.study for view in found)}.", field=field)
+    if why := why_unsupported(posterior, found[0]):
+        raise InputError(f"No data support this contrast. {why}", field=field.replace("study", "covariate"))
+    return found[0]
+
+
+class ScenariosQuestion(Looking):
+    """By default for the population; `level=study` gives every study."""
+
+    from_price: Price = Field(examples=[0.5])
+    to_price: Price | None = Field(None, examples=[1])
+    cut: float | None = Field(None, gt=0, lt=1, description="Find the price that cuts consumption by this share.")
+    by: Name | None = Field(None, description="A categorical or two-valued covariate: one scenario for each level.")
+
+    @model_validator(mode="after")
+    def _asks_something(self) -> Self:
+        if self.to_price is None and self.cut is None:
+            raise ValueError("give to_price, cut or both")
+        return self
+
+    def answer(self, fit: FinishedFit) -> ScenariosAnswer:
+        posterior, subgroups = fit.posterior, [list[tuple[str, float | str]]()]
+        if self.by is not None:
+            levels = posterior.model.levels()
+            if (name := find(self.by, levels)) is None:
+                raise InputError(f"The fit has no levels of {self.by!r}, only of {listing(levels)}.", field="by")
+            subgroups = [[(name, level)] for level in levels[name]]
+        chosen = [view for fixed in subgroups for view in self.by_default_the_population().views(posterior, *fixed)]
+        if len(chosen) > MOST_SCENARIOS:
+            raise LimitError(f"Studies times subgroups may be at most {MOST_SCENARIOS}. Ask for one study.")
+        return ScenariosAnswer(scenarios=[self._scenario(posterior, view) for view in chosen])
+
+    def _scenario(self, posterior: Posterior, view: View) -> Scenario:
+        return scenario(view, self.from_price, self.to_price, self.cut, why_unsupported(posterior, view))
+
+
+QUESTIONS: dict[str, Any] = {
+    "curves": CurvesQuestion,
+    "indices": IndicesQuestion,
+    "forest": ForestQuestion,
+    "contrast": ContrastQuestion,
+    "scenarios": ScenariosQuestion,
+}

@@ -1,0 +1,196 @@
+"""What a fit reports."""
+
+from typing import Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from demandpool.data.ledger import Ledger
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.model.structure import Study
+
+Level = Literal["population", "study", "new_study"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+
+class Summary(BaseModel):
+    mean: float | None = None
+    sd: float | None = None
+    median: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+
+
+class Labelled(BaseModel):
+    name: str
+    label: str = Field(description="The meaning, in plain words.")
+    study: str | None = None
+
+
+class ParameterEstimate(Summary, Labelled):
+    term: str | None = None
+    ess_bulk: float | None
+    ess_tail: float | None
+    r_hat: float | None
+
+
+class Setting(BaseModel):
+    """The covariate values that a curve or an index is for."""
+
+    given: dict[str, float | str] = Field(description="Fixed by the request, for everyone.")
+    typical: dict[str, float] = Field(description="Each term's value for the typical person; a level's is its share.")
+    averaged_over: str = Field(description="Whose covariates, where none are given, averages over people use.")
+    beyond_sample: list[str] = Field(description="Given covariates whose values lie outside the sample's range.")
+    price_list: list[float] | None = Field(
+        None, description="Under the hazard form: the questionnaire that people stop on."
+    )
+
+
+class Place(BaseModel):
+    level: Level
+    study: str | None
+    setting: Setting
+
+
+class IndexEstimate(Summary, Labelled):
+    level: Level
+    defined_share: float = Field(description="The share of draws in which it exists. Under 0.95 the estimate is null.")
+    reason: str | None = Field(None, description="Why the estimate is null.")
+    beyond_prices: bool = Field(False, description="The estimate rests on prices that were not asked.")
+    stopped_at_pmax: Summary | None = Field(None, description="For pmax: the share of people who have stopped by then.")
+    setting: Setting
+
+
+class Band(BaseModel):
+    median: list[float | None]
+    lower: list[float | None]
+    upper: list[float | None]
+
+
+class Curves(Place):
+    prices: list[float]
+    beyond_prices: list[bool] = Field(description="Which prices lie outside those asked.")
+    consumption: Band | None = Field(None, description="Of a typical person who still buys; so too the next two.")
+    expenditure: Band | None = None
+    elasticity: Band | None = None
+    stopped: Band | None = Field(None, description="The share of people who have stopped by this price.")
+    mean_consumption: Band | None = Field(None, description="Per person, counting those who have stopped as 0.")
+    mean_expenditure: Band | None = None
+    market_elasticity: Band | None = Field(None, description="Of mean_consumption: the sum of the next two.")
+    market_elasticity_stopping: Band | None = None
+    market_elasticity_buying_less: Band | None = None
+    reason: str | None = Field(None, description="Why some or all curves are null.")
+
+
+class Integration(BaseModel):
+    """How far the likelihood that was sampled is from the exact one, over the draws."""
+
+    passed: bool
+    log_weight_sd: float | None = Field(description="Bounds the error of any posterior mean, in posterior SDs.")
+    draws_checked: int
+    nodes: int = Field(description="The most that any one person has.")
+    participants_summed: int = Field(description="The others enter through a quadratic; the check covers everyone.")
+
+
+class Verdict(BaseModel):
+    converged: bool
+    problems: list[str]
+
+
+class ChainCheck(BaseModel):
+    max_r_hat: float | None
+    min_ess_bulk: float | None
+    min_ess_tail: float | None
+    divergences: int
+    chains: int
+    draws: int = Field(description="Over all chains.")
+
+
+class Diagnostics(ChainCheck, Verdict):
+    method: Literal["collapsed", "direct"] = Field(description="Whether person effects were integrated out or sampled.")
+    integration: Integration | None = Field(description="Null where they were sampled.")
+
+
+class Dic(BaseModel):
+    """The deviance information criterion, on the likelihood with the person effects integrated out."""
+
+    dic: float | None
+    mean_deviance: float | None
+    effective_parameters: float | None
+
+
+class Loo(BaseModel):
+    """Leave-one-participant-out cross-validation, on the same likelihood. A higher `elpd` is better."""
+
+    elpd: float | None
+    se: float | None
+    effective_parameters: float | None
+    unreliable: int = Field(description="People whose Pareto k is too high for their term to be trusted.")
+
+
+class Heterogeneity(Labelled):
+    between_study_sd: Summary
+    share_of_variance: Summary | None = Field(description="Of that between studies and between people together.")
+    population: Summary
+    new_study: Summary = Field(description="Its interval is the prediction interval.")
+
+
+class CheckedCurve(BaseModel):
+    people: list[int] = Field(description="Behind each point. Points with fewer than 5 are null.")
+    observed: list[float | None]
+    predicted: Band = Field(description="For new samples of the same size, covariates and blanks.")
+    disagrees: list[bool] = Field(description="By more than chance, allowing for how many points there are.")
+
+
+class StudyCheck(BaseModel):
+    study: str
+    passed: bool
+    prices: list[float]
+    stopped: CheckedCurve
+    consumption: CheckedCurve = Field(description="The geometric mean among those who still buy.")
+
+
+class Checks(BaseModel):
+    passed: bool
+    statements: list[str]
+    studies: list[StudyCheck]
+
+
+class Sensitivity(Labelled):
+    term: str | None = None
+    prior: float = Field(
+        description="How far the posterior moves as the priors are raised to a power; 0.05 is notable."
+    )
+    likelihood: float | None = Field(description="The same for the likelihood.")
+    shift: float = Field(description="Of the mean, in posterior SDs, were the priors twice as strong.")
+    finding: Literal["prior and data disagree", "rests on the prior", "sensitive to the prior"] | None
+
+
+class Outliers(BaseModel):
+    participants: int
+    answers: int
+
+
+class DemandResult(BaseModel):
+    kind: Literal["demand"] = "demand"
+    parameters: list[ParameterEstimate]
+    indices: list[IndexEstimate]
+    subgroups: list[IndexEstimate] = Field(
+        description="The population's typical person, for each combination of the categorical covariates."
+    )
+    heterogeneity: list[Heterogeneity] = []
+    checks: Checks | None = Field(None, description="Observed against predicted.")
+    outliers: Outliers | None = None
+    prior_sensitivity: list[Sensitivity] = []
+    loo: Loo | None = None
+    dic: Dic
+    diagnostics: Diagnostics
+    notes: list[str]
+    studies: list[Study]
+    covariate_centres: dict[str, float] = Field(description="Intercepts are at these values and at reference levels.")
+    units: dict[str, str]
+    ledger: Ledger
+    spec: DemandSpec = Field(description="With every default filled in.")
+    seed: int
+    data_hash: str
+    answers_hash: str | None = Field(None, description="Of the answers used. Fits can be compared where it is equal.")
+    versions: dict[str, str]

@@ -1,0 +1,176 @@
+"""Look at a posterior at one level, for one setting of the covariates."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from demandpool.demand.model.parameters import evenly_spaced
+from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect, Term
+from demandpool.demand.results.market import Groups, Market, market_of
+from demandpool.demand.results.posterior import Posterior
+from demandpool.demand.results.schema import Level, Place, Setting
+from demandpool.errors import InputError, listing
+from demandpool.labels import as_label, find
+from demandpool.types import Floats
+
+MOST_MARKET_DRAWS = 2000
+MOST_SDS_BEYOND_SAMPLE = 10
+NO_NEW_STUDY = "With one study there is no variation between studies to predict a new one from."
+NO_MEAN = (
+    "A normal alpha is negative for some people, whose demand rises without bound, so there is no mean consumption."
+)
+
+
+class Typical(NamedTuple):
+    """The curve of a person whose own effects are 0, in each draw."""
+
+    intensity: Floats
+    alpha: Floats
+    delta: Floats
+
+
+@dataclass(frozen=True)
+class View:
+    level: Level
+    study: str | None
+    setting: Setting
+    prices_asked: Floats
+    interval: float
+    market: Market
+
+    @property
+    def place(self) -> Place:
+        return Place(level=self.level, study=self.study, setting=self.setting)
+
+    @property
+    def unavailable(self) -> str | None:
+        return NO_NEW_STUDY if self.level == "new_study" and not self.market.model.varying else None
+
+    @property
+    def no_mean(self) -> str | None:
+        return NO_MEAN if self.market.model.alpha_link == "identity" else None
+
+    def typical(self) -> Typical:
+        market = self.market
+        shift = market.groups.share @ market.groups.mean @ market.draws.effects
+        return Typical(
+            np.exp(market.values[:, LOG_Q0] + shift[:, Effect.INTENSITY]),
+            market.model.alpha(market.values[:, ALPHA] + shift[:, Effect.ALPHA]),
+            market.model.delta(market.values),
+        )
+
+    def thinned_market(self) -> Market:
+        """For mean consumption, which costs an integral per draw and price."""
+        return self.market.thinned(evenly_spaced(len(self.market.values), MOST_MARKET_DRAWS))
+
+    def beyond_prices(self, price: float) -> bool:
+        return not self.prices_asked[0] <= price <= self.prices_asked[-1]
+
+
+def views(
+    posterior: Posterior,
+    level: Level | None = None,
+    study: str | None = None,
+    covariates: Iterable[tuple[str, float | str]] = (),
+    price_list: Sequence[float] = (),
+) -> list[View]:
+    """Every level that exists, or those asked for."""
+    model, draws = posterior.model, posterior.draws
+    names = [each.name for each in model.studies]
+    given, fixed = _resolve_covariates(model, covariates)
+    if price_list and not model.hazard:
+        raise InputError("Under the breakpoint form, stopping does not depend on a price list.", field="price_list")
+
+    def view(level: Level, values: Floats, index: int | None = None) -> View:
+        groups = _with_fixed(posterior.groups[-1 if index is None else index], fixed)
+        typical = groups.share @ groups.mean + [term.centre for term in model.terms]
+        prices = np.unique(np.array(price_list, float)) if price_list else model.market_prices(index)
+        setting = Setting(
+            price_list=prices.tolist() if model.hazard else None,
+            given=given,
+            typical={term.name: value for term, value in zip(model.terms, typical, strict=True)},
+            averaged_over="everyone in the fit" if index is None else "this study's participants",
+            beyond_sample=[
+                term.covariate
+                for position, term in enumerate(model.terms)
+                if position in fixed and not term.low - term.centre <= fixed[position] <= term.high - term.centre
+            ],
+        )
+        name, market = None if index is None else names[index], market_of(model, draws, values, groups, prices)
+        return View(level, name, setting, model.prices_asked(index), posterior.header.interval, market)
+
+    if study is not None:
+        if level not in (None, "study"):
+            raise InputError(f"A study goes with level=study, not level={level}.", field="study")
+        if (found := find(study, names)) is None:
+            raise InputError(f"The fit has no study {study!r}. It has {listing(names)}.", field="study")
+        return [view("study", draws.studies[:, names.index(found)], names.index(found))]
+    chosen = []
+    if level in (None, "population"):
+        chosen.append(view("population", draws.population))
+    if level in (None, "study"):
+        chosen += [view("study", draws.studies[:, index], index) for index in range(len(names))]
+    if level == "new_study" or (level is None and model.varying):
+        chosen.append(view("new_study", posterior.new_study))
+    return chosen
+
+
+def covariate_pairs(model: DemandModel, texts: list[str]) -> list[tuple[str, str]]:
+    """Split each `name:value`, where either may hold colons of its own."""
+    known, pairs = [term.covariate for term in model.terms], []
+    for text in texts:
+        splits = [(text[:at], text[at + 1 :]) for at, character in enumerate(text) if character == ":"]
+        if not splits:
+            raise InputError(f"Write a covariate as name:value; {text!r} has no colon.", field="covariate")
+        pairs.append(next((split for split in reversed(splits) if find(split[0], known)), splits[0]))
+    return pairs
+
+
+def _resolve_covariates(
+    model: DemandModel, covariates: Iterable[tuple[str, float | str]]
+) -> tuple[dict[str, float | str], dict[int, float]]:
+    """The values as the model spells them, and the value that they give to each of its terms."""
+    known = list(dict.fromkeys(term.covariate for term in model.terms))
+    given: dict[str, float | str] = {}
+    fixed: dict[int, float] = {}
+    for asked, value in covariates:
+        if (name := find(asked, known)) is None:
+            raise InputError(f"The fit has no covariate {asked!r}. It has {listing(known)}.", field="covariate")
+        if name in given:
+            raise InputError(f"Covariate {name!r} is given twice.", field="covariate")
+        terms = {index: term for index, term in enumerate(model.terms) if term.covariate == name}
+        position, first = next(iter(terms.items()))
+        if first.reference is None:
+            given[name] = number = as_number(first, value, "covariate")
+            fixed[position] = number - first.centre
+        else:
+            levels = [first.reference, *(term.level or "" for term in terms.values())]
+            if (level := find(as_label(value), levels)) is None:
+                raise InputError(f"{name!r} has no level {value!r}. It has {listing(levels)}.", field="covariate")
+            given[name] = level
+            fixed |= {index: float(term.level == level) for index, term in terms.items()}
+    return given, fixed
+
+
+def as_number(term: Term, value: float | str, field: str) -> float:
+    margin = MOST_SDS_BEYOND_SAMPLE * term.scale
+    with suppress(ValueError):
+        if term.low - margin <= float(value) <= term.high + margin:
+            return float(value)
+    raise InputError(
+        f"Covariate {term.covariate!r} takes a number near the sample's, which lie between {term.low:g} and "
+        f"{term.high:g}; {value!r} is not one.",
+        field=field,
+    )
+
+
+def _with_fixed(groups: Groups, fixed: dict[int, float]) -> Groups:
+    if len(fixed) == groups.mean.shape[1]:
+        groups = Groups(np.ones(1), groups.mean[:1], groups.covariance[:1])
+    mean, covariance, terms = groups.mean.copy(), groups.covariance.copy(), list(fixed)
+    mean[:, terms] = list(fixed.values())
+    covariance[:, terms, :] = covariance[:, :, terms] = 0
+    return Groups(groups.share, mean, covariance)

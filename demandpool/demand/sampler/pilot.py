@@ -1,0 +1,116 @@
+"""Find the middle of the posterior by Newton's method, laying each person's nodes anew at every step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from demandpool.demand.model.parameters import Parameters
+from demandpool.demand.model.people import People
+from demandpool.demand.model.person_posterior import Grid, locate
+from demandpool.demand.sampler.prior_table import PriorTable
+from demandpool.demand.sampler.quadratic import Quadratic
+from demandpool.demand.sampler.quadrature import Rule, gauss_rule, representatives, with_hazard_rule
+from demandpool.demand.sampler.stan_data import collapsed_data
+from demandpool.demand.sampler.whitening import KNOTS, tau_quantiles, whitening_data
+from demandpool.errors import FitError
+from demandpool.stan.program import Program
+from demandpool.types import Floats
+
+PILOT_NODES, PILOT_HAZARD_LEVEL = 7, 2
+FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY = 300, 40
+MOST_STEPS = 60
+LONGEST_STEP, SHORTEST_STEP = 1.0, 1e-3
+CLOSE_ENOUGH = 0.5  # the rise in log density that one more step promises
+DIFFERENCE = 1e-6
+
+
+@dataclass(frozen=True)
+class Pilot:
+    likelihood: Quadratic  # with the priors that are not normal
+    tau: Floats
+    parameters: Parameters
+    grids: list[Grid]
+
+
+def expand(program: Program, priors: PriorTable, rule: Rule, x: Floats, tau: Floats) -> Quadratic:
+    """The value, gradient and information at `x` under a rule, from differences of Stan's gradient."""
+    layout = priors.layout
+    program.load(collapsed_data(priors, rule, layout.parameters(x, tau)) | whitening_data(priors))
+    # A population value acts only through its studies' values. Studies do not meet, so one nudge
+    # of it serves its family in all of them at once.
+    shared, varying = layout.shared, layout.varying
+    values, gradients = program.gradients(x + DIFFERENCE * np.eye(1 + shared, layout.size, -1))
+    changes = (gradients[0] - gradients[1:]) / DIFFERENCE
+    information = np.zeros((layout.size, layout.size))
+    information[varying:shared] = changes[varying:]
+    information[shared:, varying:shared] = changes[varying:, shared:].T
+    for study in range(layout.studies):
+        own = layout.deviations(study)
+        information[own, own] = changes[:varying, own]
+    of_seen = (information + information.T)[varying:, varying:] / 2
+    return Quadratic(x, values[0], gradients[0], layout.seen.T @ of_seen @ layout.seen)
+
+
+def find_pilot(program: Program, priors: PriorTable, people: People, tick: Callable[[], None]) -> Pilot:
+    x = priors.layout.start()
+    tau = np.minimum(priors.tau_scale(x), 1)
+    few = max(FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY * priors.layout.studies)
+    if len(people) > 2 * few:
+        chosen, _ = representatives(people, np.ones(len(people)), few)
+        rough = _climb(program, priors, people[chosen], x, tau, tick)
+        x, tau = rough.likelihood.centre, rough.tau
+    return _climb(program, priors, people, x, tau, tick)
+
+
+def visit(program: Program, priors: PriorTable, people: People, x: Floats, tau: Floats) -> Pilot | None:
+    """None where the likelihood is not finite, as after a step too far."""
+    model, parameters = priors.layout.model, priors.layout.parameters(x, tau)
+    with np.errstate(all="ignore"):
+        grids = locate(model, people, parameters)
+        if not all(np.isfinite(grid.integral()[0]).all() for grid in grids):
+            return None
+        rule = gauss_rule(model, people, parameters, grids, PILOT_NODES)
+        found = expand(program, priors, with_hazard_rule(model, rule, parameters, PILOT_HAZARD_LEVEL), x, tau)
+    usable = np.isfinite(found.value) and np.isfinite(found.information).all()
+    return Pilot(found, tau, parameters, grids) if usable else None
+
+
+def _climb(
+    program: Program, priors: PriorTable, people: People, x: Floats, tau: Floats, tick: Callable[[], None]
+) -> Pilot:
+    def posterior(pilot: Pilot) -> Quadratic:
+        return pilot.likelihood + priors.normal_parts(pilot.likelihood.centre, tau)
+
+    best = visit(program, priors, people, x, tau)
+    if best is None:
+        raise FitError(
+            "The likelihood could not be computed at its start. Check for answers and prices of absurd size."
+        )
+    reach = LONGEST_STEP
+    for _ in range(MOST_STEPS):
+        tick()
+        step, promise = _newton_step(posterior(best), reach)
+        if promise < 10 * priors.layout.size:  # near enough for the studies' spread to mean something
+            median = tau_quantiles(priors, best.likelihood, tau)[:, len(KNOTS) // 2]
+            tau = np.exp(priors.below_bound(median, best.likelihood.centre))
+            step, promise = _newton_step(posterior(best), reach)
+        if promise < CLOSE_ENOUGH or reach < SHORTEST_STEP:
+            break
+        trial = visit(program, priors, people, best.likelihood.centre + step, tau)
+        if trial is not None and posterior(trial).value > posterior(best).value:
+            best, reach = trial, min(2 * reach, LONGEST_STEP)
+        else:
+            reach = np.abs(step).max() / 3
+    return replace(best, tau=tau)
+
+
+def _newton_step(posterior: Quadratic, reach: float) -> tuple[Floats, float]:
+    """A step uphill, damped until no entry passes `reach`, and the rise that the full step promises."""
+    curvatures, axes = np.linalg.eigh(posterior.information)
+    curvatures = np.maximum(np.abs(curvatures), 0.1)
+    slopes = axes.T @ posterior.gradient
+    damping = 0.0
+    while np.abs(step := axes @ (slopes / (curvatures + damping))).max() > reach:
+        damping = 1.5 * damping + 0.1
+    return step, 0.5 * slopes @ (slopes / curvatures)

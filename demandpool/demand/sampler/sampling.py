@@ -1,0 +1,213 @@
+"""Sample a demand model until it has converged: more draws, smaller steps, finer integration or none."""
+
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from demandpool.demand.model.naming import named_parameters
+from demandpool.demand.model.parameters import Parameters
+from demandpool.demand.model.person_posterior import log_likelihoods, relocate
+from demandpool.demand.model.sample import Sample
+from demandpool.demand.results.schema import Diagnostics, Dic, Integration, ParameterEstimate
+from demandpool.demand.sampler.exact import Exact, exact_at
+from demandpool.demand.sampler.integration import Likelihood
+from demandpool.demand.sampler.layout import Layout
+from demandpool.demand.sampler.pilot import find_pilot
+from demandpool.demand.sampler.prior_table import PriorTable
+from demandpool.demand.sampler.stan_data import direct_data
+from demandpool.demand.sampler.whitening import spread_quantiles, whitening_data
+from demandpool.errors import FitError
+from demandpool.stan.diagnostics import estimate_parameters, judge, too_divergent
+from demandpool.stan.program import Chains, Program, StanData, Tuning, open_program
+from demandpool.summaries import finite
+from demandpool.types import Floats
+
+# Takes the stage and the share of the work done, and may stop the work by raising.
+Progress = Callable[[str, float], None]
+
+TRIAL_DRAWS = 20
+MISLEADING_ERROR = 1  # as a log weight's SD
+FIRST_STEP_SIZE = 0.5
+NORMAL_STEP_SIZE, NORMAL_TREE_DEPTH, NORMAL_STRETCH = 0.5, 2, 1.3
+SLOW_MIXING = 0.05  # effective draws per draw
+
+
+# Warm-ups of rising care. The first trusts the whitening, and tunes only the step size.
+CARE: list[dict[str, Any]] = [
+    {"iter_warmup": 40, "adapt_delta": 0.8},
+    {"iter_warmup": 250, "adapt_delta": 0.9},
+    {"iter_warmup": 500, "adapt_delta": 0.97},
+    {"iter_warmup": 700, "adapt_delta": 0.995},
+]
+
+
+@dataclass(frozen=True)
+class Sampled:
+    draws: Parameters  # one chain after another
+    statistics: dict[str, Floats]  # the sampler's own, as (chains, draws)
+    estimates: list[ParameterEstimate]
+    diagnostics: Diagnostics
+    dic: Dic
+
+
+class _DeadlineError(Exception):
+    pass
+
+
+def sample_posterior(sample: Sample, progress: Progress, deadline: float) -> Sampled:
+    """The first attempt that converges, or else the last one before the deadline, a Unix time."""
+
+    def report(stage: str, share: float) -> None:
+        progress(stage, share)
+        if time.time() > deadline:
+            raise _DeadlineError
+
+    latest = None
+    progress("preparing the model", 0)
+    with (
+        open_program("collapsed") as program,
+        suppress(_DeadlineError),
+        closing(_Run(program, sample, report).attempts()) as attempts,
+    ):
+        for latest in attempts:
+            if latest.diagnostics.converged:
+                break
+    if latest is None:
+        raise FitError("The deadline passed before there were any draws. Raise deadline_seconds in the spec.")
+    return latest
+
+
+class _Run:
+    def __init__(self, program: Program, sample: Sample, report: Progress) -> None:
+        self.program, self.spec, self.people, self.report = program, sample.spec, sample.people, report
+        self.layout = Layout(sample.model, sample.scales)
+        self.priors = PriorTable.of(self.layout, sample.spec)
+        self.random = np.random.default_rng(sample.spec.seed)
+        self.pilot = find_pilot(program, self.priors, sample.people, lambda: report("finding the posterior", 0.02))
+        self.quantiles = spread_quantiles(self.priors, self.pilot.likelihood, self.pilot.tau)
+        self.care = 0 if len(sample.people) > 100 else 1
+
+    def attempts(self) -> Generator[Sampled, None, None]:
+        """Each better than the last, until there is nothing left to try."""
+        with suppress(FitError):  # as when a chain starts where the integral is not finite
+            if self.spec.sampler.method == "auto" and (yield from self._collapsed_attempts()):
+                return
+        self.report("preparing direct sampling", 0.1)
+        self.care = max(self.care, 1)
+        with open_program("direct") as self.program:
+            yield from self._direct_attempts()
+
+    def _collapsed_attempts(self) -> Generator[Sampled, None, bool]:
+        """Ends with False if no integration is accurate enough."""
+        likelihood = Likelihood(self.program, self.priors, self.people, self.pilot, self.quantiles)
+        tick = partial(self.report, "refining the integration", 0.2)
+        while True:
+            trial = self._warm_up(likelihood.data, person_scores=0)
+            exact = self._exact(trial, "warming up", 0.2, share=0.6)
+            integration = likelihood.check(exact, _log_likelihood(trial))
+            if not likelihood.adapt(exact, _log_likelihood(trial), tick):
+                return False
+            if _misled(integration):
+                continue
+            self._load(likelihood.data)
+            for chains in self._longer(trial):
+                exact = self._exact(chains, "checking convergence", 0.8)
+                integration = likelihood.check(exact, _log_likelihood(chains))
+                yield (sampled := self._assess(chains, exact, integration))
+                if _misled(integration) or self._take_more_care(sampled.diagnostics) or not integration.passed:
+                    break
+            else:
+                return True
+            if not (integration.passed or likelihood.adapt(exact, _log_likelihood(chains), tick)):
+                return False
+
+    def _direct_attempts(self) -> Iterator[Sampled]:
+        data = direct_data(self.priors, self.people, self.pilot.parameters, self.pilot.grids)
+        while True:
+            for chains in self._longer(self._warm_up(data, len(self.people) * (1 + self.layout.model.hazard))):
+                yield (sampled := self._assess(chains, self._exact(chains, "checking convergence", 0.8), None))
+                if self._take_more_care(sampled.diagnostics):
+                    break
+            else:
+                return
+
+    def _take_more_care(self, found: Diagnostics) -> bool:
+        """Mend what more draws would not. True if the chains must start again."""
+        slow = self.care == 0 and (found.min_ess_bulk or 0) < SLOW_MIXING * found.draws
+        careful = (slow or too_divergent(found.divergences, found.draws)) and self.care + 1 < len(CARE)
+        self.care += careful
+        return careful
+
+    def _load(self, data: StanData) -> None:
+        self.program.load(data | whitening_data(self.priors, self.pilot.likelihood, self.quantiles))
+
+    def _warm_up(self, data: StanData, person_scores: int) -> Chains:
+        self._load(data)
+        size = self.layout.size + self.layout.varying
+        spread = np.r_[np.ones(size), np.full(person_scores, 0.1)]
+        return self.program.sample(
+            self.random.normal(0, spread, (self.spec.sampler.chains, len(spread))),
+            Tuning(FIRST_STEP_SIZE, np.ones(len(spread)) if self.care else None),
+            TRIAL_DRAWS,
+            self._seed(),
+            lambda _: self.report("warming up", 0.1),
+            **CARE[self.care],
+        )
+
+    def _longer(self, trial: Chains) -> Iterator[Chains]:
+        """Ever longer chains. The trial's draws had each chain's own step size, and serve as further warm-up."""
+
+        # With no spreads, a long step means a normal posterior, which three longer steps cross as well as seven.
+        normal = not (self.care or len(self.quantiles)) and trial.tuning.step_size > NORMAL_STEP_SIZE
+        depth, stretch = (NORMAL_TREE_DEPTH, NORMAL_STRETCH) if normal else (None, 1)
+        tuning = replace(trial.tuning, step_size=stretch * trial.tuning.step_size)
+
+        def after(chains: Chains, draws: int, stage: str, start: float, width: float) -> Chains:
+            def report(share: float) -> None:
+                self.report(stage, start + width * share)
+
+            return self.program.sample(chains.ends, tuning, draws, self._seed(), report, depth)
+
+        yield (chains := after(trial, self.spec.sampler.draws, "sampling", 0.2, 0.6))
+        while more := min(round(0.6 * len(chains)), self.spec.sampler.max_draws - len(chains)):
+            yield (chains := chains.followed_by(after(chains, more, "sampling more", 0.85, 0.05)))
+
+    def _exact(self, chains: Chains, stage: str, done: float, share: float = 1) -> Exact:
+        return exact_at(self.layout, self.pilot, chains.pooled("x"), lambda: self.report(stage, done), share)
+
+    def _assess(self, chains: Chains, exact: Exact, integration: Integration | None) -> Sampled:
+        count, draws = self.spec.sampler.chains, self.layout.parameters(chains.pooled("x"), chains.pooled("tau"))
+        estimates = estimate_parameters(list(named_parameters(self.layout.model, draws)), count, self.spec.interval)
+        kept = [name for name in chains.variables if name.endswith("__") or name == "log_likelihood"]
+        statistics = {name: chains.variables[name][..., 0] for name in sorted(kept)}
+        diagnostics = judge(estimates, int(statistics["divergent__"].sum()), count, len(draws), integration)
+        return Sampled(draws, statistics, estimates, diagnostics, self._dic(chains, exact))
+
+    def _dic(self, chains: Chains, exact: Exact) -> Dic:
+        with np.errstate(all="ignore"):
+            known = np.isfinite(exact.log_likelihood)
+            mean = exact.log_likelihood[known].sum() / known.sum()
+            if "log_likelihood" in chains.variables:  # which tracks the exact one over all the draws
+                mean += _log_likelihood(chains).mean() - _log_likelihood(chains)[exact.which[known]].sum() / known.sum()
+            middle = self.layout.parameters(chains.pooled("x").mean(axis=0), self.pilot.tau)
+            effective = 2 * (log_likelihoods(relocate(self.layout.model, self.pilot.grids, middle)).sum() - mean)
+        return Dic(
+            dic=finite(effective - 2 * mean), mean_deviance=finite(-2 * mean), effective_parameters=finite(effective)
+        )
+
+    def _seed(self) -> int:
+        return int(self.random.integers(2**31))
+
+
+def _misled(integration: Integration) -> bool:
+    """Whether the likelihood was so far off that the chains' tuning and troubles say nothing of the posterior."""
+    return integration.log_weight_sd is None or integration.log_weight_sd > MISLEADING_ERROR
+
+
+def _log_likelihood(chains: Chains) -> Floats:
+    return chains.pooled("log_likelihood")[:, 0]

@@ -1,0 +1,64 @@
+"""Errors whose messages are written for the user."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from typing_extensions import TypeForm
+
+from demandpool.types import TAG
+
+MOST_LISTED = 8
+Model = TypeVar("Model")
+
+
+class UserError(Exception):
+    """A failure whose message is safe and useful to show."""
+
+
+class InputError(UserError):
+    """Data or settings that cannot be used, and where the cause lies."""
+
+    def __init__(
+        self, message: str, *, row: int | None = None, column: str | None = None, field: str | None = None
+    ) -> None:
+        super().__init__(message)
+        place = {"row": row, "column": column, "field": field}
+        self.place = {name: value for name, value in place.items() if value is not None}
+
+
+class LimitError(InputError):
+    """Input past a stated limit."""
+
+
+class FitError(UserError):
+    """A fit that could produce no draws."""
+
+
+def listing(values: Iterable[object]) -> str:
+    """Quote the first few of some values, for a message."""
+    shown = [repr(value) for value in values]
+    rest = len(shown) - MOST_LISTED
+    return ", ".join(shown[:MOST_LISTED]) + (f" and {rest} more" if rest > 0 else "") or "none"
+
+
+def invalid_fields(errors: Iterable[Mapping[str, Any]]) -> InputError:
+    """Word pydantic's errors without repeating the input, which may be someone's answers."""
+    found = [
+        (
+            ".".join(step for step in map(str, error["loc"]) if not step.startswith(TAG)),
+            error["msg"].removeprefix("Value error, "),
+        )
+        for error in errors
+    ]
+    message = "; ".join(f"{field}: {cause}" if field else cause for field, cause in found[:MOST_LISTED])
+    return InputError(message, field=found[0][0] or None)
+
+
+def validated(model: TypeForm[Model], given: str | bytes | dict[str, Any], *place: str) -> Model:
+    """Parse JSON text, or check a dictionary. `place` leads the path of a field that is wrong."""
+    adapter = TypeAdapter[Model](model)
+    try:
+        return adapter.validate_python(given) if isinstance(given, dict) else adapter.validate_json(given)
+    except ValidationError as error:
+        raise invalid_fields({**each, "loc": (*place, *each["loc"])} for each in error.errors()) from None

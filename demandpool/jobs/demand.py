@@ -1,0 +1,79 @@
+"""A hierarchical demand fit."""
+
+from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import chain
+
+from demandpool.demand.model.sample import Sample, prepare
+from demandpool.demand.results.checks import check_fit
+from demandpool.demand.results.cross_validation import cross_validate
+from demandpool.demand.results.curves import curves
+from demandpool.demand.results.heterogeneity import heterogeneity
+from demandpool.demand.results.indices import indices, subgroup_indices
+from demandpool.demand.results.notes import fit_notes
+from demandpool.demand.results.participants.estimates import Document, Estimator
+from demandpool.demand.results.participants.scoring import price_ranges
+from demandpool.demand.results.posterior import Posterior
+from demandpool.demand.results.power_scaling import prior_sensitivity
+from demandpool.demand.results.schema import DemandResult, Dic, Loo, Outliers
+from demandpool.demand.results.views import views
+from demandpool.demand.sampler.sampling import sample_posterior
+from demandpool.jobs.kind import Context, Part
+from demandpool.jobs.versions import versions
+from demandpool.kinds import Outcome
+from demandpool.stan.program import cores
+from demandpool.summaries import finite
+
+PEOPLE_PER_THREAD, STUDIES_PER_THREAD = 1500, 10
+
+
+def run(context: Context, part: Part) -> Outcome:
+    context.progress("reading the data", 0)
+    sample = prepare(context.datasets(), context.spec)
+    sampled = sample_posterior(sample, context.progress, context.deadline)
+    posterior = Posterior.of(sample, sampled.draws, sampled.statistics)
+    context.progress("computing curves, checks and each participant", 0.9)
+    with ThreadPoolExecutor(_useful_threads(sample)) as threads:
+        checks = threads.submit(check_fit, sample, posterior)
+        all_indices, all_curves = threads.map(indices, views(posterior)), threads.map(curves, views(posterior))
+        people, loo = _participants(sample, posterior, sampled.dic, threads)
+    result = DemandResult(
+        parameters=sampled.estimates,
+        indices=list(chain(*all_indices)),
+        subgroups=subgroup_indices(posterior),
+        heterogeneity=heterogeneity(posterior),
+        checks=checks.result(),
+        outliers=Outliers(
+            participants=sum(person["outlying"] for person in people),
+            answers=sum(len(person["outlying_prices"]) for person in people),
+        ),
+        prior_sensitivity=prior_sensitivity(sample, posterior),
+        loo=loo,
+        dic=sampled.dic,
+        diagnostics=sampled.diagnostics,
+        notes=sample.notes + fit_notes(sample, sampled.draws),
+        studies=sample.model.studies,
+        covariate_centres={term.name: term.centre for term in sample.model.terms if term.level is None},
+        units=sample.units,
+        ledger=sample.selection.ledger,
+        spec=sample.spec,
+        seed=sample.spec.seed,
+        data_hash=sample.data_hash,
+        answers_hash=sample.answers_hash(),
+        versions=versions(),
+    )
+    return Outcome.of(
+        result, sample.selection, curves=list(all_curves), posterior=posterior.to_bytes(), participants=people
+    )
+
+
+def _useful_threads(sample: Sample) -> int:
+    """NumPy lets go of the interpreter, but on small arrays more threads only add to the time."""
+    return min(cores(), 1 + len(sample.people) // PEOPLE_PER_THREAD + len(sample.model.studies) // STUDIES_PER_THREAD)
+
+
+def _participants(sample: Sample, posterior: Posterior, dic: Dic, threads: Executor) -> tuple[list[Document], Loo]:
+    ranges = price_ranges(sample.model, sample.people)
+    estimates, log_likelihood = Estimator(posterior).estimate(sample.people, ranges, in_fit=True, threads=threads)
+    loo, elpd = cross_validate(sample, posterior, dic, log_likelihood)
+    people = zip(sample.roster.select("study", "id", "key").to_dicts(), estimates, elpd, strict=True)
+    return [who | estimate | {"elpd": finite(own)} for who, estimate, own in people], loo

@@ -1,0 +1,24 @@
+"""A sensitivity analysis, with one part for the whole fit and one for each variation."""
+
+from demandpool.jobs.kind import Context, Part
+from demandpool.jobs.refit import refit, refits
+from demandpool.jobs.versions import versions
+from demandpool.kinds import Outcome
+from demandpool.meta.sensitivity import Variations
+
+
+def plan(context: Context) -> list[Part]:
+    return [{"fit": index} for index in range(len(Variations(context.datasets(), context.spec).kept))]
+
+
+def run(context: Context, part: Part) -> Outcome:
+    variations = Variations(context.datasets(), context.spec)
+    stage, kept = f"fit {part['fit'] + 1} of {len(variations.kept)}", variations.kept[part["fit"]][2]
+    return refit(
+        context, stage, variations.everyone, kept, lambda _, *fitted: variations.measure(*fitted), part["fit"] == 0
+    )
+
+
+def combine(context: Context, outcomes: list[Outcome]) -> Outcome:
+    variations = Variations(context.datasets(), context.spec)
+    return Outcome.of(variations.compare(refits(outcomes), versions()), variations.everyone.selection)

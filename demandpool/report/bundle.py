@@ -1,0 +1,88 @@
+"""All that repeats a fit but the data themselves, as one zip file."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel, Field
+from pydantic_core import from_json, to_json
+
+from demandpool.data.intake.mapping import Mapping
+from demandpool.errors import InputError, validated
+from demandpool.finished import FinishedFit
+from demandpool.kinds import Spec
+
+MANIFEST, SPEC, RESULT = "manifest.json", "spec.json", "result.json"
+LARGEST_MEMBER = 100 * 2**20
+README = """This bundle records one fit by demandpool. It holds no participant's data.
+
+manifest.json  the data's hash, how each file was read, the seed and the software's versions
+spec.json      the spec, with every default filled in
+result.json    the estimates and diagnostics
+draws.nc       for a demand fit: every posterior draw, for arviz.from_netcdf
+
+To repeat the fit, with the same data files:
+
+    demandpool fit FILE... --spec bundle.zip --out DIR
+
+A simulation study has no files: give its spec.json to `demandpool replicate --spec`.
+"""
+
+
+class Source(BaseModel):
+    """How one of the fit's files was read."""
+
+    name: str
+    mapping: Mapping
+    digest: str
+
+
+class Manifest(BaseModel):
+    data_hash: str | None = Field(description="Null for a simulation study.")
+    seed: int
+    versions: dict[str, str]
+    converged: bool
+    sources: list[Source]
+
+
+class Bundle(BaseModel):
+    manifest: Manifest
+    spec: Spec
+    result: dict[str, Any]
+
+
+def write_bundle(fit: FinishedFit, sources: Sequence[Source]) -> bytes:
+    document = fit.document
+    manifest = Manifest(
+        data_hash=document.get("data_hash"),
+        seed=document["spec"]["seed"],
+        versions=document["versions"],
+        converged=document["diagnostics"]["converged"],
+        sources=list(sources),
+    )
+    parts = {MANIFEST: manifest, SPEC: document["spec"], RESULT: document}
+    members = {"README.txt": README.encode()} | {name: to_json(part, indent=1) for name, part in parts.items()}
+    # A combined fit's own store is left out: it is made for scoring, and only demandpool reads it.
+    if document["kind"] == "demand":
+        from demandpool.demand.results.netcdf import to_netcdf
+
+        members["draws.nc"] = to_netcdf(fit.posterior)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            undated = zipfile.ZipInfo(name)  # so that one fit always gives the same bytes
+            undated.external_attr = 0o644 << 16
+            archive.writestr(undated, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def read_bundle(data: bytes) -> Bundle:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            names = {"manifest": MANIFEST, "spec": SPEC, "result": RESULT}
+            parts = {part: from_json(archive.open(name).read(LARGEST_MEMBER)) for part, name in names.items()}
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError):
+        raise InputError("This is not a bundle that demandpool wrote, or it is damaged.", field="spec") from None
+    return validated(Bundle, parts)

@@ -1,0 +1,167 @@
+"""The tables of a demand fit. `parameters`, `studies` and `subgroups` are the paper's Tables 3, 4 and 5."""
+
+from collections.abc import Iterable, Sequence
+
+from demandpool.data.ledger import Ledger
+from demandpool.demand.model.structure import Study
+from demandpool.demand.results.indices import LABELS, indices
+from demandpool.demand.results.schema import IndexEstimate, ParameterEstimate
+from demandpool.demand.results.views import views
+from demandpool.finished import FinishedFit
+from demandpool.labels import as_label
+from demandpool.report.figures.wording import (
+    INDEX_TITLES,
+    joined,
+    percent,
+    place,
+    price_list_note,
+    setting_notes,
+    subgroup,
+)
+from demandpool.report.table import Cell, Estimate, Styled, Table
+
+MOST_WITH_MARKET = 16  # subgroups; each costs an integral for every draw and price
+STOPPED_AT_PMAX = "Share stopped by Pmax (typical buyer)"
+
+
+def medians(interval: float) -> str:
+    return f"Posterior medians, with {percent(interval)} credible intervals in brackets."
+
+
+def ledger_table(ledger: Ledger, *notes: str) -> Table:
+    counts = [("Sent", ledger.sent), *((f"Left out: {each.reason}", each) for each in ledger.left_out)]
+    rows: list[list[Cell]] = [
+        [name, each.participants, each.answers] for name, each in [*counts, ("Used", ledger.used)]
+    ]
+    note = "A participant counts as left out only if none of their answers is used."
+    return Table("What was used and what was left out", ["Step", "Participants", "Answers"], rows, [note, *notes])
+
+
+def sample_table(studies: Sequence[Study], estimates: Iterable[IndexEstimate] = ()) -> Table:
+    means = {each.study: each.setting.typical for each in estimates if each.level != "new_study"}
+    terms = list(means.get(None, {}))
+
+    def row(label: str, study: str | None, people: int, prices: list[float]) -> list[Cell]:
+        ends = (Styled(price, ",g") for price in (min(prices), max(prices)))
+        return [label, people, len(prices), *ends, *(round(means[study][term], 12) + 0.0 for term in terms)]
+
+    rows = [row(each.name, each.name, each.participants, each.prices) for each in studies]
+    if len(studies) > 1:
+        prices = list({price for each in studies for price in each.prices})
+        rows.append(row("All studies", None, sum(each.participants for each in studies), prices))
+    columns = ["Study", "Participants", "Prices", "Lowest price", "Highest price", *(f"Mean of {x}" for x in terms)]
+    return Table(
+        "The sample", columns, rows, ["The mean of a level, or of a 0/1 covariate, is its share."] * bool(terms)
+    )
+
+
+def parameter_name(name: str, term: str | None) -> str:
+    return f"{name}: {term}" if term else name
+
+
+def parameters_table(title: str, parameters: Iterable[ParameterEstimate], notes: list[str]) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            parameter_name(each.name, each.term),
+            Estimate(each.median, each.lower, each.upper),
+            each.mean,
+            each.sd,
+            Styled(each.r_hat, ".3f"),
+            Styled(each.ess_bulk, ",.0f"),
+            each.label,
+        ]
+        for each in parameters
+    ]
+    return Table(title, ["Parameter", "Median", "Mean", "SD", "R-hat", "ESS", "Meaning"], rows, notes)
+
+
+def parameters(fit: FinishedFit) -> Table:
+    result = fit.result
+    notes = [
+        medians(result.spec.interval),
+        "SD is the posterior standard deviation, and ESS the effective sample size.",
+    ]
+    if centres := {name: centre for name, centre in result.covariate_centres.items() if centre}:
+        notes.append(f"Intercepts are at {', '.join(f'{name} = {value:.3g}' for name, value in centres.items())}.")
+    return parameters_table("Population parameters", (each for each in result.parameters if not each.study), notes)
+
+
+def studies(fit: FinishedFit) -> Table:
+    result = fit.result
+    labels = {each.name: each.label for each in result.parameters if each.study}
+    found = {(each.study, each.name): each for each in result.parameters if each.name in labels}
+    rows: list[list[Cell]] = [
+        [place("population", study), *(Estimate.of(found[study, name]) for name in labels)]
+        for study in [*(each.name for each in result.studies), None]
+        if labels
+    ]
+    notes = [
+        medians(result.spec.interval),
+        "These are one-step estimates; a two-step fit sets both kinds side by side.",
+    ]
+    if moderators := [term.name for term in fit.posterior.model.terms if term.moderator]:
+        notes.append(f"A study's value is without the effect of its {joined(moderators)}.")
+    return Table("Parameters by study", ["Study", *labels.values()], rows, notes)
+
+
+def _index_table(title: str, first: str, groups: dict[str, list[IndexEstimate]], notes: list[str]) -> Table:
+    names = [name for name in INDEX_TITLES if any(each.name == name for found in groups.values() for each in found)]
+    rows: list[list[Cell]] = []
+    for label, found in groups.items():
+        by_name = {each.name: each for each in found}
+        stopped = Estimate.of(by_name["pmax"].stopped_at_pmax)
+        rows.append([label, *(Estimate.of(by_name[name]) for name in names), stopped])
+    meanings = " ".join(f"{INDEX_TITLES[name]}: {LABELS[name][0].lower()}{LABELS[name][1:]}." for name in names)
+    return Table(title, [first, *map(INDEX_TITLES.__getitem__, names), STOPPED_AT_PMAX], rows, [*notes, meanings])
+
+
+def population(fit: FinishedFit) -> Table:
+    found = {each.name: each for each in fit.result.indices if each.level == "population"}
+    rows: list[list[Cell]] = [[title, Estimate.of(found[name]), LABELS[name]] for name, title in INDEX_TITLES.items()]
+    if stopped := found["pmax"].stopped_at_pmax:
+        rows.insert(4, [STOPPED_AT_PMAX, Estimate.of(stopped), "That Pmax ignores those who have stopped"])
+    notes = [medians(fit.result.spec.interval), *setting_notes(found["pmax"].setting), *units_note(fit.result.units)]
+    return Table("The population's demand indices", ["Index", "Estimate", "Meaning"], rows, notes)
+
+
+def units_note(units: dict[str, str]) -> list[str]:
+    stated = "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in units.items())
+    return [f"Units, as stated with the data ({stated})."] * bool(units)
+
+
+def by_level(fit: FinishedFit) -> Table:
+    groups: dict[str, list[IndexEstimate]] = {}
+    for each in fit.result.indices:
+        if each.level == "population" or len(fit.result.studies) > 1:
+            groups.setdefault(place(each.level, each.study), []).append(each)
+    notes = [medians(fit.result.spec.interval), *setting_notes(fit.result.indices[0].setting)]
+    return _index_table("Demand indices by study", "Study", groups, notes)
+
+
+def subgroups(fit: FinishedFit) -> Table:
+    groups: dict[str, list[IndexEstimate]] = {}
+    for each in fit.result.subgroups:
+        groups.setdefault(subgroup(each.setting.given), []).append(each)
+    for found in groups.values() if len(groups) <= MOST_WITH_MARKET else ():
+        given = [(name, as_label(value)) for name, value in found[0].setting.given.items()]
+        found[:] = indices(views(fit.posterior, "population", None, given)[0])
+    notes = [medians(fit.result.spec.interval), "For the population, with any other covariates as in the sample."]
+    notes += [note for each in fit.result.subgroups[:1] for note in price_list_note(each.setting)]
+    return _index_table("Demand indices by subgroup", "Subgroup", groups, notes)
+
+
+def heterogeneity(fit: FinishedFit) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            each.label,
+            *map(Estimate.of, (each.population, each.between_study_sd, each.share_of_variance, each.new_study)),
+        ]
+        for each in fit.result.heterogeneity
+    ]
+    notes = [
+        medians(fit.result.spec.interval),
+        "The share is that of studies in the variance between studies and between people together, where people vary. "
+        "The interval for a new study is a prediction interval.",
+    ]
+    columns = ["Parameter", "Population", "Between-study SD", "Share of variance", "A new study"]
+    return Table("Heterogeneity between studies", columns, rows, notes)

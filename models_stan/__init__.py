@@ -1,1 +1,0 @@
-"""Stan programs, and the Python that builds, feeds and runs them."""
