@@ -6346,6 +6346,69 @@ components:
       required:
       - figures
       title: Figures
+    FileReading:
+      properties:
+        name:
+          type: string
+          title: Name
+        format:
+          type: string
+          title: Format
+        encoding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Encoding
+        separator:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Separator
+        header_row:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Header Row
+        layout:
+          type: string
+          enum:
+          - long
+          - wide
+          title: Layout
+        mapping:
+          $ref: '#/components/schemas/Mapping'
+          description: With what was worked out filled in; it can be saved and used again.
+        covariates:
+          additionalProperties:
+            type: string
+            enum:
+            - numeric
+            - categorical
+          type: object
+          title: Covariates
+        dropped_columns:
+          items:
+            $ref: '#/components/schemas/DroppedColumn'
+          type: array
+          title: Dropped Columns
+          description: These are not stored.
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+      type: object
+      required:
+      - name
+      - format
+      - header_row
+      - layout
+      - mapping
+      - covariates
+      - dropped_columns
+      - notes
+      title: FileReading
+      description: How the file was read.
     FitRequest:
       properties:
         datasets:
@@ -8474,69 +8537,6 @@ components:
       - p_value
       - approximate
       title: RatioTest
-    Reading:
-      properties:
-        name:
-          type: string
-          title: Name
-        format:
-          type: string
-          title: Format
-        encoding:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Encoding
-        separator:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Separator
-        header_row:
-          anyOf:
-          - type: integer
-          - type: 'null'
-          title: Header Row
-        layout:
-          type: string
-          enum:
-          - long
-          - wide
-          title: Layout
-        mapping:
-          $ref: '#/components/schemas/Mapping'
-          description: With what was worked out filled in; it can be saved and used again.
-        covariates:
-          additionalProperties:
-            type: string
-            enum:
-            - numeric
-            - categorical
-          type: object
-          title: Covariates
-        dropped_columns:
-          items:
-            $ref: '#/components/schemas/DroppedColumn'
-          type: array
-          title: Dropped Columns
-          description: These are not stored.
-        notes:
-          items:
-            type: string
-          type: array
-          title: Notes
-      type: object
-      required:
-      - name
-      - format
-      - header_row
-      - layout
-      - mapping
-      - covariates
-      - dropped_columns
-      - notes
-      title: Reading
-      description: How the file was read.
     ReplicateCounts:
       properties:
         converged:
@@ -8562,7 +8562,7 @@ components:
     Report:
       properties:
         read:
-          $ref: '#/components/schemas/Reading'
+          $ref: '#/components/schemas/FileReading'
         studies:
           items:
             $ref: '#/components/schemas/StudyReport'
@@ -9844,7 +9844,7 @@ components:
     TableReport:
       properties:
         read:
-          $ref: '#/components/schemas/Reading'
+          $ref: '#/components/schemas/FileReading'
         rows:
           type: integer
           title: Rows

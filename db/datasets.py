@@ -11,7 +11,7 @@ from db import jobs, tables
 from db.connection import copy_rows
 from db.tables import datasets, labs, participant_estimates, participants, series, shares
 from demandpool.data.dataset import Dataset, Units
-from demandpool.data.intake.read import Reading
+from demandpool.data.intake.read import FileReading
 from demandpool.data.reading import AnyReport, report_again
 from demandpool.errors import InputError
 
@@ -150,7 +150,7 @@ def remove_participant(connection: Connection, lab_id: int, dataset_id: UUID, ke
         return
     (rest,) = load(connection, lab_id, [dataset_id])
     reading = connection.scalar(select(datasets.c.report["read"]).filter_by(id=dataset_id))
-    report = report_again(rest, Reading.model_validate(reading)).model_dump(mode="json")
+    report = report_again(rest, FileReading.model_validate(reading)).model_dump(mode="json")
     connection.execute(update(datasets).filter_by(id=dataset_id).values(report=report, digest=rest.digest()))
 
 

@@ -5,7 +5,7 @@ import polars as pl
 from demandpool.data.dataset import Dataset, DatasetKind
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.plain_table import TableReport, describe_table, read_table
-from demandpool.data.intake.read import Reading, read_dataset
+from demandpool.data.intake.read import FileReading, read_dataset
 from demandpool.data.intake.report import Report, describe
 
 AnyReport = Report | TableReport
@@ -22,7 +22,7 @@ def read_and_report(
     return dataset, *describe(dataset, reading)
 
 
-def report_again(dataset: Dataset, reading: Reading) -> AnyReport:
+def report_again(dataset: Dataset, reading: FileReading) -> AnyReport:
     """For what is left of a stored dataset."""
     if dataset.kind == "table":
         person = dataset.series.select(pl.struct("study", "id").rank("dense")).to_series()

@@ -11,7 +11,7 @@ from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.numbers import NumberStyle, readings, without_blanks
 from demandpool.data.intake.prices import Written, written_price
 from demandpool.data.intake.roles import Roles
-from demandpool.data.intake.table import Table
+from demandpool.data.intake.table import TextTable
 from demandpool.errors import InputError, listing
 from demandpool.labels import as_label, folded
 
@@ -26,7 +26,7 @@ class Answers:
     header_prices: dict[str, float]
 
 
-def read_answers(table: Table, roles: Roles, mapping: Mapping, point_is_decimal: bool) -> Answers:
+def read_answers(table: TextTable, roles: Roles, mapping: Mapping, point_is_decimal: bool) -> Answers:
     lines = pl.int_range(len(table.rows), dtype=pl.UInt32, eager=True)
     columns = [roles.quantity] if roles.quantity else list(roles.prices)
     limits.refuse_above(limits.MOST_ANSWERS, len(lines) * len(columns), "answers")
@@ -65,7 +65,7 @@ def read_answers(table: Table, roles: Roles, mapping: Mapping, point_is_decimal:
     return Answers(frame.drop_nulls("price"), style, header_prices)
 
 
-def _at(table: Table, line: int, column: str, cause: str) -> InputError:
+def _at(table: TextTable, line: int, column: str, cause: str) -> InputError:
     row = table.rows[line]
     return InputError(f"Row {row:,}, column {column!r}: {cause}", row=row, column=column)
 
@@ -86,7 +86,7 @@ def _why_unusable(text: str, remedy: str) -> str:
     return f"{shown} is outside the range from {SMALLEST:g} to {LARGEST:g}. {remedy}"
 
 
-def _answer_cells(table: Table, name: str, mapping: Mapping) -> pl.Series:
+def _answer_cells(table: TextTable, name: str, mapping: Mapping) -> pl.Series:
     """A labelled code means what its label says: `1` may be "0 drinks", and `99` "refused"."""
     labels = table.value_labels.get(name, {})
     declared = [as_label(code) for code in mapping.missing]
@@ -100,7 +100,7 @@ def _answer_cells(table: Table, name: str, mapping: Mapping) -> pl.Series:
     return table.columns[name].replace(meant) if meant else table.columns[name]
 
 
-def _long_prices(table: Table, column: str, mapping: Mapping) -> dict[str, Written | float]:
+def _long_prices(table: TextTable, column: str, mapping: Mapping) -> dict[str, Written | float]:
     cells = table.columns[column]
     texts = cells.unique(maintain_order=True).drop_nulls()
     limits.refuse_above(limits.MOST_DISTINCT_PRICES, len(texts), "different prices")
@@ -119,7 +119,7 @@ def _long_prices(table: Table, column: str, mapping: Mapping) -> dict[str, Writt
 
 
 def _price_values(
-    table: Table, roles: Roles, written: dict[str, Written | float], digits: pl.Series, factor: float
+    table: TextTable, roles: Roles, written: dict[str, Written | float], digits: pl.Series, factor: float
 ) -> dict[str, float | None]:
     currencies = sorted({each.currency for each in written.values() if isinstance(each, Written) and each.currency})
     if len(currencies) > 1:
@@ -142,7 +142,7 @@ def _price_values(
     return prices
 
 
-def _refuse_repeated_prices(table: Table, prices: dict[str, float | None]) -> None:
+def _refuse_repeated_prices(table: TextTable, prices: dict[str, float | None]) -> None:
     first: dict[float | None, str] = {}
     for name, price in prices.items():
         if first.setdefault(price, name) != name:
@@ -154,7 +154,7 @@ def _refuse_repeated_prices(table: Table, prices: dict[str, float | None]) -> No
             )
 
 
-def refuse_ambiguous(table: Table, name: str, mapping: Mapping, style: NumberStyle) -> None:
+def refuse_ambiguous(table: TextTable, name: str, mapping: Mapping, style: NumberStyle) -> None:
     """A column of numbers must not become one of labels because `1,200` could be either of two."""
     texts = without_blanks(table.columns[name].unique(maintain_order=True), mapping.missing).drop_nulls()
     found = readings(texts)
@@ -163,7 +163,7 @@ def refuse_ambiguous(table: Table, name: str, mapping: Mapping, style: NumberSty
         raise _at(table, table.columns[name].index_of(unread[0]) or 0, name, _why_unusable(unread[0].lstrip("-"), ""))
 
 
-def read_covariate(table: Table, name: str, mapping: Mapping, style: NumberStyle) -> pl.Series:
+def read_covariate(table: TextTable, name: str, mapping: Mapping, style: NumberStyle) -> pl.Series:
     """Numbers if every cell is one, and otherwise text."""
     cells = table.columns[name]
     texts = cells.unique()

@@ -10,10 +10,10 @@ from demandpool.data.intake.cells import refuse_ambiguous
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.names import best_named
 from demandpool.data.intake.numbers import NumberStyle, readings, without_blanks
-from demandpool.data.intake.read import Reading, choose_sheet, kept_columns, label_people, open_file, reading_of
+from demandpool.data.intake.read import FileReading, choose_sheet, kept_columns, label_people, open_file, reading_of
 from demandpool.data.intake.roles import Roles, assign_roles
 from demandpool.data.intake.sources import Sheet
-from demandpool.data.intake.table import Table, find_table, plain_header
+from demandpool.data.intake.table import TextTable, find_table, plain_header
 from demandpool.errors import InputError
 from demandpool.labels import counted
 
@@ -31,7 +31,7 @@ class TableColumn(BaseModel):
 class TableReport(BaseModel):
     """What a plain table holds, in counts."""
 
-    read: Reading
+    read: FileReading
     rows: int
     participants: int
     fewest_rows: int = Field(description="Of any one person.")
@@ -78,7 +78,7 @@ def _refuse_task_fields(mapping: Mapping) -> None:
         raise InputError(f"`{given[0]}` is for purchase tasks, not for a plain table.", field=f"mapping.{given[0]}")
 
 
-def _find_plain(sheet: Sheet, mapping: Mapping, among_others: bool) -> tuple[Table, Roles]:
+def _find_plain(sheet: Sheet, mapping: Mapping, among_others: bool) -> tuple[TextTable, Roles]:
     table = find_table(sheet, mapping, plain_header)
     if among_others and not any(readings(cells.head(100))["point"].count() for cells in table.columns.values()):
         raise InputError("It holds no numbers.")
@@ -91,7 +91,7 @@ def _find_plain(sheet: Sheet, mapping: Mapping, among_others: bool) -> tuple[Tab
     return table, assign_roles(table, mapping, plain=True)
 
 
-def _number_style(table: Table, roles: Roles, mapping: Mapping, point_is_decimal: bool) -> NumberStyle:
+def _number_style(table: TextTable, roles: Roles, mapping: Mapping, point_is_decimal: bool) -> NumberStyle:
     """Only columns that are wholly numbers have a say in the decimal mark."""
     found = (
         readings(without_blanks(table.columns[name].unique(), mapping.missing).drop_nulls()) for name in roles.others
@@ -100,7 +100,7 @@ def _number_style(table: Table, roles: Roles, mapping: Mapping, point_is_decimal
     return NumberStyle.of(numeric, mapping.decimal, point_is_decimal)
 
 
-def describe_table(dataset: Dataset, reading: Reading, person: pl.Series, rows: pl.Series) -> TableReport:
+def describe_table(dataset: Dataset, reading: FileReading, person: pl.Series, rows: pl.Series) -> TableReport:
     sizes, columns, warnings = person.unique_counts().to_numpy(), [], []
     for name, values in dataset.covariates.items():
         text = _text_among_numbers(values) if name != reading.mapping.id else pl.Series([], dtype=pl.UInt32)

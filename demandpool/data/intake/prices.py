@@ -60,7 +60,9 @@ def written_price(text: str) -> Written | None:
         return Written(text)
     amounts = _amounts(text)
     rest = AMOUNT.sub("", text).strip(" ()[]-:/")
-    return amounts[0] if len(amounts) == 1 and rest in ("", "0" * (amounts[0].number == "0")) else None
+    if len(amounts) != 1:
+        return None
+    return amounts[0] if not rest or rest == amounts[0].number == "0" else None  # as in `0 (free)`
 
 
 def priced_columns(names: list[str], labels: dict[str, str]) -> dict[str, Written]:

@@ -15,12 +15,12 @@ from demandpool.data.intake.privacy import identifying, identifying_ids
 from demandpool.data.intake.roles import Roles, assign_roles
 from demandpool.data.intake.series import gather
 from demandpool.data.intake.sources import Sheet, read_sheets
-from demandpool.data.intake.table import Table, find_table, task_header
+from demandpool.data.intake.table import TextTable, find_table, task_header
 from demandpool.errors import InputError, listing, validated
 from demandpool.labels import counted, find, one_spelling
 from demandpool.types import Name, Strict
 
-Layout = Literal["long", "wide"]
+FileLayout = Literal["long", "wide"]
 
 LONGEST_LABEL = 200
 TEST_RESPONSES = ["Survey Preview", "Survey Test", "Spam"]
@@ -38,7 +38,7 @@ class DroppedColumn(BaseModel):
     reason: str
 
 
-class Reading(BaseModel):
+class FileReading(BaseModel):
     """How the file was read."""
 
     name: str
@@ -46,14 +46,14 @@ class Reading(BaseModel):
     encoding: str | None = None
     separator: str | None = None
     header_row: int | None
-    layout: Layout
+    layout: FileLayout
     mapping: Mapping = Field(description="With what was worked out filled in; it can be saved and used again.")
     covariates: dict[str, Literal["numeric", "categorical"]]
     dropped_columns: list[DroppedColumn] = Field(description="These are not stored.")
     notes: list[str]
 
 
-def read_dataset(data: bytes, mapping: Mapping | None = None, name: str | None = None) -> tuple[Dataset, Reading]:
+def read_dataset(data: bytes, mapping: Mapping | None = None, name: str | None = None) -> tuple[Dataset, FileReading]:
     """`name` also names the study, if the file and the mapping do not."""
     sheets, mapping, name = open_file(data, mapping or Mapping(), name)
     sheet, table, roles, notes = choose_sheet(sheets, mapping, _find_task, "purchase tasks")
@@ -85,7 +85,7 @@ def read_dataset(data: bytes, mapping: Mapping | None = None, name: str | None =
         "sheet": sheet.about.get("sheet"),
     }
     notes += gathered.notes
-    layout: Layout = "long" if roles.price else "wide"
+    layout: FileLayout = "long" if roles.price else "wide"
     return dataset, reading_of(
         dataset, name, sheet, table, layout, mapping.model_copy(update=worked_out), dropped, notes
     )
@@ -104,13 +104,13 @@ def reading_of(
     dataset: Dataset,
     name: str,
     sheet: Sheet,
-    table: Table,
-    layout: Layout,
+    table: TextTable,
+    layout: FileLayout,
     mapping: Mapping,
     dropped: dict[str, str],
     notes: list[str],
-) -> Reading:
-    return Reading(
+) -> FileReading:
+    return FileReading(
         name=name,
         format=sheet.about["format"],
         encoding=sheet.about.get("encoding"),
@@ -127,14 +127,14 @@ def reading_of(
     )
 
 
-def _find_task(sheet: Sheet, mapping: Mapping) -> tuple[Table, Roles]:
+def _find_task(sheet: Sheet, mapping: Mapping) -> tuple[TextTable, Roles]:
     table = find_table(sheet, mapping, task_header)
     return table, assign_roles(table, mapping)
 
 
 def choose_sheet(
-    sheets: list[Sheet], mapping: Mapping, search: Callable[[Sheet, Mapping], tuple[Table, Roles]], sought: str
-) -> tuple[Sheet, Table, Roles, list[str]]:
+    sheets: list[Sheet], mapping: Mapping, search: Callable[[Sheet, Mapping], tuple[TextTable, Roles]], sought: str
+) -> tuple[Sheet, TextTable, Roles, list[str]]:
     """The one sheet in which `search` succeeds, and notes on the others."""
     by_name = {sheet.about["sheet"]: sheet for sheet in sheets if "sheet" in sheet.about}
     if mapping.sheet and by_name:
@@ -158,7 +158,7 @@ def choose_sheet(
     return *tasks[0], [f"Sheet {name!r} was not read. {error}" for size, name, error in failures if size]
 
 
-def label_people(table: Table, roles: Roles, study_name: str, notes: list[str]) -> pl.DataFrame:
+def label_people(table: TextTable, roles: Roles, study_name: str, notes: list[str]) -> pl.DataFrame:
     """Each line's study and id."""
 
     def filled(column: str) -> pl.Series:
@@ -195,7 +195,7 @@ def _without_added_point(ids: pl.Series) -> pl.Series:
 
 
 def kept_columns(
-    table: Table, roles: Roles, mapping: Mapping, style: NumberStyle, person: pl.Series, conditions: list[str]
+    table: TextTable, roles: Roles, mapping: Mapping, style: NumberStyle, person: pl.Series, conditions: list[str]
 ) -> tuple[dict[str, pl.Series], dict[str, str]]:
     """The columns to store, and why each of the others is dropped."""
     if taken := [name for name in conditions if name not in roles.others]:

@@ -4,7 +4,7 @@ import polars as pl
 from pydantic import BaseModel, Field
 
 from demandpool.data.dataset import STUDY_ORDER, Dataset, long_form
-from demandpool.data.intake.read import Reading
+from demandpool.data.intake.read import FileReading
 from demandpool.data.observed import observe
 from demandpool.data.pooling_notes import pooling_notes
 
@@ -54,13 +54,13 @@ class ParticipantReport(BaseModel):
 
 
 class Report(BaseModel):
-    read: Reading
+    read: FileReading
     studies: list[StudyReport]
     conditions: dict[str, list[float | str]]
     warnings: list[str]
 
 
-def describe(dataset: Dataset, reading: Reading) -> tuple[Report, pl.DataFrame]:
+def describe(dataset: Dataset, reading: FileReading) -> tuple[Report, pl.DataFrame]:
     """The report, which carries only counts, and the rows of ParticipantReport."""
     series, quantity = dataset.series, pl.col("quantity")
     observed = observe(series)

@@ -9,7 +9,7 @@ import polars as pl
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.names import best_named
 from demandpool.data.intake.prices import LOOKS_PRICED, Written, priced_columns
-from demandpool.data.intake.table import Table
+from demandpool.data.intake.table import TextTable
 from demandpool.errors import InputError, listing
 
 REPEAT_MARK = re.compile(r" \[again in column \d+\]$")
@@ -29,7 +29,7 @@ class Roles:
     others: list[str]
 
 
-def assign_roles(table: Table, mapping: Mapping, plain: bool = False) -> Roles:
+def assign_roles(table: TextTable, mapping: Mapping, plain: bool = False) -> Roles:
     """A plain table has no prices or answers, and a study column only where the mapping names one."""
     dropped = {table.named(name, "mapping.drop") for name in mapping.drop}
     given = {
@@ -69,14 +69,14 @@ def assign_roles(table: Table, mapping: Mapping, plain: bool = False) -> Roles:
     return Roles(person, study, None, None, prices, [name for name in free if name not in prices])
 
 
-def _same_thing(table: Table, role: str, first: str, second: str) -> bool:
+def _same_thing(table: TextTable, role: str, first: str, second: str) -> bool:
     both = pl.DataFrame([table.columns[first], table.columns[second]])
     if role in ("price", "quantity"):
         return both[first].equals(both[second])
     return both.n_unique() == both[first].n_unique() == both[second].n_unique()
 
 
-def _mapped_prices(table: Table, mapping: Mapping, free: list[str]) -> dict[str, Written | float]:
+def _mapped_prices(table: TextTable, mapping: Mapping, free: list[str]) -> dict[str, Written | float]:
     if isinstance(mapping.prices, dict):
         return {table.named(name, "mapping.prices"): price for name, price in mapping.prices.items()}
     prices = mapping.prices or []
@@ -102,7 +102,7 @@ def _mapped_prices(table: Table, mapping: Mapping, free: list[str]) -> dict[str,
     return dict(zip(runs[0], prices, strict=True))
 
 
-def _header_prices(table: Table, free: list[str], person: str | None) -> dict[str, Written | float]:
+def _header_prices(table: TextTable, free: list[str], person: str | None) -> dict[str, Written | float]:
     found: dict[str, Written] = priced_columns(free, table.labels)
     found |= {name: found[plain] for name in free if (plain := REPEAT_MARK.sub("", name)) in found}
     if len(found) < 2:
@@ -132,7 +132,7 @@ def _header_prices(table: Table, free: list[str], person: str | None) -> dict[st
     return dict(found)
 
 
-def _refuse_year(table: Table, found: dict[str, Written]) -> None:
+def _refuse_year(table: TextTable, found: dict[str, Written]) -> None:
     """A bare 2019 among prices that are all far lower."""
     years = [name for name in found if re.fullmatch(r"(19|20)\d\d", name)]
     if years and not any(re.match(r"\d{3}|\d+[.,]\d{3}$", found[name].number) for name in found.keys() - years):

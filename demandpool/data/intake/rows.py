@@ -78,7 +78,7 @@ def _footer(tail: pl.DataFrame, width: int) -> tuple[list[int], list[int]]:
             doubtful.append(above)
         else:
             break
-    signs = sum(bool(rows[at]["weak"]) * (1 + bool(rows[at]["wordy"])) for at in doubtful)
+    signs = sum(2 if rows[at]["wordy"] else 1 for at in doubtful if rows[at]["weak"])
     # What lies above the highest label of a summary is not part of it.
     highest = max((at for at in doubtful if rows[at]["weak"] or rows[at]["anonymous"]), default=-1) if signs > 1 else -1
     return footer + [at for at in doubtful if at <= highest], [

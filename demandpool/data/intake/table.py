@@ -23,7 +23,7 @@ SURVEY_LABELS = {"startdate", "enddate", "responseid", "recordeddate", "ipaddres
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     columns: dict[str, pl.Series]  # text, with null for an empty cell
     rows: pl.Series  # as the file numbers them
     header_row: int | None
@@ -38,7 +38,7 @@ class Table:
         return found
 
 
-def find_table(sheet: Sheet, mapping: Mapping, header_position: HeaderRule) -> Table:
+def find_table(sheet: Sheet, mapping: Mapping, header_position: HeaderRule) -> TextTable:
     cells = sheet.cells.select(pl.all().str.strip_chars().str.strip_chars("\ufeff\u200b\x1a").replace("", None))
     filled = (
         cells.select(pl.sum_horizontal(pl.all().is_not_null().cast(pl.Int16))).to_series()
@@ -67,7 +67,7 @@ def find_table(sheet: Sheet, mapping: Mapping, header_position: HeaderRule) -> T
     body, rows = body.filter(is_data), rows.filter(is_data)
 
     names = _column_names(header, body, rows)
-    return Table(
+    return TextTable(
         {name: body.to_series(index).rename(name) for index, name in names.items()},
         rows,
         top + 1 if sheet.first_row else None,
