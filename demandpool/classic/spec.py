@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from demandpool.data.choice import Choice
 from demandpool.data.ledger import Ledger
-from demandpool.demand.model.spec import Choice
 from demandpool.demand.results.schema import Verdict
 from demandpool.types import Name
 

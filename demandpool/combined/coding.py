@@ -1,6 +1,6 @@
 """How a fit turns columns into arrays. It is stored, so that later rows are read as the fitted ones were."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from demandpool.combined.rows import Outcomes, Rows
 from demandpool.combined.spec import CombinedSpec
-from demandpool.combined.terms import DesignTerm, Levels, design_matrix
+from demandpool.data.terms import Columns, Levels, Product, design_matrix
 from demandpool.errors import InputError, listing
 from demandpool.labels import as_label, as_labels, find
 from demandpool.types import Bools, Floats, Ints
@@ -16,7 +16,6 @@ from demandpool.types import Bools, Floats, Ints
 MOST_COUNT, MOST_TRIALS, LARGEST, SMALLEST = 1_000_000, 1000, 1e12, 1e-12
 YES_OR_NO = {"1": 1, "yes": 1, "true": 1, "y": 1, "0": 0, "no": 0, "false": 0, "n": 0}
 
-Columns = Mapping[str, pl.Series]
 Blame = Callable[[int, str, str], InputError]  # from a row's position, a column and a cause
 
 
@@ -98,7 +97,7 @@ def read_offset(spec: CombinedSpec, cells: Cells) -> Floats:
 
 class Coding(BaseModel):
     spec: CombinedSpec  # with each column named as the data name it
-    terms: list[DesignTerm]
+    terms: list[Product]
     levels: Levels
     codes: dict[str, int]
     basis: list[list[float]]  # times the working coefficients, the terms' own and then rho

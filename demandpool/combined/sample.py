@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from demandpool.combined.coding import YES_OR_NO, Cells, Coding, Columns, read_outcomes
+from demandpool.combined.coding import YES_OR_NO, Cells, Coding, read_outcomes
 from demandpool.combined.model import Model
 from demandpool.combined.profiles import default_profiles
 from demandpool.combined.records import Profile, read_profiles
@@ -16,12 +16,14 @@ from demandpool.combined.rows import Outcomes, Rows
 from demandpool.combined.selection import Chosen, choose_rows
 from demandpool.combined.separation import refuse_separation
 from demandpool.combined.spec import CombinedSpec
-from demandpool.combined.terms import design_matrix, expand, levels_of, orthogonalising
 from demandpool.data.dataset import Dataset
+from demandpool.data.terms import Columns, design_matrix, expand, is_numeric, levels_of, refuse_collinear
 from demandpool.errors import InputError, LimitError, listing
 from demandpool.labels import as_label, as_labels, find
+from demandpool.types import Floats
 
 MOST_ROWS = {"ml": 500_000, "bayes": 50_000}
+MOST_LEVELS, MOST_TERMS = 50, 60
 MOST_BAYES_SUBJECTS, MOST_TRIALS_IN_ALL, FEW_SUBJECTS = 5000, 5_000_000, 20
 
 
@@ -122,7 +124,7 @@ def _coding(chosen: Chosen, codes: dict[str, int], outcomes: Outcomes) -> Coding
     spec, cells = chosen.spec, chosen.cells
     columns = {name: _predictor(name, spec, cells) for names in chosen.products for name in names}
     levels = {
-        name: levels_of(values, spec.reference.get(name))
+        name: levels_of(values, spec.reference.get(name), MOST_LEVELS, "spec.fixed", f"spec.reference.{name}")
         for name, values in columns.items()
         if values.dtype == pl.String
     }
@@ -131,12 +133,12 @@ def _coding(chosen: Chosen, codes: dict[str, int], outcomes: Outcomes) -> Coding
             if len(levels[name]) == 1 or names.count(name) > 1:
                 cause = "is the same in every row" if len(levels[name]) == 1 else "is categorical, and has no square"
                 raise InputError(f"Column {name!r} {cause}.", field=f"spec.fixed.{index}")
-    terms = expand([()] * spec.intercept + chosen.products, levels)
+    terms = expand([(), *chosen.products] if spec.intercept else chosen.products, levels, MOST_TERMS, "spec.fixed")
     matrix, labels = design_matrix(terms, columns, cells.size), [term.name for term in terms]
-    basis = orthogonalising(matrix, labels)
+    basis = _orthogonalising(matrix, labels)
     refuse_separation(matrix, labels, outcomes, spec.family)
     if spec.family == "weibull":
-        basis = orthogonalising(np.column_stack([matrix, outcomes.log_time]), [*labels, f"log({spec.outcome})"])
+        basis = _orthogonalising(np.column_stack([matrix, outcomes.log_time]), [*labels, f"log({spec.outcome})"])
     slope = cells.numbers(spec.slope) if spec.slope else np.array([-1.0, 1.0])
     return Coding(
         spec=spec.model_copy(update={"reference": {name: known[0] for name, known in levels.items()}}),
@@ -154,11 +156,14 @@ def _predictor(name: str, spec: CombinedSpec, cells: Cells) -> pl.Series:
     values = cells.columns[name]
     if name in spec.categorical or name in spec.reference:
         return as_labels(values).rename(name)
-    distinct = values.unique()
-    # One age typed as "twenty" must not turn age into sixty groups.
-    if distinct.cast(pl.Float64, strict=False).count() > len(distinct) / 2:
-        return pl.Series(name, cells.numbers(name))
-    return values
+    return pl.Series(name, cells.numbers(name)) if is_numeric(values) else values
+
+
+def _orthogonalising(matrix: Floats, names: list[str]) -> Floats:
+    """The triangular matrix that makes the columns orthogonal with mean square 1."""
+    if len(matrix) <= len(names):
+        raise InputError(f"{len(names)} coefficients need more rows than {len(matrix)}.", field="spec.fixed")
+    return np.linalg.inv(refuse_collinear(matrix, names, "spec.fixed"))
 
 
 def _refuse_unfittable(spec: CombinedSpec, model: Model, rows: Rows) -> None:

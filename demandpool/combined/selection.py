@@ -7,11 +7,11 @@ import polars as pl
 from demandpool.combined.coding import Cells
 from demandpool.combined.results import RowCounts, RowLedger, RowsLeftOut
 from demandpool.combined.spec import CombinedSpec
-from demandpool.combined.terms import Product, factor_names
-from demandpool.data.covariates import matches
+from demandpool.data.choice import matches
 from demandpool.data.dataset import PERSON_ORDER, Dataset
 from demandpool.data.ledger import FILTERED
 from demandpool.data.pooling import Pool, pool
+from demandpool.data.terms import ColumnNames, factor_names
 from demandpool.errors import InputError
 from demandpool.labels import as_labels, counted
 from demandpool.types import Ints
@@ -22,7 +22,7 @@ ROLES = ("outcome", "subject", "exposure", "event", "trials", "slope")
 @dataclass(frozen=True)
 class Chosen:
     spec: CombinedSpec  # with each column named as the data name it
-    products: list[Product]
+    products: list[ColumnNames]
     cells: Cells  # subject by subject
     sizes: Ints
     subjects: pl.DataFrame  # study, id and key
@@ -79,7 +79,7 @@ def _id_column(pooled: Pool) -> str | None:
     )
 
 
-def _with_own_names(pooled: Pool, spec: CombinedSpec) -> tuple[CombinedSpec, list[Product]]:
+def _with_own_names(pooled: Pool, spec: CombinedSpec) -> tuple[CombinedSpec, list[ColumnNames]]:
     def own(name: str, field: str) -> str:
         return pooled.column(name, f"spec.{field}").name
 
@@ -87,7 +87,7 @@ def _with_own_names(pooled: Pool, spec: CombinedSpec) -> tuple[CombinedSpec, lis
     for role, name in roles.items():
         if (first := next(other for other in roles if roles[other] == name)) != role and role != "slope":
             raise InputError(f"Column {name!r} cannot be both the {first} and the {role}.", field=f"spec.{role}")
-    products: list[Product] = []
+    products: list[ColumnNames] = []
     for index, term in enumerate(spec.fixed):
         field = f"fixed.{index}"
         names = tuple(own(name, field) for name in factor_names(term, pooled.covariates, f"spec.{field}"))
@@ -107,7 +107,7 @@ def _with_own_names(pooled: Pool, spec: CombinedSpec) -> tuple[CombinedSpec, lis
     return spec.model_copy(update=update), products
 
 
-def _refuse_ids(pooled: Pool, spec: CombinedSpec, products: list[Product]) -> None:
+def _refuse_ids(pooled: Pool, spec: CombinedSpec, products: list[ColumnNames]) -> None:
     """A result holds its spec, and must hold nothing about a single person."""
     uses = [(name, f"spec.fixed.{at}", "it is no term") for at, names in enumerate(products) for name in names]
     uses += [(name, f"spec.where.{name}", "it cannot choose rows. Mark them in another column") for name in spec.where]

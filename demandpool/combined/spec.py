@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
-from demandpool.demand.model.spec import ShortMatch, Value
+from demandpool.data.choice import ShortMatch, Value
 from demandpool.labels import as_label
 from demandpool.types import Name, Strict
 

@@ -1,51 +1,74 @@
-"""From the columns that a spec names to the terms of a model."""
+"""What a spec says of a person's covariates, and the terms that they make."""
 
-import operator
+from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 import polars as pl
+from pydantic import BaseModel, BeforeValidator, Field
 
-from demandpool.demand.model.spec import Covariate, Match
-from demandpool.demand.model.structure import PARTS, Term
+from demandpool.data.choice import ShortMatch, Value, as_numbers, matches
+from demandpool.data.terms import (
+    Columns,
+    Factor,
+    Product,
+    design_matrix,
+    expand,
+    is_numeric,
+    levels_of,
+    refuse_collinear,
+)
 from demandpool.errors import InputError, listing
 from demandpool.labels import as_label, as_labels, find, folded, one_spelling
-from demandpool.types import Floats
+from demandpool.types import Floats, Name, Strict
 
 MOST_LEVELS, MOST_TERMS = 20, 40
 FEWEST_AT_AN_END = 5
-BOUNDS = {"at_least": operator.ge, "at_most": operator.le, "above": operator.gt, "below": operator.lt}
 
 
-def matches(values: pl.Series, match: Match, field: str, must_occur: bool = True) -> pl.Series:
-    """Whether each value meets the test; null where it is blank."""
-    met = values.is_not_null()
-    if match.one_of is not None:
-        labels = as_labels(values)
-        known = labels.drop_nulls().unique().sort().to_list()
-        wanted = [find(as_label(value), known) for value in match.one_of]
-        if must_occur and None in wanted:
-            raise InputError(
-                f"No row has {as_label(match.one_of[wanted.index(None)])!r} as its {values.name!r}. "
-                f"The values there are {listing(known)}.",
-                field=field,
-            )
-        met &= labels.is_in([label for label in wanted if label is not None])
-    for name, compare in BOUNDS.items():
-        if (bound := getattr(match, name)) is not None:
-            met &= compare(_numbers(values, field), bound)
-    return pl.select(pl.when(values.is_not_null()).then(met)).to_series()
+Part = Literal["stopping", "intensity", "alpha"]
+PARTS: tuple[Part, ...] = get_args(Part)
 
 
-def _numbers(values: pl.Series, field: str) -> pl.Series:
-    numbers = values.cast(pl.Float64, strict=False)
-    text = values.filter(values.is_not_null() & ~numbers.is_finite().fill_null(False))
-    if len(text):
-        raise InputError(
-            f"Column {values.name!r} holds text among its numbers: {listing(text.unique().sort())}. "
-            "Correct these, or declare them as missing codes when the file is read.",
-            field=field,
-        )
-    return numbers
+class Covariate(Strict):
+    name: Name
+    column: Name | None = Field(None, description="The column to read, if not `name`.")
+    by_study: dict[Name, Value] | None = Field(
+        None, max_length=1000, description="Instead of a column: each study's value, such as its year."
+    )
+    when: ShortMatch | None = Field(None, description="Makes the covariate 1 where the column matches, else 0.")
+    categorical: bool = Field(False, description="Treat numbers as codes for groups.")
+    reference: Value | None = Field(None, description="The level others are compared with; by default the commonest.")
+    on: list[Part] = Field(list(PARTS), min_length=1)
+
+
+def _as_covariate(value: Any) -> Any:
+    return {"name": value} if isinstance(value, str) else value
+
+
+ShortCovariate = Annotated[Covariate, BeforeValidator(_as_covariate, json_schema_input_type=Name | Covariate)]
+
+
+class Term(BaseModel):
+    """A column of the design matrix, less its centre, with what priors and questions need to know of it."""
+
+    covariate: str
+    level: str | None = None
+    reference: str | None = None
+    centre: float = 0
+    scale: float = 1
+    low: float = 0
+    high: float = 1
+    two_valued: bool = False  # a number that is only ever `low` or `high`
+    on: list[Part] = list(PARTS)
+    moderator: bool = False  # the same for everyone in a study
+
+    @property
+    def factor(self) -> Factor:
+        return Factor(self.covariate, self.level)
+
+    @property
+    def name(self) -> str:
+        return self.factor.name
 
 
 def study_values(study: pl.Series, covariate: Covariate, field: str) -> pl.Series:
@@ -65,11 +88,7 @@ def covariate_values(column: pl.Series, covariate: Covariate, field: str) -> pl.
         return matches(column, covariate.when, field).cast(pl.Float64)
     if covariate.categorical or covariate.reference is not None:
         return as_labels(column)
-    distinct = column.drop_nulls().unique()
-    # One age typed as "twenty" must not turn age into sixty groups.
-    if column.dtype == pl.String and distinct.cast(pl.Float64, strict=False).count() > len(distinct) / 2:
-        return _numbers(column, field)
-    return column
+    return as_numbers(column, field) if column.dtype == pl.String and is_numeric(column) else column
 
 
 def design(
@@ -78,21 +97,39 @@ def design(
     """The terms, and the matrix of their values, for the people in a fit."""
     if len({folded(covariate.name) for covariate in covariates}) < len(covariates):
         raise InputError("A covariate is named twice.", field="spec.covariates")
-    terms: list[Term] = []
-    matrix: list[Floats] = [np.empty((len(study), 0))]
-    for index, (covariate, values) in enumerate(zip(covariates, columns, strict=True)):
-        for term in _terms(covariate, values, centred, f"spec.covariates.{index}"):
-            terms.append(term.model_copy(update={"moderator": not varies_within(study, values)}))
-            matrix.append(term_values(term, values)[:, None])
-    if len(terms) > MOST_TERMS:
-        raise InputError(f"The covariates make {len(terms)} terms; the limit is {MOST_TERMS}.", field="spec.covariates")
-    joined = np.hstack(matrix)
-    _refuse_collinear(terms, joined)
-    return terms, joined
+    named = {
+        covariate.name: values.rename(covariate.name) for covariate, values in zip(covariates, columns, strict=True)
+    }
+    levels = {}
+    for index, covariate in enumerate(covariates):
+        name, field = covariate.name, f"spec.covariates.{index}"
+        if named[name].n_unique() == 1:
+            raise InputError(
+                f"Covariate {name!r} is the same for everyone in the fit, so it has no effect.", field=field
+            )
+        if named[name].dtype == pl.String:
+            first, *others = levels_of(named[name], covariate.reference, MOST_LEVELS, field, f"{field}.reference")
+            levels[name] = [first, *sorted(others)]
+    terms = []
+    for product in expand([(name,) for name in named], levels, MOST_TERMS, "spec.covariates", intercept=True):
+        ((name, level),) = product.factors
+        covariate = next(each for each in covariates if each.name == name)
+        details = _number_details(named[name], centred) if level is None else {"reference": levels[name][0]}
+        on, moderator = [part for part in PARTS if part in covariate.on], not varies_within(study, named[name])
+        terms.append(Term(covariate=name, level=level, on=on, moderator=moderator, **details))
+    matrix = term_matrix(terms, named, len(study))
+    for part in PARTS:
+        if used := [index for index, term in enumerate(terms) if part in term.on]:
+            names = [terms[index].name for index in used]
+            refuse_collinear(matrix[:, used] - matrix[:, used].mean(axis=0), names, "spec.covariates")
+    return terms, matrix
 
 
-def term_values(term: Term, values: pl.Series) -> Floats:
-    return (values - term.centre if term.level is None else values == term.level).to_numpy()
+def term_matrix(terms: list[Term], columns: Columns, rows: int) -> Floats:
+    """The terms' values, for the people in a fit or for new ones."""
+    return design_matrix([Product(factors=[term.factor]) for term in terms], columns, rows) - [
+        term.centre for term in terms
+    ]
 
 
 def adds_to(columns: Floats, which: int) -> bool:
@@ -106,27 +143,19 @@ def varies_within(study: pl.Series, values: pl.Series) -> bool:
     return pl.DataFrame({"study": study, "value": values}).n_unique() > study.n_unique()
 
 
-def _terms(covariate: Covariate, values: pl.Series, centred: bool, field: str) -> list[Term]:
-    name, on = covariate.name, [part for part in PARTS if part in covariate.on]
-    if values.n_unique() == 1:
-        raise InputError(f"Covariate {name!r} is the same for everyone in the fit, so it has no effect.", field=field)
-    if values.dtype != pl.String:
-        numbers = values.to_numpy()
+def _number_details(values: pl.Series, centred: bool) -> dict[str, Any]:
+    numbers = values.to_numpy()
+    centre = numbers.mean() if centred else 0
+    if values.n_unique() == 2:
         # An indicator keeps its natural unit, so that 0/1 and no/yes get the same prior.
-        two_valued = values.n_unique() == 2
-        low, high = (numbers.min(), numbers.max()) if two_valued else (-_top(-numbers), _top(numbers))
-        centre, scale = numbers.mean() if centred else 0, high - low if two_valued else numbers.std()
-        return [Term(covariate=name, centre=centre, scale=scale, low=low, high=high, two_valued=two_valued, on=on)]
-    levels = values.rename("level").value_counts().sort(["count", "level"], descending=[True, False])["level"].to_list()
-    if len(levels) > MOST_LEVELS:
-        raise InputError(f"Covariate {name!r} has {len(levels)} levels; the limit is {MOST_LEVELS}.", field=field)
-    reference = levels[0] if covariate.reference is None else find(as_label(covariate.reference), levels)
-    if reference is None:
-        raise InputError(
-            f"Nobody in the fit has the level {covariate.reference!r} of {name!r}. Its levels are {listing(levels)}.",
-            field=f"{field}.reference",
-        )
-    return [Term(covariate=name, level=level, reference=reference, on=on) for level in sorted({*levels} - {reference})]
+        return {
+            "centre": centre,
+            "scale": np.ptp(numbers),
+            "low": numbers.min(),
+            "high": numbers.max(),
+            "two_valued": True,
+        }
+    return {"centre": centre, "scale": numbers.std(), "low": -_top(-numbers), "high": _top(numbers)}
 
 
 def _top(numbers: Floats) -> float:
@@ -136,17 +165,3 @@ def _top(numbers: Floats) -> float:
     power = 10 ** np.floor(np.log10(numbers.std() / 2))
     step = max(each * power for each in (1, 2, 5) if each == 1 or each * power <= numbers.std() / 2)
     return max(np.ceil(numbers.max() / step) * step, numbers.max())
-
-
-def _refuse_collinear(terms: list[Term], matrix: Floats) -> None:
-    standard = (matrix - matrix.mean(axis=0)) / matrix.std(axis=0)
-    for part in PARTS:
-        used = [index for index, term in enumerate(terms) if part in term.on]
-        for count, index in enumerate(used, start=1):
-            if np.linalg.matrix_rank(standard[:, used[:count]], rtol=1e-8) < count:
-                raise InputError(
-                    f"The term {terms[index].name!r} follows exactly from "
-                    f"{listing(terms[earlier].name for earlier in used[: count - 1])}, "
-                    "so their effects cannot be told apart. Leave one out.",
-                    field="spec.covariates",
-                )

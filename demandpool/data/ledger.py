@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import polars as pl
 from pydantic import BaseModel
 
-from demandpool.data.covariates import matches
+from demandpool.data.choice import AfterFirstZero, Choice, matches
 from demandpool.data.dataset import long_form
 from demandpool.data.observed import observe
 from demandpool.data.pooling import Pool
-from demandpool.demand.model.spec import AfterFirstZero, Choice
 from demandpool.errors import InputError, listing
 
 FILTERED, NOTHING_USABLE = "outside the spec's filter", "no usable answer"

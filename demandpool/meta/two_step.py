@@ -6,12 +6,12 @@ from typing import Literal, get_args
 import numpy as np
 from pydantic import BaseModel, Field
 
-from demandpool.data.covariates import adds_to
+from demandpool.data.covariates import PARTS, adds_to
 from demandpool.data.ledger import Ledger
 from demandpool.demand.model.naming import EFFECT_NAMES, Named, named_parameters
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.model.spec import DemandOptions
-from demandpool.demand.model.structure import PARTS, SLOPES, Study
+from demandpool.demand.model.structure import SLOPES, Study
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.schema import Level, Verdict
 from demandpool.demand.results.views import views

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from demandpool.classic.spec import FEWEST_IN_A_GROUP, ClassicResult
 from demandpool.combined.results import CombinedResult
-from demandpool.demand.model.spec import Choice, Covariate, DemandOptions, Match
+from demandpool.data.choice import Choice, Match
+from demandpool.data.covariates import Covariate
+from demandpool.demand.model.spec import DemandOptions
 from demandpool.demand.results.schema import DemandResult
 from demandpool.kinds import Result
 from demandpool.labels import as_label, counted

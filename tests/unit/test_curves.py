@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
+from demandpool.data.covariates import Term
 from demandpool.demand.model.simulate import draw_answers
-from demandpool.demand.model.structure import Term
 from demandpool.demand.results.curves import consumption, curves, elasticity
 from demandpool.demand.results.indices import essential_value, indices, peak
 from demandpool.demand.results.market import Groups, market_of

@@ -7,8 +7,8 @@ import pytest
 from scipy import integrate, stats
 from scipy.special import expit
 
+from demandpool.data.covariates import Term
 from demandpool.demand.model.simulate import draw_answers
-from demandpool.demand.model.structure import Term
 from demandpool.demand.results.curves import curves
 from demandpool.demand.results.indices import indices, subgroup_indices
 from demandpool.demand.results.views import views

@@ -115,7 +115,7 @@ def test_covariates_are_centred_derived_and_coded():
         (
             WIDE,
             {"covariates": ["age", {"name": "years", "column": "age"}]},
-            "'years' follows exactly",
+            "'years' is collinear with 'age'",
             "spec.covariates",
         ),
         (WIDE, {"covariates": ["sex"], "where": {"sex": "male"}}, "same for everyone", "spec.covariates.0"),

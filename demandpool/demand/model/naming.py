@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
+from demandpool.data.covariates import PARTS, Term
 from demandpool.demand.model.parameters import Parameters
-from demandpool.demand.model.structure import DELTA, LOG_Q0, PARTS, DemandModel, Term
+from demandpool.demand.model.structure import DELTA, LOG_Q0, DemandModel
 from demandpool.types import Floats
 
 EFFECT_NAMES = ["beta_x", "gamma_x", "alpha_x"]

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from demandpool.data.covariates import PARTS
 from demandpool.demand.model.naming import EFFECT_NAMES
 from demandpool.demand.model.parameters import Parameters, Regressions
 from demandpool.demand.model.priors import HalfNormal, InverseWishart, LogNormal, Normal
 from demandpool.demand.model.sample import Sample
-from demandpool.demand.model.structure import PARTS
 from demandpool.types import Floats
 
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from demandpool.data.covariates import adds_to, covariate_values, design, study_values
+from demandpool.data.covariates import Covariate, Term, adds_to, covariate_values, design, study_values
 from demandpool.data.dataset import Dataset, long_form
 from demandpool.data.ledger import Selection, select
 from demandpool.data.pooling import Pool, pool
 from demandpool.data.pooling_notes import pooling_notes
 from demandpool.demand.model.people import People
 from demandpool.demand.model.priors import Scales, resolve_priors
-from demandpool.demand.model.spec import Covariate, DemandSpec
-from demandpool.demand.model.structure import DemandModel, Study, Term
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.model.structure import DemandModel, Study
 from demandpool.errors import InputError, LimitError, listing
 from demandpool.types import Bools, Floats
 

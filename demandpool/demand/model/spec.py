@@ -1,57 +1,14 @@
 """What a user asks of a demand fit."""
 
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from demandpool.data.choice import AfterFirstZero, Choice
+from demandpool.data.covariates import ShortCovariate
 from demandpool.demand.model.priors import Priors
-from demandpool.demand.model.structure import PARTS, Form, Part
-from demandpool.types import Name, Positive, Price, Strict
-
-Value = float | Name
-AfterFirstZero = Literal["drop_answers", "exclude_person", "stop_after_last_purchase"]
-
-
-class Match(Strict):
-    """A test of a column's value. Every bound that is given must hold, and a blank meets none."""
-
-    one_of: list[Value] | None = Field(None, min_length=1, max_length=1000)
-    at_least: float | None = None
-    at_most: float | None = None
-    above: float | None = None
-    below: float | None = None
-
-    @model_validator(mode="after")
-    def _tests_something(self) -> Self:
-        if not self.model_dump(exclude_none=True):
-            raise ValueError("give one_of, at_least, at_most, above or below")
-        return self
-
-
-def _as_match(value: Any) -> Any:
-    return value if isinstance(value, dict | Match) else {"one_of": value if isinstance(value, list) else [value]}
-
-
-ShortMatch = Annotated[Match, BeforeValidator(_as_match, json_schema_input_type=Match | Value | list[Value])]
-
-
-class Covariate(Strict):
-    name: Name
-    column: Name | None = Field(None, description="The column to read, if not `name`.")
-    by_study: dict[Name, Value] | None = Field(
-        None, max_length=1000, description="Instead of a column: each study's value, such as its year."
-    )
-    when: ShortMatch | None = Field(None, description="Makes the covariate 1 where the column matches, else 0.")
-    categorical: bool = Field(False, description="Treat numbers as codes for groups.")
-    reference: Value | None = Field(None, description="The level others are compared with; by default the commonest.")
-    on: list[Part] = Field(list(PARTS), min_length=1)
-
-
-def _as_covariate(value: Any) -> Any:
-    return {"name": value} if isinstance(value, str) else value
-
-
-ShortCovariate = Annotated[Covariate, BeforeValidator(_as_covariate, json_schema_input_type=Name | Covariate)]
+from demandpool.demand.model.structure import Form
+from demandpool.types import Positive, Price, Strict
 
 
 class Sampler(Strict):
@@ -107,14 +64,6 @@ class Shape(Form, Strict):
 
     def form(self) -> dict[str, Any]:
         return self.model_dump(include={*Form.model_fields, "price_shift", "knots", "reference_price"})
-
-
-class Choice(Strict):
-    """Which answers a fit takes."""
-
-    where: dict[Name, ShortMatch] = Field({}, max_length=30, description="Keep only the rows that match.")
-    max_price: Positive | None = Field(None, description="Leave out answers at higher prices.")
-    screening: Literal["flag", "exclude"] = Field("flag", description="What to do with unsystematic responders.")
 
 
 class DemandOptions(Choice, Shape):

@@ -3,15 +3,13 @@
 import math
 from collections import Counter
 from enum import IntEnum
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel, Field
 
+from demandpool.data.covariates import Part, Term
 from demandpool.types import Floats
-
-Part = Literal["stopping", "intensity", "alpha"]
-PARTS: tuple[Part, ...] = get_args(Part)
 
 
 class Effect(IntEnum):
@@ -24,25 +22,6 @@ class Effect(IntEnum):
 
 # The columns of a study's values.
 INTERCEPT, SLOPES, LOG_Q0, ALPHA, DELTA = 0, slice(1, -3), -3, -2, -1
-
-
-class Term(BaseModel):
-    """One column of the covariate matrix: a number less its centre, or the indicator of a level."""
-
-    covariate: str
-    level: str | None = None
-    reference: str | None = None
-    centre: float = 0
-    scale: float = 1
-    low: float = 0
-    high: float = 1
-    two_valued: bool = False  # a number that is only ever `low` or `high`
-    on: list[Part] = list(PARTS)
-    moderator: bool = False  # the same for everyone in a study
-
-    @property
-    def name(self) -> str:
-        return self.covariate if self.level is None else f"{self.covariate}[{self.level}]"
 
 
 class Study(BaseModel):

@@ -6,10 +6,11 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from demandpool.data.covariates import Term
 from demandpool.data.intake.limits import MOST_ANSWERS, MOST_STUDIES
 from demandpool.demand.model.parameters import Parameters, Regressions
 from demandpool.demand.model.spec import Shape
-from demandpool.demand.model.structure import DELTA, DemandModel, Study, Term
+from demandpool.demand.model.structure import DELTA, DemandModel, Study
 from demandpool.errors import listing
 from demandpool.types import Floats, Name, Positive, Price, Strict
 

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from pydantic import BaseModel, Field
 
-from demandpool.demand.model.structure import Term
+from demandpool.data.covariates import Term
 from demandpool.demand.results import curves, indices
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.schema import Place, Summary

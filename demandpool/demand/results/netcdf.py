@@ -7,8 +7,8 @@ import h5netcdf
 import h5py
 import numpy as np
 
+from demandpool.data.covariates import PARTS
 from demandpool.demand.model.naming import Named, named_parameters
-from demandpool.demand.model.structure import PARTS
 from demandpool.demand.results.posterior import Posterior
 from demandpool.types import Floats
 

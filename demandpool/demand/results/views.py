@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from demandpool.data.covariates import Term
 from demandpool.demand.model.parameters import evenly_spaced
-from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect, Term
+from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect
 from demandpool.demand.results.market import Groups, Market, market_of
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.schema import Level, Place, Setting

@@ -15,10 +15,11 @@ from functools import cached_property
 
 import numpy as np
 
+from demandpool.data.covariates import PARTS
 from demandpool.demand.model.naming import EFFECT_NAMES
 from demandpool.demand.model.parameters import Parameters, Regressions
 from demandpool.demand.model.priors import Scales
-from demandpool.demand.model.structure import ALPHA, DELTA, INTERCEPT, LOG_Q0, PARTS, DemandModel, Effect
+from demandpool.demand.model.structure import ALPHA, DELTA, INTERCEPT, LOG_Q0, DemandModel, Effect
 from demandpool.types import Floats
 
 SPREADS = ["log_sigma", "log_sd_c", "log_sd_b", "b_on_c", "a_on_c", "a_on_b"]

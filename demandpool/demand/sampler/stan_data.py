@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.polynomial import chebyshev, polynomial
 
+from demandpool.data.covariates import PARTS
 from demandpool.demand.model.parameters import Parameters, Regressions
 from demandpool.demand.model.patterns import Patterns, distinct_prices
 from demandpool.demand.model.people import People
@@ -14,7 +15,7 @@ from demandpool.demand.model.person_posterior import (
     by_person,
     consumption_part,
 )
-from demandpool.demand.model.structure import PARTS, DemandModel
+from demandpool.demand.model.structure import DemandModel
 from demandpool.demand.sampler.prior_table import PriorTable
 from demandpool.demand.sampler.quadratic import Quadratic
 from demandpool.demand.sampler.quadrature import HazardRule, Rule

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 from pydantic import BaseModel, Field, model_validator
 
-from demandpool.data.covariates import matches, term_values
+from demandpool.data.choice import Value, matches
+from demandpool.data.covariates import Covariate, Term, term_matrix
 from demandpool.data.dataset import Dataset
 from demandpool.data.ledger import BUYS_AGAIN, NOTHING_USABLE, answer_rules, with_reasons
 from demandpool.demand.model.people import People
-from demandpool.demand.model.spec import Covariate, DemandSpec, Value
-from demandpool.demand.model.structure import DemandModel, Term
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.model.structure import DemandModel
 from demandpool.demand.results.participants.estimates import Document, Estimator
 from demandpool.demand.results.participants.results import PersonEstimate
 from demandpool.demand.results.posterior import Posterior
@@ -138,7 +139,7 @@ class Scorer:
                 return f"covariate {covariate.name} is blank"
             terms = [term for term in self._model.terms if term.covariate == covariate.name]
             values = _as_in_the_fit(covariate, terms, value, f"{field}.covariates.{column}")
-            row += [float(term_values(term, values)[0]) for term in terms]
+            row += term_matrix(terms, {covariate.name: values}, 1)[0].tolist()
         return row
 
 
