@@ -13,8 +13,7 @@ from api.jobs import Job, Prefer, as_job, read_job
 from api.paging import Page, Paging, page
 from api.problems import ANY_KEY, FULL_KEY, ApiError, documented, not_found
 from db import broker, datasets, jobs
-from demandpool.demand.model.spec import DemandSpec
-from demandpool.kinds import Spec, refuse_early
+from demandpool.registry import DEFAULT, any_spec, refuse_early
 from demandpool.types import Strict
 
 router = APIRouter(prefix="/v1/fits", tags=["fits"], responses=ANY_KEY)
@@ -29,7 +28,7 @@ class FitRequest(Strict):
     model_config = ConfigDict(json_schema_extra={"examples": [EXAMPLE]})
 
     datasets: list[UUID] = Field([], max_length=200, description="None for a simulation study.")
-    spec: Spec = Field(default_factory=DemandSpec)
+    spec: any_spec() = Field(default_factory=DEFAULT.spec)  # type: ignore[valid-type]
 
 
 @router.post("", status_code=202, responses=FULL_KEY | documented(400, 404, 413))

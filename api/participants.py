@@ -22,7 +22,7 @@ from demandpool.demand.results.participants.scoring import NewPeople, Scores
 from demandpool.demand.results.questions import Prices
 from demandpool.errors import InputError, LimitError
 from demandpool.finished import FinishedFit
-from demandpool.kinds import Participant
+from demandpool.registry import ANALYSES, union
 from demandpool.report.spreadsheet import flat_rows, to_csv
 from demandpool.types import TAG, Name
 
@@ -31,6 +31,7 @@ router = APIRouter(
 )
 
 MOST_WITH_CURVES = 100
+Participant = union(each.participant for each in ANALYSES.values() if each.participant)
 ToScore = Annotated[
     Annotated[NewPeople, Tag(f"{TAG}people")] | Annotated[combined.SubjectRows, Tag(f"{TAG}rows")],
     Discriminator(lambda given: TAG + ("people" if isinstance(given, dict) and "people" in given else "rows")),
@@ -45,7 +46,9 @@ class ParticipantsQuery(PageRequest, Reading):
     format: Literal["json", "csv"] = Field("json", description="A CSV holds everyone, in one page.")
 
 
-@router.get("/participants", response_model=Page[Participant], responses={200: {"content": {"text/csv": {}}}})
+@router.get(
+    "/participants", response_model=Page.__class_getitem__(Participant), responses={200: {"content": {"text/csv": {}}}}
+)
 def list_estimates(lab: Lab, engine: Database, fit_id: UUID, asked: Annotated[ParticipantsQuery, Query()]) -> Response:
     """Each of the lab's own people in a demand, classic or combined fit."""
     fit = open_fit(engine, lab, fit_id, asked.allow_unconverged, ("demand", "classic", "combined"))

@@ -12,7 +12,7 @@ from api.finished import OF_RESULTS, Reading, as_json, open_fit, require_result
 from db import results
 from demandpool.demand.results.comparison import MOST_FITS, Candidate, Ranking, compare
 from demandpool.demand.results.netcdf import to_netcdf
-from demandpool.kinds import Result
+from demandpool.registry import ANALYSES, union
 
 router = APIRouter(prefix="/v1", tags=["results"], responses=OF_RESULTS)
 
@@ -23,7 +23,7 @@ class Comparing(Reading):
     fit: list[UUID] = Field(min_length=2, max_length=MOST_FITS, description="Once for each demand fit.")
 
 
-@router.get("/fits/{fit_id}", response_model=Result)
+@router.get("/fits/{fit_id}", response_model=union(each.result for each in ANALYSES.values()))
 def read_fit(caller: AnyKey, engine: Database, fit_id: UUID, asked: Annotated[Reading, Query()]) -> Response:
     """Parameters, indices, checks, diagnostics, the ledger and all that is needed to repeat the fit."""
     require_result(engine, caller.lab, fit_id, asked.allow_unconverged)

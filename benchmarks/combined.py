@@ -15,15 +15,14 @@ import polars as pl
 from arviz_stats.base.array import array_stats
 
 from benchmarks.measure import Figure, cost, shared
+from demandpool.combined import job as combined
 from demandpool.combined.report import maximise, report
 from demandpool.combined.sample import Sample, prepare
 from demandpool.combined.simulate import simulate
 from demandpool.combined.spec import CombinedSpec
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.plain_table import read_table
-from demandpool.jobs import combined
-from demandpool.jobs.kind import Context
-from demandpool.kinds import Outcome
+from demandpool.job import Context, Outcome
 from demandpool.stan.build import SOURCES, build
 from demandpool.types import Floats
 

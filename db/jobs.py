@@ -26,7 +26,6 @@ from sqlalchemy import (
 )
 
 from db.tables import Status, datasets, jobs
-from demandpool.kinds import Spec
 
 Job = Row[*tuple[Any, ...]]
 Problem = dict[str, Any]
@@ -53,7 +52,7 @@ def _held(job: Job) -> ColumnElement[bool]:
     return (jobs.c.id == job.id) & (jobs.c.attempt == job.attempt) & jobs.c.heartbeat_at.is_not(None)
 
 
-def fingerprint(connection: Connection, spec: Spec, dataset_ids: list[UUID]) -> str:
+def fingerprint(connection: Connection, spec: Any, dataset_ids: list[UUID]) -> str:
     digests = connection.scalars(select(datasets.c.digest).where(datasets.c.id.in_(dataset_ids))).all()
     parts = [version("demandpool"), spec.model_dump_json(), *sorted(digests), *map(str, dataset_ids)]
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()
@@ -67,7 +66,7 @@ def identical(connection: Connection, lab_id: int, wanted: str) -> UUID | None:
 
 
 def create(
-    connection: Connection, lab_id: int, spec: Spec, dataset_ids: list[UUID], fingerprint: str | None = None
+    connection: Connection, lab_id: int, spec: Any, dataset_ids: list[UUID], fingerprint: str | None = None
 ) -> UUID:
     row = {"lab_id": lab_id, "kind": spec.kind, "spec": spec.model_dump(mode="json"), "dataset_ids": dataset_ids}
     return connection.execute(insert(jobs).returning(jobs.c.id), row | {"fingerprint": fingerprint}).scalar_one()

@@ -20,7 +20,7 @@ from db.tables import (
 )
 from demandpool.demand.results.schema import Band, Curves
 from demandpool.finished import FinishedFit
-from demandpool.kinds import Outcome
+from demandpool.job import Outcome
 
 
 def store(connection: Connection, job: Job, outcome: Outcome) -> None:

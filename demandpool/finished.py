@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from demandpool.demand.results.participants.scoring import Scorer
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.schema import DemandResult
+
+if TYPE_CHECKING:
+    from demandpool.analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,12 @@ class FinishedFit:
 
     document: dict[str, Any]  # the result, of any kind
     stored: bytes  # the draws, in the kind's own format; empty where it has none
+
+    @property
+    def analysis(self) -> "Analysis":
+        from demandpool.registry import ANALYSES  # whose analyses take a fit
+
+        return ANALYSES[self.document["kind"]]
 
     @cached_property
     def result(self) -> DemandResult:

@@ -18,9 +18,9 @@ from demandpool.demand.results.grouping import group_people
 from demandpool.demand.results.posterior import Header, Posterior
 from demandpool.errors import validated
 from demandpool.finished import FinishedFit
-from demandpool.jobs.kind import Context
-from demandpool.jobs.registry import run_locally
-from demandpool.kinds import Spec
+from demandpool.job import Context
+from demandpool.registry import any_spec
+from demandpool.running import run_locally
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "cigarettes.csv"
@@ -83,7 +83,7 @@ def dataset(content, name=None, **mapping):
 
 def fit(*contents, **spec):
     datasets = [dataset(content) for content in contents]
-    wanted = validated(Spec, spec)
+    wanted = validated(any_spec(), spec)
     return run_locally(Context(wanted, lambda: datasets, lambda *_: None, time.time() + wanted.deadline_seconds))
 
 

@@ -14,7 +14,7 @@ from demandpool.combined.scoring import SubjectRows
 from demandpool.data.intake.mapping import Mapping
 from demandpool.demand.results.participants.scoring import NewPeople
 from demandpool.errors import validated
-from demandpool.kinds import Spec
+from demandpool.registry import any_spec
 from tests.support import ROOT, blocks
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -35,7 +35,7 @@ def test_links_commands_and_json(page):
     for line in re.findall(r"^demandpool (.*)", "".join(blocks(page, "sh")).replace("\\\n", ""), re.MULTILINE):
         _parser().parse_args(shlex.split(line, comments=True))
     for text in blocks(page, "json"):
-        validated(JSON_OF.get(page.name, Spec), text)
+        validated(JSON_OF.get(page.name, any_spec()), text)
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,8 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from pydantic import TypeAdapter
 from sqlalchemy import Connection, Engine
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
@@ -14,9 +13,8 @@ from db.connection import AWAY
 from db.tables import Status
 from demandpool.demand.sampler.sampling import Progress
 from demandpool.errors import UserError
-from demandpool.jobs.kind import Context
-from demandpool.jobs.registry import KINDS
-from demandpool.kinds import Outcome, Spec
+from demandpool.job import Context, Outcome
+from demandpool.registry import ANALYSES
 from demandpool.stan.toolchain import SetupError
 from worker.heartbeat import ClaimLostError, heartbeat
 
@@ -84,7 +82,8 @@ def _attempt(engine: Engine, job: jobs.Job) -> None:
 
 
 def _step(engine: Engine, job: jobs.Job, progress: Progress) -> None:
-    kind, spec = KINDS[job.kind], TypeAdapter(Spec).validate_python(job.spec)
+    analysis = ANALYSES[job.kind]
+    spec: Any = analysis.spec.model_validate(job.spec)
     elapsed = _patiently(engine, lambda connection: jobs.seconds_running(connection, job))
     context = Context(
         spec,
@@ -93,18 +92,18 @@ def _step(engine: Engine, job: jobs.Job, progress: Progress) -> None:
         time.time() + spec.deadline_seconds - elapsed,
     )
     if job.parent_id:
-        outcome = kind.run(context, job.part)
+        outcome = analysis.run(context, job.part)
         output = outcome.model_dump_json().encode()
         _patiently(engine, lambda connection: jobs.finish(connection, job, _status(outcome), output=output))
         return
     outcomes = list(map(Outcome.model_validate_json, _patiently(engine, lambda c: jobs.part_outputs(c, job))))
     if not outcomes:
-        parts = kind.plan(context)
+        parts = analysis.plan(context)
         if len(parts) > 1:
             _patiently(engine, lambda connection: jobs.add_parts(connection, job, parts))
             return
-        outcomes = [kind.run(context, parts[0])]  # a lone part need not go through the queue
-    whole = kind.combine(context, outcomes)
+        outcomes = [analysis.run(context, parts[0])]  # a lone part need not go through the queue
+    whole = analysis.combine(context, outcomes)
 
     def publish(connection: Connection) -> None:
         if jobs.finish(connection, job, _status(whole)):

@@ -23,7 +23,7 @@ def ask(arguments: Namespace) -> None:
             given.setdefault(name, []).append(value)
         elif given.setdefault(name, value) != value:
             raise InputError(f"{name} is given twice.")
-    answer = validated(question, given).answer(read_folder(arguments.folder, "demand"))
+    answer: Any = validated(question, given).answer(read_folder(arguments.folder, "demand"))
     print(answer.model_dump_json()) if arguments.json else show_answer(answer)
 
 

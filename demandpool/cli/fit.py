@@ -20,17 +20,18 @@ from demandpool.combined.results import CombinedResult
 from demandpool.data.dataset import DatasetKind
 from demandpool.demand.results.schema import DemandResult
 from demandpool.finished import FinishedFit
-from demandpool.kinds import Outcome, Spec, refuse_early
+from demandpool.job import Outcome
 from demandpool.meta.sensitivity import SensitivityResult
 from demandpool.meta.two_step import TwoStepResult
+from demandpool.registry import ANALYSES, any_spec, refuse_early
 from demandpool.report.bundle import Bundle
 from demandpool.report.tables import result_of
 
 
 def fit(arguments: Namespace) -> int:
     bundle = bundle_at(arguments.spec)
-    spec = bundle.spec if bundle else settings(Spec, arguments.spec, "spec")
-    files = _read(arguments, "table" if spec.kind == "combined" else "purchase_task", bundle)
+    spec = bundle.spec if bundle else settings(any_spec(), arguments.spec, "spec")
+    files = _read(arguments, ANALYSES[spec.kind].dataset_kind or "purchase_task", bundle)
     datasets = [file.dataset for file in files]
     refuse_early(spec, datasets)
     if arguments.out:

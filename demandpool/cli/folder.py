@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from demandpool.errors import InputError
 from demandpool.finished import FinishedFit
-from demandpool.kinds import Outcome
+from demandpool.job import Outcome
 from demandpool.report.bundle import Source, write_bundle
 from demandpool.report.outline import SECTIONS
 from demandpool.report.page import report_page

@@ -8,8 +8,8 @@ from demandpool.cli.inputs import settings
 from demandpool.cli.main import UNCONVERGED
 from demandpool.cli.running import run_with_progress
 from demandpool.errors import validated
-from demandpool.kinds import refuse_early
 from demandpool.labels import counted
+from demandpool.registry import refuse_early
 from demandpool.simulation.spec import SimulationSpec
 from demandpool.simulation.summary import Figure, Performance, SimulationResult
 

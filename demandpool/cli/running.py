@@ -1,21 +1,20 @@
 """Run a job in this process, with a progress bar."""
 
 import time
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
 from demandpool.data.dataset import Dataset
-from demandpool.jobs.kind import Context
-from demandpool.jobs.registry import run_locally
-from demandpool.kinds import Outcome, Spec
+from demandpool.job import Context, Outcome
+from demandpool.registry import ANALYSES
+from demandpool.running import run_locally
 from demandpool.stan.build import build_usual
 
-WITHOUT_DEMAND_PROGRAM = ("classic", "combined")
 
-
-def run_with_progress(spec: Spec, datasets: list[Dataset]) -> Outcome:
-    if spec.kind not in WITHOUT_DEMAND_PROGRAM:
+def run_with_progress(spec: Any, datasets: list[Dataset]) -> Outcome:
+    if ANALYSES[spec.kind].samples_demand:
         build_usual()  # before the deadline's clock starts
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())

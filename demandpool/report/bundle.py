@@ -4,15 +4,15 @@ import io
 import zipfile
 import zlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 from pydantic_core import from_json, to_json
 
 from demandpool.data.intake.mapping import Mapping
 from demandpool.errors import InputError, validated
 from demandpool.finished import FinishedFit
-from demandpool.kinds import Spec
+from demandpool.registry import any_spec
 
 MANIFEST, SPEC, RESULT = "manifest.json", "spec.json", "result.json"
 LARGEST_MEMBER = 100 * 2**20
@@ -49,7 +49,7 @@ class Manifest(BaseModel):
 
 class Bundle(BaseModel):
     manifest: Manifest
-    spec: Spec
+    spec: Annotated[Any, AfterValidator(lambda given: validated(any_spec(), given, "spec"))]
     result: dict[str, Any]
 
 

@@ -39,8 +39,8 @@ def table(content, name="trial", **mapping):
 
 
 def fit(*contents, **spec):
-    from demandpool.jobs import combined
-    from demandpool.jobs.kind import Context
+    from demandpool.combined import job as combined
+    from demandpool.job import Context
 
     datasets = [table(content) for content in contents]
     return combined.run(Context(CombinedSpec(**spec), lambda: datasets, lambda *_: None, time.time() + 900), {})

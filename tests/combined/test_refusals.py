@@ -142,8 +142,8 @@ def test_words_for_outcomes_and_levels_are_read_alike_in_fits_and_scores():
 
 
 def test_one_id_in_two_tables_is_two_subjects():
-    from demandpool.jobs import combined
-    from demandpool.jobs.kind import Context
+    from demandpool.combined import job as combined
+    from demandpool.job import Context
 
     (first, spec), (second, _) = (simulated("poisson", subjects=20, seed=seed) for seed in (1, 2))
     datasets, spec = [table(first, "north"), table(second, "south")], CombinedSpec(**spec | {"fixed": ["study"]})

@@ -1,7 +1,9 @@
 """A job's states in real Postgres, with a kind of job that has several parts."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import delete, func, insert, select, update
@@ -12,9 +14,7 @@ from db.connection import connect, migrate
 from demandpool.cli.private_servers import private_postgres
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.errors import FitError
-from demandpool.jobs.kind import Kind
-from demandpool.jobs.registry import KINDS
-from demandpool.kinds import Outcome
+from demandpool.job import Outcome
 from worker.lifecycle import advance
 
 
@@ -41,7 +41,8 @@ def use_parts(monkeypatch, run):
     def combine(_, outcomes):
         return Outcome(converged=True, result={"squares": [outcome.result["square"] for outcome in outcomes]})
 
-    monkeypatch.setitem(KINDS, "demand", Kind(lambda _: [{"n": n} for n in range(6)], run, combine))
+    steps = SimpleNamespace(plan=lambda _: [{"n": n} for n in range(6)], run=run, combine=combine)
+    monkeypatch.setitem(sys.modules, "demandpool.demand.job", steps)
 
 
 def state(engine, job_id):

@@ -4,12 +4,12 @@ import pytest
 
 from demandpool.demand.model.sample import prepare
 from demandpool.errors import InputError, validated
-from demandpool.kinds import Spec
+from demandpool.registry import any_spec
 from tests.support import EXAMPLE, dataset
 
 
 def resolved(**spec):
-    return prepare([dataset(EXAMPLE)], validated(Spec, spec, "spec"))
+    return prepare([dataset(EXAMPLE)], validated(any_spec(), spec, "spec"))
 
 
 def test_the_published_preset_is_the_papers_section_4():

@@ -8,14 +8,14 @@ from scipy import stats
 
 from demandpool.demand.model.truth import Truth
 from demandpool.errors import InputError, validated
-from demandpool.kinds import Spec, refuse_early
+from demandpool.registry import any_spec, refuse_early
 from demandpool.simulation.replicate import Comparison, Replicate, draw_replicate
 from demandpool.simulation.summary import summarise_replicates
 from tests.support import ROOT, truth
 
 
 def example(name, **changes):
-    return validated(Spec, json.loads((ROOT / "examples" / f"{name}.json").read_text()) | changes)
+    return validated(any_spec(), json.loads((ROOT / "examples" / f"{name}.json").read_text()) | changes)
 
 
 @pytest.mark.parametrize("name", ["power", "calibration", "table6_5x100", "table6_10x200"])
@@ -100,4 +100,6 @@ def test_a_study_whose_replicates_mostly_failed_has_not_converged():
 
 def test_a_design_in_which_nobody_buys_is_refused_at_once():
     with pytest.raises(InputError, match="Nobody buys"):
-        refuse_early(validated(Spec, {"kind": "simulation", "truth": truth(values={"beta0": 40}).model_dump()}), [])
+        refuse_early(
+            validated(any_spec(), {"kind": "simulation", "truth": truth(values={"beta0": 40}).model_dump()}), []
+        )

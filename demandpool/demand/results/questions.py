@@ -1,9 +1,10 @@
 """What can be asked of a demand fit's stored draws. A query string and the command line give the same fields."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
+from demandpool.analysis import Question
 from demandpool.demand.results.contrasts import Contrast, contrast, why_unsupported
 from demandpool.demand.results.curves import NAMES, curves, default_prices
 from demandpool.demand.results.heterogeneity import Forest, forest
@@ -15,7 +16,7 @@ from demandpool.demand.results.views import View, covariate_pairs, views
 from demandpool.errors import InputError, LimitError, listing
 from demandpool.finished import FinishedFit
 from demandpool.labels import find
-from demandpool.types import MOST_PRICES, Name, Price, Strict
+from demandpool.types import MOST_PRICES, Name, Price
 
 MOST_POINTS, MOST_SCENARIOS = 5000, 250
 
@@ -40,7 +41,7 @@ class ScenariosAnswer(BaseModel):
     scenarios: list[Scenario]
 
 
-class Fixing(Strict):
+class AtSetting(Question):
     covariate: Covariates = Field(
         [], description="`name:value`, once for each covariate to fix.", examples=[["male:1"]]
     )
@@ -53,7 +54,7 @@ class Fixing(Strict):
         return bool(self.covariate or self.price_list)
 
 
-class Looking(Fixing):
+class AtLevel(AtSetting):
     level: Annotated[Level | None, _blank_is_absent] = None
     study: Annotated[Name | None, _blank_is_absent] = None
 
@@ -65,7 +66,9 @@ class Looking(Fixing):
         return self if self.level or self.study else self.model_copy(update={"level": "population"})
 
 
-class CurvesQuestion(Looking):
+class CurvesQuestion(AtLevel):
+    summary = "Demand curves with their intervals, at any prices and covariate values. By default, at every level."
+
     prices: Prices = Field([], description="Separated by commas. By default, those asked.", examples=[[0, 0.5, 1]])
     curve: list[Name] = Field(
         [], max_length=len(NAMES), description="Compute only these; the rest are null.", examples=[["consumption"]]
@@ -80,7 +83,11 @@ class CurvesQuestion(Looking):
         return CurvesAnswer(curves=[curves(view, self.prices or None, self.curve or NAMES) for view in chosen])
 
 
-class IndicesQuestion(Looking):
+class IndicesQuestion(AtLevel):
+    summary = (
+        "Intensity, alpha, Pmax, Omax, breakpoint and the rest, at any covariate values. By default, at every level."
+    )
+
     def answer(self, fit: FinishedFit) -> IndicesAnswer:
         found = []
         for view in self.views(fit.posterior):
@@ -89,16 +96,20 @@ class IndicesQuestion(Looking):
         return IndicesAnswer(indices=found)
 
 
-class ForestQuestion(Fixing):
+class ForestQuestion(AtSetting):
+    summary = "One parameter or index in each study, in the population, and predicted for a new study."
+
     name: Name = Field(description="An index, or a parameter that each study has.", examples=["omax"])
 
     def answer(self, fit: FinishedFit) -> Forest:
-        every_level = Looking(covariate=self.covariate, price_list=self.price_list).views(fit.posterior)
+        every_level = AtLevel(covariate=self.covariate, price_list=self.price_list).views(fit.posterior)
         return forest(fit.posterior, self.name, every_level)
 
 
-class ContrastQuestion(Looking):
+class ContrastQuestion(AtLevel):
     """The first side is by default the population. The second is the same but for what the `versus` fields say."""
+
+    summary = "The difference and the ratio of an index or a curve between two studies or covariate settings."
 
     name: Name = Field(description="An index or a curve.", examples=["intensity"])
     prices: Prices = Field([], description="For a curve; separated by commas.")
@@ -129,8 +140,10 @@ def _only(posterior: Posterior, found: list[View], field: str) -> View:
     return found[0]
 
 
-class ScenariosQuestion(Looking):
+class ScenariosQuestion(AtLevel):
     """By default for the population; `level=study` gives every study."""
+
+    summary = "What a change of price would do, and the price that would cut consumption by a given share."
 
     from_price: Price = Field(examples=[0.5])
     to_price: Price | None = Field(None, examples=[1])
@@ -159,7 +172,7 @@ class ScenariosQuestion(Looking):
         return scenario(view, self.from_price, self.to_price, self.cut, why_unsupported(posterior, view))
 
 
-QUESTIONS: dict[str, Any] = {
+QUESTIONS: dict[str, type[Question]] = {
     "curves": CurvesQuestion,
     "indices": IndicesQuestion,
     "forest": ForestQuestion,

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from demandpool.demand.results.questions import Looking
+from demandpool.demand.results.questions import AtLevel
 from demandpool.errors import InputError
 from demandpool.types import Name, Positive, Strict
 
@@ -14,7 +14,7 @@ class Layout(Strict):
     notes: bool = Field(True, description="Print the notes under the figure. The spec's `usermeta` always has them.")
 
 
-class FigureOptions(Layout, Looking):
+class FigureOptions(Layout, AtLevel):
     """Each figure takes only the options that the list of figures names for it."""
 
     by: Name | None = Field(None, description="A categorical or two-valued covariate: a curve for each level.")

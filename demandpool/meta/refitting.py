@@ -7,8 +7,7 @@ from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.schema import Verdict
 from demandpool.demand.sampler.sampling import sample_posterior
 from demandpool.errors import FitError, InputError
-from demandpool.jobs.kind import Context
-from demandpool.kinds import Outcome
+from demandpool.job import Context, Outcome
 from demandpool.meta.refits import Refit
 from demandpool.types import Bools
 

@@ -17,11 +17,10 @@ from demandpool.demand.results.power_scaling import prior_sensitivity
 from demandpool.demand.results.schema import DemandResult, Dic, Loo, Outliers
 from demandpool.demand.results.views import views
 from demandpool.demand.sampler.sampling import sample_posterior
-from demandpool.jobs.kind import Context, Part
-from demandpool.jobs.versions import versions
-from demandpool.kinds import Outcome
+from demandpool.job import Context, Outcome, Part
 from demandpool.stan.program import cores
 from demandpool.summaries import finite
+from demandpool.versions import versions
 
 PEOPLE_PER_THREAD, STUDIES_PER_THREAD = 1500, 10
 
@@ -34,7 +33,8 @@ def run(context: Context, part: Part) -> Outcome:
     context.progress("computing curves, checks and each participant", 0.9)
     with ThreadPoolExecutor(_useful_threads(sample)) as threads:
         checks = threads.submit(check_fit, sample, posterior)
-        all_indices, all_curves = threads.map(indices, views(posterior)), threads.map(curves, views(posterior))
+        levels = views(posterior)
+        all_indices, all_curves = threads.map(indices, levels), threads.map(curves, levels)
         people, loo = _participants(sample, posterior, sampled.dic, threads)
     result = DemandResult(
         parameters=sampled.estimates,

@@ -1,10 +1,9 @@
 """A sensitivity analysis, with one part for the whole fit and one for each variation."""
 
-from demandpool.jobs.kind import Context, Part
-from demandpool.jobs.refit import refit, refits
-from demandpool.jobs.versions import versions
-from demandpool.kinds import Outcome
+from demandpool.job import Context, Outcome, Part
+from demandpool.meta.refitting import refit, refits
 from demandpool.meta.sensitivity import Variations
+from demandpool.versions import versions
 
 
 def plan(context: Context) -> list[Part]:

@@ -4,9 +4,8 @@ import time
 
 from demandpool.classic.fit import fit_classic, prepare
 from demandpool.errors import FitError
-from demandpool.jobs.kind import Context, Part
-from demandpool.jobs.versions import python_versions
-from demandpool.kinds import Outcome
+from demandpool.job import Context, Outcome, Part
+from demandpool.versions import python_versions
 
 
 def run(context: Context, part: Part) -> Outcome:

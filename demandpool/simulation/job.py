@@ -5,11 +5,10 @@ import time
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.sampler.sampling import sample_posterior
 from demandpool.errors import FitError, InputError
-from demandpool.jobs.kind import Context, Part
-from demandpool.jobs.versions import versions
-from demandpool.kinds import Outcome
+from demandpool.job import Context, Outcome, Part
 from demandpool.simulation.replicate import Replicate, compare, draw_replicate
 from demandpool.simulation.summary import summarise_replicates
+from demandpool.versions import versions
 
 
 def plan(context: Context) -> list[Part]:

@@ -11,9 +11,8 @@ from demandpool.combined.sample import Sample, prepare
 from demandpool.combined.sampler import sample_combined
 from demandpool.demand.results.schema import ChainCheck
 from demandpool.errors import FitError
-from demandpool.jobs.kind import Context, Part
-from demandpool.jobs.versions import versions
-from demandpool.kinds import Outcome
+from demandpool.job import Context, Outcome, Part
+from demandpool.versions import versions
 
 
 def run(context: Context, part: Part) -> Outcome:

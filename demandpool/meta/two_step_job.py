@@ -4,11 +4,10 @@ import numpy as np
 
 from demandpool.demand.model.sample import Sample, prepare
 from demandpool.demand.model.spec import DemandSpec
-from demandpool.jobs.kind import Context, Part
-from demandpool.jobs.refit import refit, refits
-from demandpool.jobs.versions import versions
-from demandpool.kinds import Outcome
+from demandpool.job import Context, Outcome, Part
+from demandpool.meta.refitting import refit, refits
 from demandpool.meta.two_step import of_one_step, of_one_study, pool_fits
+from demandpool.versions import versions
 
 
 def _sample(context: Context) -> Sample:

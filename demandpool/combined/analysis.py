@@ -1,0 +1,47 @@
+"""The combined model for counts, proportions and times, as an analysis."""
+
+from collections.abc import Callable, Sequence
+
+import polars as pl
+
+from demandpool.analysis import Analysis, Scoring
+from demandpool.combined.results import CombinedResult, SubjectEstimate
+from demandpool.combined.sample import prepare, rows_of
+from demandpool.combined.scoring import SubjectRows, SubjectScores, ids_without_rows, score
+from demandpool.combined.selection import choose_rows
+from demandpool.combined.spec import CombinedSpec
+from demandpool.data.borrowing import refuse_borrowed
+from demandpool.data.dataset import Dataset
+from demandpool.errors import InputError, validated
+from demandpool.finished import FinishedFit
+
+
+def _refuse(datasets: list[Dataset], spec: CombinedSpec) -> None:
+    refuse_borrowed(datasets)
+    prepare(datasets, spec)
+
+
+def _score_request(fit: FinishedFit, sent: SubjectRows, own_data: Callable[[], list[Dataset]]) -> SubjectScores:
+    """Subjects of the fit who are to be predicted, and whose rows were not sent, get their stored rows."""
+    if (wanted := ids_without_rows(fit.stored, sent)) and (datasets := own_data()):
+        spec = CombinedSpec.model_validate(fit.document["spec"])
+        sent = sent.model_copy(update={"rows": sent.rows + rows_of(datasets, spec, wanted)})
+    return score(fit.stored, sent)
+
+
+def _score_dataset(fit: FinishedFit, table: Dataset, prices: Sequence[float]) -> SubjectScores:
+    if prices:
+        raise InputError("--prices is for a demand fit.")
+    return score(fit.stored, validated(SubjectRows, {"rows": pl.DataFrame(table.covariates).to_dicts()}))
+
+
+COMBINED = Analysis(
+    spec=CombinedSpec,
+    result=CombinedResult,
+    job="demandpool.combined.job",
+    refuse=_refuse,
+    dataset_kind="table",
+    data_hash=lambda datasets, spec: choose_rows(datasets, spec).data_hash,
+    participant=SubjectEstimate,
+    scoring=Scoring(SubjectRows, SubjectScores, _score_request, _score_dataset),
+)

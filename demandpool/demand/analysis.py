@@ -1,0 +1,53 @@
+"""The hierarchical demand model, as an analysis."""
+
+from collections.abc import Sequence
+
+from demandpool.analysis import Analysis, Scoring
+from demandpool.data.borrowing import naming_no_values, refuse_filters, refuse_singling_out
+from demandpool.data.dataset import Dataset
+from demandpool.demand.model.sample import Sample, prepare
+from demandpool.demand.model.spec import DemandOptions, DemandSpec
+from demandpool.demand.results.netcdf import to_netcdf
+from demandpool.demand.results.participants import scoring
+from demandpool.demand.results.participants.results import PersonEstimate
+from demandpool.demand.results.posterior import Posterior
+from demandpool.demand.results.questions import QUESTIONS
+from demandpool.demand.results.schema import DemandResult
+from demandpool.finished import FinishedFit
+
+
+def allowed_sample(datasets: list[Dataset], spec: DemandOptions) -> Sample:
+    """Raises an InputError unless the data can be fitted, and borrowed people cannot be singled out."""
+    refuse_filters(datasets, list(spec.where))
+    with naming_no_values(datasets):
+        sample = prepare(datasets, DemandSpec.within(spec))
+    refuse_singling_out(datasets, sample, True)
+    return sample
+
+
+def _score_dataset(fit: FinishedFit, dataset: Dataset, prices: Sequence[float]) -> scoring.Scores:
+    people = scoring.people_of(dataset)
+    step = min(scoring.MOST_PEOPLE, scoring.MOST_CURVE_POINTS // max(len(prices), 1))
+    batches = (fit.scorer.score(people[at : at + step], prices) for at in range(0, len(people), step))
+    return scoring.Scores(scores=[each for batch in batches for each in batch])
+
+
+DEMAND = Analysis(
+    spec=DemandSpec,
+    result=DemandResult,
+    job="demandpool.demand.job",
+    refuse=allowed_sample,
+    samples_demand=True,
+    posterior=Posterior.from_bytes,
+    draws=to_netcdf,
+    questions=QUESTIONS,
+    participant=PersonEstimate,
+    with_curves=lambda fit, person, prices: fit.scorer.with_curves(person, prices),
+    scoring=Scoring(
+        scoring.NewPeople,
+        scoring.Scores,
+        lambda fit, sent, _: {"scores": fit.scorer.score(sent.people, sent.prices)},
+        _score_dataset,
+    ),
+    comparable=True,
+)

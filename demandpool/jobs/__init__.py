@@ -1,1 +1,0 @@
-"""One module per kind of job, joining the analysis to the Stan models."""
