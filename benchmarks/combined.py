@@ -14,11 +14,11 @@ import numpy as np
 import polars as pl
 from arviz_stats.base.array import array_stats
 
+from benchmarks.combined_simulate import simulate
 from benchmarks.measure import Figure, cost, shared
 from demandpool.combined import job as combined
 from demandpool.combined.report import maximise, report
-from demandpool.combined.sample import Sample, prepare
-from demandpool.combined.simulate import simulate
+from demandpool.combined.sample import CombinedSample, prepare
 from demandpool.combined.spec import CombinedSpec
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.plain_table import read_table
@@ -94,7 +94,7 @@ def _false_alarms() -> dict[str, Floats]:
     return found
 
 
-def coverage(sample: Sample, replicates: int) -> tuple[Floats, Floats]:
+def coverage(sample: CombinedSample, replicates: int) -> tuple[Floats, Floats]:
     """In each simulation from the sample's own estimates, the share of subjects within their interval, of two kinds."""
     truth, random, shares = maximise(sample, lambda *_: None).fit.point, np.random.default_rng(1), []
     for _ in range(replicates):

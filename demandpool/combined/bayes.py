@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from demandpool.combined.effects import Effects
+from demandpool.combined.effects import EffectEstimates
 from demandpool.combined.model import Model
-from demandpool.combined.quadrature import Rule
+from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.combined.report import Estimates
 from demandpool.combined.results import Agreement
-from demandpool.combined.sample import Sample
+from demandpool.combined.sample import CombinedSample
 from demandpool.combined.uncertainty import Uncertainty
 from demandpool.summaries import finite
 from demandpool.types import Floats
@@ -50,7 +50,7 @@ def to_working(model: Model, point: Floats) -> Floats:
     return working
 
 
-def _few_like_all(working: Floats, count: int) -> Floats:
+def _moment_matched(working: Floats, count: int) -> Floats:
     """Some of the draws, moved to have the mean and covariance of all, which takes away most of their noise."""
     few = working[np.linspace(0, len(working) - 1, count).astype(int)]
 
@@ -64,13 +64,15 @@ def _few_like_all(working: Floats, count: int) -> Floats:
 
 
 def estimate_from_draws(
-    sample: Sample, draws: Draws, empirical: Effects, check_in: Callable[[], None]
+    sample: CombinedSample, draws: Draws, empirical: EffectEstimates, check_in: Callable[[], None]
 ) -> tuple[Estimates, list[Agreement]]:
     """A few draws of the parameters are kept for scoring. What all the draws can say better replaces what they give."""
     model, tail = sample.model, (1 - sample.spec.interval) / 2
-    few = _few_like_all(draws.working, max(KEPT_POINTS[model.effects], POINTS_PER_PARAMETER * model.size))
+    few = _moment_matched(draws.working, max(KEPT_POINTS[model.effects], POINTS_PER_PARAMETER * model.size))
     centre, points = to_points(model, np.median(draws.working, axis=0)), to_points(model, few)
-    estimates = Estimates.of(sample, Rule(model, sample.rows), Uncertainty(centre, points, sampled=True), check_in)
+    estimates = Estimates.of(
+        sample, AdaptiveRule(model, sample.rows), Uncertainty(centre, points, sampled=True), check_in
+    )
     effects, agreements = estimates.effects, []
 
     def completed(name: str, frame: pl.DataFrame, other: pl.DataFrame | None, values: Floats) -> pl.DataFrame:
@@ -88,7 +90,9 @@ def estimate_from_draws(
             sample.coding.effect_names, effects.normal, empirical.normal, own_units, strict=True
         )
     ]
-    (theta_mean, fitted), (theta_sd, fitted_sd), thetas = _of_rows(sample, draws, effects.theta is not None, check_in)
+    (theta_mean, fitted), (theta_sd, fitted_sd), thetas = _row_posteriors(
+        sample, draws, effects.theta is not None, check_in
+    )
     theta = effects.theta
     if theta is not None:
         theta = completed("theta", theta.with_columns(mean=theta_mean, se=theta_sd), empirical.theta, thetas)
@@ -98,14 +102,14 @@ def estimate_from_draws(
     return replace(estimates, effects=effects), agreements
 
 
-def _of_rows(
-    sample: Sample, draws: Draws, draw_theta: bool, check_in: Callable[[], None]
+def _row_posteriors(
+    sample: CombinedSample, draws: Draws, draw_theta: bool, check_in: Callable[[], None]
 ) -> tuple[Floats, Floats, Floats]:
     """The means and the SDs of theta and the fitted value, and draws of theta. Given a draw, all three are exact."""
     model, rows, random = sample.model, sample.rows, np.random.default_rng(sample.spec.seed)
     count = min(len(draws.working), MOST_THETA_DRAWS, MOST_THETA_CELLS // len(rows.offset))
     chosen = np.linspace(0, len(draws.working) - 1, count).astype(int)
-    thetas = np.empty((count * draw_theta, len(rows.offset)), np.float32, order="F")
+    thetas = np.empty((count if draw_theta else 0, len(rows.offset)), np.float32, order="F")
     means, squares = np.zeros((2, 2, len(rows.offset)))
     for index, (draw, point) in enumerate(zip(chosen, to_points(model, draws.working[chosen]), strict=True)):
         if not index % 100:

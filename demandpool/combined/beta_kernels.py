@@ -15,7 +15,7 @@ def _softplus(eta: Floats) -> Floats:
     return np.maximum(eta, 0) + np.log1p(np.exp(-np.abs(eta)))
 
 
-class Successes(Kernel):
+class SuccessKernel(Kernel):
     """Binomial: theta is 1."""
 
     def __init__(self, outcomes: Outcomes) -> None:
@@ -49,7 +49,7 @@ class Successes(Kernel):
         return Outcomes(count, self.outcomes.trials, self.outcomes.log_time), eta
 
 
-class ThinnedSuccesses(Successes):
+class ThinnedKernel(SuccessKernel):
     """A trial succeeds with chance theta times kappa, and theta is Beta(a, c) = Beta(mu phi, (1 - mu) phi).
 
     Sums run over how many failures were lost to theta alone. Every term is positive, so nothing cancels.

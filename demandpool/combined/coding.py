@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from demandpool.combined.rows import Outcomes, Rows
 from demandpool.combined.spec import CombinedSpec
-from demandpool.data.terms import Columns, Levels, Product, design_matrix
+from demandpool.data.terms import INTERCEPT, Columns, Levels, Product, design_matrix
 from demandpool.errors import InputError, listing
 from demandpool.labels import as_label, as_labels, find
 from demandpool.types import Bools, Floats, Ints
@@ -16,20 +16,20 @@ from demandpool.types import Bools, Floats, Ints
 MOST_COUNT, MOST_TRIALS, LARGEST, SMALLEST = 1_000_000, 1000, 1e12, 1e-12
 YES_OR_NO = {"1": 1, "yes": 1, "true": 1, "y": 1, "0": 0, "no": 0, "false": 0, "n": 0}
 
-Blame = Callable[[int, str, str], InputError]  # from a row's position, a column and a cause
+ErrorAt = Callable[[int, str, str], InputError]  # from a row's position, a column and a cause
 
 
-class Cells:
+class CheckedColumns:
     """Columns with no blanks, read with errors that say where."""
 
-    def __init__(self, columns: Columns, size: int, blame: Blame) -> None:
-        self.columns, self.size, self.blame = columns, size, blame
+    def __init__(self, columns: Columns, size: int, error_at: ErrorAt) -> None:
+        self.columns, self.size, self.error_at = columns, size, error_at
 
     def refuse(self, wrong: Bools, name: str, cause: str) -> None:
         if wrong.any():
             first, others = int(wrong.argmax()), int(wrong.sum()) - 1
             more = f" The same goes for {others:,} more." if others else ""
-            raise self.blame(first, name, f"{as_label(self.columns[name][first])[:40]!r} {cause}{more}")
+            raise self.error_at(first, name, f"{as_label(self.columns[name][first])[:40]!r} {cause}{more}")
 
     def numbers(self, name: str) -> Floats:
         values = self.columns[name].cast(pl.Float64, strict=False).to_numpy()
@@ -66,7 +66,7 @@ class Cells:
         return labels.replace_strict(codes, return_dtype=pl.Int64).to_numpy()
 
 
-def read_outcomes(spec: CombinedSpec, codes: dict[str, int], cells: Cells, observed: bool = True) -> Outcomes:
+def read_outcomes(spec: CombinedSpec, codes: dict[str, int], cells: CheckedColumns, observed: bool = True) -> Outcomes:
     """`codes` are those of the binary outcome, or of the event. Rows not yet observed get a count of 0 at time 1."""
     count, trials = np.zeros(cells.size, int), np.ones(cells.size, int)
     log_time: Floats = np.zeros(cells.size)
@@ -89,7 +89,7 @@ def read_outcomes(spec: CombinedSpec, codes: dict[str, int], cells: Cells, obser
     return Outcomes(count, trials, log_time)
 
 
-def read_offset(spec: CombinedSpec, cells: Cells) -> Floats:
+def read_offset(spec: CombinedSpec, cells: CheckedColumns) -> Floats:
     if spec.exposure is None:
         return np.zeros(cells.size)
     return cells.logs(spec.exposure, "an exposure", "No event can happen in no time.")
@@ -111,14 +111,16 @@ class Coding(BaseModel):
 
     @property
     def effect_names(self) -> list[str]:
-        return ["(Intercept)"] * self.spec.normal + [self.spec.slope or ""] * bool(self.spec.slope)
+        if self.spec.slope:
+            return [INTERCEPT, self.spec.slope]
+        return [INTERCEPT] if self.spec.normal else []
 
     def effect_basis(self) -> Floats:
         """Times the working effects, a subject's intercept and slope in the data's own units."""
         size = len(self.effect_names)
         return np.array([[1, -self.slope_centre / self.slope_scale], [0, 1 / self.slope_scale]])[:size, :size]
 
-    def rows(self, cells: Cells, sizes: Ints, observed: bool = True) -> Rows:
+    def rows(self, cells: CheckedColumns, sizes: Ints, observed: bool = True) -> Rows:
         spec = self.spec
         columns = {
             name: cells.labels(name, known, f"is none of the fit's levels, which are {listing(known)}.")

@@ -9,16 +9,16 @@ import polars as pl
 from scipy.special import ndtri
 
 from demandpool.combined.newton import FULL
-from demandpool.combined.quadrature import Rule
-from demandpool.combined.stored import Fitted
-from demandpool.combined.uncertainty import Spread
+from demandpool.combined.quadrature import AdaptiveRule
+from demandpool.combined.stored import FittedModel
+from demandpool.combined.uncertainty import Propagated
 from demandpool.types import Floats
 
 AS_GOOD_AS_KNOWN = 1e-4  # theta's SD
 
 
 @dataclass(frozen=True)
-class Effects:
+class EffectEstimates:
     """Frames whose columns are fields of the models in `results`."""
 
     log_likelihood: Floats
@@ -27,7 +27,7 @@ class Effects:
     fitted: pl.DataFrame
 
 
-def estimate_effects(fitted: Fitted, rule: Rule, check_in: Callable[[], None]) -> Effects:
+def estimate_effects(fitted: FittedModel, rule: AdaptiveRule, check_in: Callable[[], None]) -> EffectEstimates:
     uncertainty, spec = fitted.uncertainty, fitted.coding.spec
     uncertainty.refine(rule, FULL.quadrature)
     found = uncertainty.propagate(partial(_posterior_moments, fitted, rule, check_in))
@@ -47,7 +47,7 @@ def estimate_effects(fitted: Fitted, rule: Rule, check_in: Callable[[], None]) -
         for index, term in enumerate(fitted.coding.effect_names)
     ]
     wanted = spec.conjugate and fitted.model.theta_is_identified
-    return Effects(
+    return EffectEstimates(
         found["log_likelihood"].value,
         frames,
         _theta_frame(fitted, rule, found["theta"], *summary("theta")[1:]) if wanted else None,
@@ -55,7 +55,9 @@ def estimate_effects(fitted: Fitted, rule: Rule, check_in: Callable[[], None]) -
     )
 
 
-def _posterior_moments(fitted: Fitted, rule: Rule, check_in: Callable[[], None], point: Floats) -> dict[str, Floats]:
+def _posterior_moments(
+    fitted: FittedModel, rule: AdaptiveRule, check_in: Callable[[], None], point: Floats
+) -> dict[str, Floats]:
     check_in()
     model, subjects = fitted.model, len(rule.levels)
     to_effects = fitted.coding.effect_basis()[:, : model.effects] @ model.split(point)[2]
@@ -79,7 +81,9 @@ def _posterior_moments(fitted: Fitted, rule: Rule, check_in: Callable[[], None],
     }
 
 
-def _theta_frame(fitted: Fitted, rule: Rule, theta: Spread, se: Floats, plug_in: Floats) -> pl.DataFrame:
+def _theta_frame(
+    fitted: FittedModel, rule: AdaptiveRule, theta: Propagated, se: Floats, plug_in: Floats
+) -> pl.DataFrame:
     model, point, tail = fitted.model, fitted.uncertainty.centre, (1 - fitted.coding.spec.interval) / 2
     modes = rule.modes(point)
     ends = theta.value + ndtri([[tail], [1 - tail]]) * se

@@ -11,7 +11,7 @@ from scipy.special import logit
 from demandpool.combined.likelihood import log_likelihood, surface
 from demandpool.combined.model import LARGEST_SHAPE, Model
 from demandpool.combined.newton import FULL, ROUGH, Summit, climb
-from demandpool.combined.quadrature import Rule
+from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.combined.results import QuadratureCheck
 from demandpool.combined.rows import Rows
 from demandpool.types import Bools, Floats
@@ -24,8 +24,8 @@ STEEPER = 6
 
 
 @dataclass(frozen=True)
-class Fit:
-    rule: Rule
+class LikelihoodFit:
+    rule: AdaptiveRule
     point: Floats
     log_likelihood: float
     information: Floats
@@ -54,10 +54,10 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Search:
-    best: Fit  # of a simpler model, where the maximum is on the boundary
+class ModelSearch:
+    best: LikelihoodFit  # of a simpler model, where the maximum is on the boundary
     maxima: list[float]  # where the searches ended, which may be on the way to infinity
-    peaks: list[Fit]  # the highest regular one, if the best is not
+    peaks: list[LikelihoodFit]  # the highest regular one, if the best is not
 
 
 def simpler_models(model: Model) -> list[Model]:
@@ -66,21 +66,21 @@ def simpler_models(model: Model) -> list[Model]:
     return without_conjugate + ([replace(model, effects=model.effects - 1)] if model.effects else [])
 
 
-def fit_nested(model: Model, rows: Rows, progress: Callable[[str, float], None]) -> dict[Model, Search]:
+def fit_nested(model: Model, rows: Rows, progress: Callable[[str, float], None]) -> dict[Model, ModelSearch]:
     """Simplest first, since each model starts from those inside it, and must beat them."""
     models = [
         replace(model, conjugate=conjugate, effects=effects)
         for effects in range(model.effects + 1)
-        for conjugate in (False, True)[: 1 + model.conjugate]
+        for conjugate in ([False, True] if model.conjugate else [False])
     ]
-    found: dict[Model, Search] = {}
+    found: dict[Model, ModelSearch] = {}
     for done, each in enumerate(models):
 
         def check_in(stage: str = f"fitting the {each.name} model", share: float = done / len(models)) -> None:
             progress(stage, share)
 
         inside = [found[simpler].best for simpler in simpler_models(each)]
-        summits = [climb(Rule(each, rows), start, ROUGH, check_in) for start in _starts(each, rows, inside)]
+        summits = [climb(AdaptiveRule(each, rows), start, ROUGH, check_in) for start in _starts(each, rows, inside)]
         summits.sort(key=lambda summit: -summit.surface.value)
         best = _finish(summits[0], check_in)
         rival = max(inside, key=lambda fit: fit.log_likelihood, default=None)
@@ -91,7 +91,7 @@ def fit_nested(model: Model, rows: Rows, progress: Callable[[str, float], None])
             if summit.surface.value < maxima[-1] - DISTINCT - ROUGH.quadrature * len(rows.sizes):
                 maxima.append(float(summit.surface.value))
         others = (_finish(summit, check_in) for summit in summits[1:] if summit.arrived and not best.regular)
-        found[each] = Search(best, maxima, list(islice((fit for fit in others if fit.regular), 1)))
+        found[each] = ModelSearch(best, maxima, list(islice((fit for fit in others if fit.regular), 1)))
     return found
 
 
@@ -105,7 +105,7 @@ def crude_coefficients(model: Model, rows: Rows) -> Floats:
     return rows.x.T @ eta / len(eta)  # the columns are orthogonal, with mean square 1
 
 
-def extend(model: Model, fit: Fit, shapes: list[float], sd: float) -> Floats:
+def extend(model: Model, fit: LikelihoodFit, shapes: list[float], sd: float) -> Floats:
     """A point of `model` that takes what it can from a simpler fit, and otherwise these shapes and this SD."""
     coefficients, own_shapes, own_factor = fit.model.split(fit.point)
     factor = np.eye(model.effects) * sd
@@ -114,7 +114,7 @@ def extend(model: Model, fit: Fit, shapes: list[float], sd: float) -> Floats:
     return np.concatenate([coefficients, kept, [factor[entry] for entry in model.entries]])
 
 
-def _starts(model: Model, rows: Rows, inside: list[Fit]) -> Iterator[Floats]:
+def _starts(model: Model, rows: Rows, inside: list[LikelihoodFit]) -> Iterator[Floats]:
     if not inside:
         yield crude_coefficients(model, rows)
     for fit in inside:
@@ -132,11 +132,11 @@ def _starts(model: Model, rows: Rows, inside: list[Fit]) -> Iterator[Floats]:
             yield extend(model, fit, [math.log(5), math.log(5)], sd)
 
 
-def _finish(rough: Summit, check_in: Callable[[], None]) -> Fit:
+def _finish(rough: Summit, check_in: Callable[[], None]) -> LikelihoodFit:
     summit = climb(rough.rule, rough.point, FULL, check_in) if rough.arrived else rough
     rule, point, here, model = summit.rule, summit.point, summit.surface, summit.rule.model
     free = np.ones(model.size, bool)
-    for index, edge in _edges(model, point):
+    for index, edge in _boundaries(model, point):
         held = point.copy()
         held[index] = edge
         if log_likelihood(rule, held) > here.value - NO_GAIN:
@@ -148,10 +148,10 @@ def _finish(rough: Summit, check_in: Callable[[], None]) -> Fit:
         error=error,
         most_nodes=rule.node_counts(rule.levels).max(),
     )
-    return Fit(rule, point, value, -here.hessian, free, summit.arrived, quadrature)
+    return LikelihoodFit(rule, point, value, -here.hessian, free, summit.arrived, quadrature)
 
 
-def _edges(model: Model, point: Floats) -> Iterator[tuple[int, float]]:
+def _boundaries(model: Model, point: Floats) -> Iterator[tuple[int, float]]:
     """Boundaries that are none of the nested models: phi at 0 or infinity, and a correlation of 1 or -1."""
     if model.shapes == 2 and abs(log_phi := point[model.coefficients + 1]) > 5:
         yield model.coefficients + 1, math.copysign(LARGEST_SHAPE, log_phi)

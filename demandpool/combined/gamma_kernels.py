@@ -26,7 +26,7 @@ def _rising(alpha: float, size: int) -> Floats:
     return np.hstack([np.zeros((3, 1)), np.cumsum([np.log1p(steps / alpha), -share, share * (1 - share)], axis=1)])
 
 
-class Counts(Kernel):
+class CountKernel(Kernel):
     """Negative binomial, or Poisson where alpha is infinite."""
 
     def __init__(self, outcomes: Outcomes, alpha: float) -> None:
@@ -100,7 +100,7 @@ class Counts(Kernel):
         return np.exp(centre + (np.array(ends) - centre) * widening)
 
 
-class Times(Counts):
+class TimeKernel(CountKernel):
     """Burr, or Weibull where alpha is infinite. exp(eta) is the cumulative hazard at the row's time."""
 
     def __init__(self, outcomes: Outcomes, alpha: float, rho: float) -> None:

@@ -7,7 +7,7 @@ from demandpool.combined.bayes import estimate_from_draws
 from demandpool.combined.notes import fit_problems
 from demandpool.combined.report import Estimates, Maximum, maximise, report
 from demandpool.combined.results import CombinedDiagnostics
-from demandpool.combined.sample import Sample, prepare
+from demandpool.combined.sample import CombinedSample, prepare
 from demandpool.combined.sampler import sample_combined
 from demandpool.demand.results.schema import ChainCheck
 from demandpool.errors import FitError
@@ -41,7 +41,7 @@ def run(context: Context, part: Part) -> Outcome:
     )
 
 
-def _full_bayes(context: Context, sample: Sample, maximum: Maximum) -> tuple[Estimates, dict[str, Any]]:
+def _full_bayes(context: Context, sample: CombinedSample, maximum: Maximum) -> tuple[Estimates, dict[str, Any]]:
     """The estimates, and the fields of the result in which they replace those of maximum likelihood."""
     sampled = sample_combined(
         sample, maximum.fit, lambda stage, share: context.progress(stage, 0.1 + 0.8 * share), context.deadline

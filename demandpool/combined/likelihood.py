@@ -7,7 +7,7 @@ import numpy as np
 
 from demandpool.combined.model import Model
 from demandpool.combined.modes import precision, principal
-from demandpool.combined.quadrature import Nodes, Rule
+from demandpool.combined.quadrature import AdaptiveRule, NodePosteriors
 from demandpool.types import Floats
 
 
@@ -18,11 +18,11 @@ class Surface(NamedTuple):
     peaks: Floats
 
 
-def log_likelihood(rule: Rule, point: Floats, finer: int = 0) -> float:
+def log_likelihood(rule: AdaptiveRule, point: Floats, finer: int = 0) -> float:
     return math.fsum(nodes.log_likelihood.sum() for nodes in rule.nodes(point, finer=finer))
 
 
-def surface(rule: Rule, point: Floats) -> Surface:
+def surface(rule: AdaptiveRule, point: Floats) -> Surface:
     model, modes = rule.model, rule.modes(point)
     value, gradient, hessian = 0.0, np.zeros(model.size), np.zeros((model.size, model.size))
     for nodes in rule.nodes(point, modes):
@@ -39,7 +39,7 @@ def surface(rule: Rule, point: Floats) -> Surface:
     return Surface(value, gradient, hessian, modes.place)
 
 
-def _scores(model: Model, point: Floats, nodes: Nodes) -> tuple[Floats, Floats]:
+def _scores(model: Model, point: Floats, nodes: NodePosteriors) -> tuple[Floats, Floats]:
     """The score at each node, as (subjects, parameters, nodes), and the posterior mean of the Hessian there."""
     rows, effects, fixed = nodes.block.rows, model.effects, model.coefficients
     found = nodes.kernel.derivatives(nodes.eta, model.shapes)
@@ -79,9 +79,9 @@ def _scores(model: Model, point: Floats, nodes: Nodes) -> tuple[Floats, Floats]:
     with_u = np.stack([rows.by_subject @ (with_eta * loading[:, None]) for loading in nodes.loadings.T], axis=1)
     for at, (row, each) in enumerate(model.entries, start=fixed + model.shapes):
         with_u[:, each, at] += (by_z[:, row] * nodes.weights).sum(axis=1)
-    firmness = precision(rows, nodes.loadings, curved[:, 0, 0])
-    sizes, axes = principal(firmness)
+    u_precision = precision(rows, nodes.loadings, curved[:, 0, 0])
+    sizes, axes = principal(u_precision)
     follow = axes / np.maximum(sizes, 1)[:, None] @ axes.mT @ with_u
     scores += follow.mT @ (model.split(point)[2].T @ by_z - nodes.u)
-    mixed = np.tensordot(follow, with_u - firmness @ follow / 2, ([0, 1], [0, 1]))
+    mixed = np.tensordot(follow, with_u - u_precision @ follow / 2, ([0, 1], [0, 1]))
     return scores, expected + mixed + mixed.T

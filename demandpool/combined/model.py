@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from demandpool.combined.beta_kernels import Successes, ThinnedSuccesses
-from demandpool.combined.gamma_kernels import Counts, Times
+from demandpool.combined.beta_kernels import SuccessKernel, ThinnedKernel
+from demandpool.combined.gamma_kernels import CountKernel, TimeKernel
 from demandpool.combined.kernel import Kernel
 from demandpool.combined.rows import Outcomes, Rows
 from demandpool.combined.spec import Family
@@ -35,12 +35,15 @@ class Model:
     @property
     def name(self) -> str:
         parts: list[str] = ["bernoulli" if self.binary else self.family]
-        parts += ["beta" if self.family == "binomial" else "gamma"] * self.conjugate + ["normal"] * bool(self.effects)
-        return "-".join(parts) + " with slope" * (self.effects == 2)
+        if self.conjugate:
+            parts.append("beta" if self.family == "binomial" else "gamma")
+        if self.effects:
+            parts.append("normal with slope" if self.effects == 2 else "normal")
+        return "-".join(parts)
 
     @property
     def shapes(self) -> int:
-        return self.conjugate * (2 if self.family == "binomial" and not self.binary else 1)
+        return 2 if self.thinned and not self.binary else int(self.conjugate)
 
     @property
     def size(self) -> int:
@@ -52,7 +55,7 @@ class Model:
         return self.conjugate and self.family == "binomial"
 
     def row_costs(self, rows: Rows) -> Ints:
-        return rows.outcomes.trials * self.thinned + 1
+        return rows.outcomes.trials + 1 if self.thinned else np.ones_like(rows.outcomes.trials)
 
     @property
     def theta_is_identified(self) -> bool:
@@ -76,12 +79,16 @@ class Model:
         shapes = self.split(point)[1]
         if self.family != "binomial":
             alpha = math.exp(shapes[0]) if self.conjugate else math.inf
-            return Counts(outcomes, alpha) if self.family == "poisson" else Times(outcomes, alpha, self.rho(point))
+            return (
+                CountKernel(outcomes, alpha)
+                if self.family == "poisson"
+                else TimeKernel(outcomes, alpha, self.rho(point))
+            )
         if not self.conjugate:
-            return Successes(outcomes)
+            return SuccessKernel(outcomes)
         # With no phi to go by, theta is held at its mean, which changes no binary outcome's probability.
         phi = (self.phi or math.exp(LARGEST_SHAPE)) if self.binary else math.exp(shapes[1])
-        return ThinnedSuccesses(outcomes, shapes[0], phi)
+        return ThinnedKernel(outcomes, shapes[0], phi)
 
     def predictor(self, rows: Rows, point: Floats) -> tuple[Floats, Floats]:
         """The linear predictor where u is 0, and what multiplies u in it."""

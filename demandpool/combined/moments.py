@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 from scipy.special import digamma, polygamma
 
-from demandpool.combined.gamma_kernels import Times
+from demandpool.combined.gamma_kernels import TimeKernel
 from demandpool.combined.model import Model
 from demandpool.combined.records import Profile
 from demandpool.combined.results import MarginalMoments
 from demandpool.combined.rows import Rows
-from demandpool.combined.stored import Fitted
+from demandpool.combined.stored import FittedModel
 from demandpool.types import Floats
 
 Scale = Literal["outcome", "log_time"]
@@ -20,7 +20,7 @@ REACH, WIDEST_STEP = 7, 0.8  # the first in SDs; the second in SDs and on the li
 MOST_STEPS = {1: 2000, 2: 100}
 
 
-def marginal_moments(fitted: Fitted, profiles: list[Profile]) -> list[MarginalMoments]:
+def marginal_moments(fitted: FittedModel, profiles: list[Profile]) -> list[MarginalMoments]:
     model = fitted.model
     scales: list[Scale] = ["outcome", "log_time"] if model.family == "weibull" else ["outcome"]
     infinite = "Times have a mean only if alpha * rho > 1, and a variance only if alpha * rho > 2."
@@ -46,13 +46,13 @@ def marginal_moments(fitted: Fitted, profiles: list[Profile]) -> list[MarginalMo
     return found
 
 
-def moments_work(fitted: Fitted, profiles: list[Profile]) -> int:
+def moments_work(fitted: FittedModel, profiles: list[Profile]) -> int:
     """How many terms `marginal_moments` computes."""
     terms = sum(len(profile.given) * _grid(fitted, profile.rows).shape[1] for profile in profiles)
     return terms * (len(fitted.uncertainty.points) + 1)
 
 
-def _grid(fitted: Fitted, rows: Rows) -> Floats:
+def _grid(fitted: FittedModel, rows: Rows) -> Floats:
     """Evenly spaced values of u, as (effects, nodes), close enough to follow the logistic curve."""
     model = fitted.model
     if model.family != "binomial" or not model.effects:  # the others have closed forms
@@ -73,16 +73,16 @@ def _moments(model: Model, rows: Rows, scale: Scale, grid: Floats, point: Floats
             means, variances = kernel.moments(base[:, None] + loadings @ grid)
             mean, own = means @ weights, variances @ weights
             between = (means - mean[:, None]) * weights @ (means - mean[:, None]).T
-        elif isinstance(kernel, Times) and scale == "log_time":
+        elif isinstance(kernel, TimeKernel) and scale == "log_time":
             alpha, rho = kernel.alpha, kernel.rho
             mean = (digamma(1) + (math.log(alpha) - digamma(alpha) if kernel.mixed else 0) - base) / rho
             own = np.full(len(base), (math.pi**2 / 6 + (polygamma(1, alpha) if kernel.mixed else 0)) / rho**2)
             between = shared / rho**2
         else:  # the conditional mean is log-normal, and the conditional variance is a sum of its powers
-            power = -1 / kernel.rho if isinstance(kernel, Times) else 1
+            power = -1 / kernel.rho if isinstance(kernel, TimeKernel) else 1
             growth = np.exp(power**2 * np.diag(shared) / 2)
             means, variances = (each[:, 0] for each in kernel.moments(base[:, None]))
-            linear = means * (model.family == "poisson")
+            linear = means if model.family == "poisson" else 0
             mean, own = means * growth, linear * growth + (variances - linear) * growth**4
             between = np.outer(mean, mean) * np.expm1(power**2 * shared)
         variance = own + np.diag(between)

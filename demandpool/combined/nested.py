@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from scipy.special import chdtrc
 
-from demandpool.combined.fitting import Fit, Search, simpler_models
+from demandpool.combined.fitting import LikelihoodFit, ModelSearch, simpler_models
 from demandpool.combined.model import Model
 from demandpool.combined.results import NestedModel, RatioTest
 
 NEGLIGIBLE_GAIN = 1.35  # in log-likelihood: short of significance at 5% for one parameter on its boundary
 
 
-def reported_fit(searches: dict[Model, Search], model: Model) -> Fit:
+def reported_fit(searches: dict[Model, ModelSearch], model: Model) -> LikelihoodFit:
     """The highest; but if that has no finite maximum and gains little, the highest that has one."""
     best = searches[model].best
     close = [
@@ -24,7 +24,7 @@ def reported_fit(searches: dict[Model, Search], model: Model) -> Fit:
     return best if best.regular else max(close, key=lambda fit: fit.log_likelihood, default=best)
 
 
-def nested_models(searches: dict[Model, Search], subjects: int) -> list[NestedModel]:
+def nested_models(searches: dict[Model, ModelSearch], subjects: int) -> list[NestedModel]:
     return [
         NestedModel(
             model=model.name,
@@ -40,7 +40,7 @@ def nested_models(searches: dict[Model, Search], subjects: int) -> list[NestedMo
     ]
 
 
-def ratio_tests(searches: dict[Model, Search], largest: Model) -> list[RatioTest]:
+def ratio_tests(searches: dict[Model, ModelSearch], largest: Model) -> list[RatioTest]:
     pairs = [(model, simpler) for model in reversed(searches) for simpler in simpler_models(model)]
     if largest.conjugate and largest.effects:
         pairs.append((largest, replace(largest, conjugate=False, effects=0)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from demandpool.combined.likelihood import Surface, surface
 from demandpool.combined.model import LARGEST_SHAPE, Model
-from demandpool.combined.quadrature import Rule
+from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.types import Bools, Floats
 
 MOST_STEPS, MOST_HALVINGS, REFINE_EVERY = 150, 12, 5
@@ -26,7 +26,7 @@ ROUGH, FULL = Precision(1e-4, 1e-4), Precision(1e-6, 1e-9)
 
 @dataclass(frozen=True)
 class Summit:
-    rule: Rule
+    rule: AdaptiveRule
     point: Floats
     surface: Surface
     arrived: bool
@@ -46,7 +46,7 @@ def _limits(model: Model) -> Floats:
     return limits
 
 
-def climb(rule: Rule, point: Floats, precision: Precision, check_in: Callable[[], None]) -> Summit:
+def climb(rule: AdaptiveRule, point: Floats, precision: Precision, check_in: Callable[[], None]) -> Summit:
     """`check_in` is called at each step, and stops the search by raising."""
     model, limits = rule.model, _limits(rule.model)
     errors, age, refined_at = rule.refine(point, precision.quadrature), 0, _width(model, point)
@@ -75,7 +75,9 @@ def _width(model: Model, point: Floats) -> float:
     return np.abs(model.split(point)[2]).max(initial=0)
 
 
-def _along(rule: Rule, point: Floats, step: Floats, least: float, limits: Floats) -> tuple[Floats, Surface] | None:
+def _along(
+    rule: AdaptiveRule, point: Floats, step: Floats, least: float, limits: Floats
+) -> tuple[Floats, Surface] | None:
     """The first of a step's halves that does not lose height, as far as the quadrature can tell."""
     longest = np.where(np.isinf(limits), max(LONGEST_STEP, np.abs(point[np.isinf(limits)]).max() / 2), LONGEST_STEP)
     step = step / max(1, np.abs(step / longest).max())

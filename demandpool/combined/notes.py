@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from demandpool.combined.fitting import Fit, Search
+from demandpool.combined.fitting import LikelihoodFit, ModelSearch
 from demandpool.combined.model import Model
 from demandpool.combined.nested import NEGLIGIBLE_GAIN
-from demandpool.combined.sample import Sample
+from demandpool.combined.sample import CombinedSample
 from demandpool.errors import listing
 
 
@@ -20,28 +20,25 @@ def theta_notes(model: Model) -> list[str]:
     return [f"{unidentified} Each observation's theta and fitted value rest on the assumed phi of {model.phi:g}."]
 
 
-def fit_notes(sample: Sample, searches: dict[Model, Search], fit: Fit) -> list[str]:
+def fit_notes(sample: CombinedSample, searches: dict[Model, ModelSearch], fit: LikelihoodFit) -> list[str]:
     asked, model, search, notes = sample.model, fit.model, searches[sample.model], []
     whose = "The estimates" if sample.spec.method == "ml" else "The maximum-likelihood estimates"
     if fit is not search.best:
         notes.append(
             f"The {asked.name} likelihood creeps {search.best.log_likelihood - fit.log_likelihood:.2g} "
-            f"higher as {_loose(sample, search.best)} run off. {whose} are at the highest true peak, "
+            f"higher as {_flattest_parameters(sample, search.best)} run off. {whose} are at the highest true peak, "
             f"which is in the {model.name} model."
         )
     elif model != asked:
-        gone = ["the conjugate effect"] * (model.conjugate != asked.conjugate)
+        gone = ["the conjugate effect"] if model.conjugate != asked.conjugate else []
         gone += ["subjects' intercepts", "subjects' slopes"][model.effects : asked.effects]
         notes.append(
             f"The maximum is on the boundary, with no variation in {' or '.join(gone)}. {whose} are those of the "
             f"{model.name} model, and what is on the boundary has no standard error."
         )
     if model.shapes == 2 and not fit.free[model.coefficients + 1]:
-        edge = (
-            "infinite, so theta is mu in every row"
-            if fit.point[model.coefficients + 1] > 0
-            else "0, so theta is 0 or 1"
-        )
+        log_phi = fit.point[model.coefficients + 1]
+        edge = "infinite, so theta is mu in every row" if log_phi > 0 else "0, so theta is 0 or 1"
         notes.append(f"The maximum is on the boundary where phi is {edge}.")
     if model.effects == 2 and not fit.free[-1]:
         notes.append("The maximum is on the boundary where subjects' intercepts and slopes are perfectly correlated.")
@@ -59,7 +56,7 @@ def fit_notes(sample: Sample, searches: dict[Model, Search], fit: Fit) -> list[s
     return notes
 
 
-def _loose(sample: Sample, fit: Fit) -> str:
+def _flattest_parameters(sample: CombinedSample, fit: LikelihoodFit) -> str:
     """The parameters along which the likelihood is flattest."""
     model, direction = fit.model, fit.flattest()[1]
     basis, names = np.array(sample.coding.basis), [term.name for term in sample.coding.terms] + ["rho"]
@@ -70,11 +67,11 @@ def _loose(sample: Sample, fit: Fit) -> str:
     return listing(dict.fromkeys(name for name, size in zip(names, sizes, strict=True) if size > 0.1 * sizes.max()))
 
 
-def fit_problems(sample: Sample, fit: Fit) -> list[str]:
+def fit_problems(sample: CombinedSample, fit: LikelihoodFit) -> list[str]:
     problems = []
     if not fit.regular:
         problems.append(
-            f"No peak of the likelihood was found: the data do not pin down {_loose(sample, fit)}. "
+            f"No peak of the likelihood was found: the data do not pin down {_flattest_parameters(sample, fit)}. "
             f"Use fewer terms, {'`conjugate: false`' if fit.model.conjugate else 'a simpler model'}, or method 'bayes'."
         )
     if not fit.quadrature.passed:

@@ -10,7 +10,7 @@ import polars as pl
 from scipy.special import chdtrc, ndtri
 
 from demandpool.combined.modes import find_modes, principal
-from demandpool.combined.quadrature import BLOCK_CELLS, PRIOR_REACH, Nodes, Rule, log_sum
+from demandpool.combined.quadrature import BLOCK_CELLS, PRIOR_REACH, AdaptiveRule, NodePosteriors, log_sum
 from demandpool.types import Floats
 
 LEAST_RELIABILITY = 0.5  # the share of an effect's variance that every subject's data must explain, for chi-square
@@ -20,24 +20,26 @@ TINY = 1e-300
 
 
 @dataclass(frozen=True)
-class Outliers:
+class OutlierTests:
     subjects: pl.DataFrame
     observations: pl.DataFrame
     judged_by: Literal["chi_square", "simulation"] | None
 
 
-def find_outliers(rule: Rule, point: Floats, level: float, seed: int, check_in: Callable[[], None]) -> Outliers:
+def find_outliers(
+    rule: AdaptiveRule, point: Floats, level: float, seed: int, check_in: Callable[[], None]
+) -> OutlierTests:
     random = np.random.default_rng(seed)
     observations = _judge_observations(rule, point, level, random, check_in)
     if not rule.model.effects:
         nothing = np.full(len(rule.levels), np.nan)
-        return Outliers(_flagged(nothing, level).with_columns(z=nothing), observations, None)
+        return OutlierTests(_flagged(nothing, level).with_columns(z=nothing), observations, None)
     z, reliability = _standardised(rule, point)
     if rule.model.family == "poisson" and reliability >= LEAST_RELIABILITY:
         p_values = chdtrc(rule.model.effects, z**2)
-        return Outliers(_flagged(p_values, level).with_columns(z=z), observations, "chi_square")
+        return OutlierTests(_flagged(p_values, level).with_columns(z=z), observations, "chi_square")
     p_values = _simulated_p_values(rule, point, level, random, check_in)
-    return Outliers(_flagged(p_values, level).with_columns(z=z), observations, "simulation")
+    return OutlierTests(_flagged(p_values, level).with_columns(z=z), observations, "simulation")
 
 
 def holm(p_values: Floats) -> Floats:
@@ -51,7 +53,7 @@ def _flagged(p_values: Floats, level: float) -> pl.DataFrame:
     return pl.DataFrame({"p_value": p_values, "p_adjusted": adjusted, "outlier": adjusted <= level})
 
 
-def _standardised(rule: Rule, point: Floats) -> tuple[Floats, float]:
+def _standardised(rule: AdaptiveRule, point: Floats) -> tuple[Floats, float]:
     """Each estimate over its sampling SD, whose square is the prior's variance less the posterior's."""
     effects, z, least = rule.model.effects, np.empty(len(rule.levels)), 1.0
     for nodes in rule.nodes(point):
@@ -66,7 +68,7 @@ def _standardised(rule: Rule, point: Floats) -> tuple[Floats, float]:
 
 
 def _simulated_p_values(
-    rule: Rule, point: Floats, level: float, random: np.random.Generator, check_in: Callable[[], None]
+    rule: AdaptiveRule, point: Floats, level: float, random: np.random.Generator, check_in: Callable[[], None]
 ) -> Floats:
     """The share of subjects, in data sets drawn from the model, whose mode lies as far from 0 as each one's does."""
     model, subjects = rule.model, len(rule.levels)
@@ -88,7 +90,7 @@ def _simulated_p_values(
     return (len(simulated) - nearer + 1) / (len(simulated) + 1)
 
 
-def _without_each_row(nodes: Nodes) -> tuple[Floats, Floats]:
+def _without_each_row(nodes: NodePosteriors) -> tuple[Floats, Floats]:
     """The log weights of the nodes given a subject's other rows, and the log probability of the row left out."""
     logs = nodes.log_weights[nodes.block.rows.subject] - nodes.log_density
     total = log_sum(logs)
@@ -96,15 +98,15 @@ def _without_each_row(nodes: Nodes) -> tuple[Floats, Floats]:
 
 
 def _judge_observations(
-    fitting_rule: Rule, point: Floats, level: float, random: np.random.Generator, check_in: Callable[[], None]
+    fitting_rule: AdaptiveRule, point: Floats, level: float, random: np.random.Generator, check_in: Callable[[], None]
 ) -> pl.DataFrame:
-    def measure(nodes: Nodes) -> Floats:
+    def measure(nodes: NodePosteriors) -> Floats:
         check_in()
         return nodes.block.rows.by_subject @ _without_each_row(nodes)[1][:, None]
 
     # Without one of their rows, a subject's posterior may be as wide as the prior.
     model, rows = fitting_rule.model, fitting_rule.rows
-    rule = Rule(model, rows, PRIOR_REACH, like=fitting_rule)
+    rule = AdaptiveRule(model, rows, PRIOR_REACH, like=fitting_rule)
     rule.refine(point, CPO_TOLERANCE, measure)
     log_cpo, above = np.empty((2, len(rows.offset)))
     for nodes in rule.nodes(point):

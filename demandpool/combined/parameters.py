@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, ndtri
 
 from demandpool.combined.coding import Coding
-from demandpool.combined.fitting import Fit
+from demandpool.combined.fitting import LikelihoodFit
 from demandpool.combined.model import LARGEST_SHAPE, Model
 from demandpool.combined.uncertainty import Uncertainty
 from demandpool.demand.results.schema import ParameterEstimate
@@ -46,7 +46,7 @@ def quantities(coding: Coding, model: Model, points: Floats) -> list[Quantity]:
     """All those of the model that the spec asks for, though `model` may be simpler."""
     spec = coding.spec
     own = points[:, : model.coefficients] @ np.array(coding.basis).T
-    link = "log odds" if spec.family == "binomial" and not model.conjugate else LINKS[spec.family]
+    link = LINKS[spec.family]
     found = [
         Quantity("beta", f"{'Effect on the' if term.factors else 'Baseline'} {link}", term.name, values, np.asarray)
         for term, values in zip(coding.terms, own.T, strict=False)
@@ -58,10 +58,10 @@ def quantities(coding: Coding, model: Model, points: Floats) -> list[Quantity]:
     return found + [Quantity(name, LABELS[name], None, values, restore) for name, values, restore in rest]
 
 
-_Found = Iterator[tuple[str, Floats, Callable[[Floats], Floats]]]
+_Unbounded = Iterator[tuple[str, Floats, Callable[[Floats], Floats]]]
 
 
-def _conjugate(coding: Coding, model: Model, points: Floats) -> _Found:
+def _conjugate(coding: Coding, model: Model, points: Floats) -> _Unbounded:
     if not coding.spec.conjugate:
         return
     shapes = np.full((2, len(points)), [[np.inf], [np.nan]])
@@ -78,7 +78,7 @@ def _conjugate(coding: Coding, model: Model, points: Floats) -> _Found:
         yield "theta_variance", np.log(spread), np.exp
 
 
-def _normal(coding: Coding, model: Model, points: Floats) -> _Found:
+def _normal(coding: Coding, model: Model, points: Floats) -> _Unbounded:
     factors = np.zeros((len(points), model.effects, model.effects))
     for entry, values in zip(model.entries, points[:, model.coefficients + model.shapes :].T, strict=True):
         factors[:, *entry] = values
@@ -94,7 +94,7 @@ def _normal(coding: Coding, model: Model, points: Floats) -> _Found:
         yield "corr", np.arcsinh(covariance[:, 0, 1] / volume), np.tanh
 
 
-def ml_estimates(coding: Coding, fit: Fit, uncertainty: Uncertainty) -> list[ParameterEstimate]:
+def ml_estimates(coding: Coding, fit: LikelihoodFit, uncertainty: Uncertainty) -> list[ParameterEstimate]:
     def at(point: Floats) -> dict[str, Floats]:
         found = quantities(coding, fit.model, point[None])
         return {
@@ -106,10 +106,9 @@ def ml_estimates(coding: Coding, fit: Fit, uncertainty: Uncertainty) -> list[Par
     estimates = []
     for index, each in enumerate(quantities(coding, fit.model, fit.point[None])):
         value, inside = spreads["own"].at(index), np.isfinite(each.unbounded[0])
+        margin = width * np.sqrt(spreads["unbounded"].variance[index])
         with np.errstate(over="ignore"):
-            ends = each.restore(
-                each.unbounded + np.array([-width, width]) * np.sqrt(spreads["unbounded"].variance[index])
-            )
+            ends = each.restore(each.unbounded + np.array([-margin, margin]))
         estimates.append(
             ParameterEstimate(
                 name=each.name,

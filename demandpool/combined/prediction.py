@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from demandpool.combined.gamma_kernels import Times
-from demandpool.combined.quadrature import PRIOR_REACH, Nodes, Rule, at_nodes
+from demandpool.combined.gamma_kernels import TimeKernel
+from demandpool.combined.quadrature import PRIOR_REACH, AdaptiveRule, NodePosteriors, at_nodes
 from demandpool.combined.results import Estimated, OutcomeProbability
 from demandpool.combined.rows import Outcomes, Rows, summing
-from demandpool.combined.stored import Fitted
+from demandpool.combined.stored import FittedModel
 from demandpool.summaries import finite
 from demandpool.types import Floats, Ints
 
@@ -41,7 +41,7 @@ class _Mixture:
 
     def above(self, values: Floats) -> Floats:
         kernel = self.predictor.model.kernel(self._at(values), self.point)
-        if not isinstance(kernel, Times):
+        if not isinstance(kernel, TimeKernel):
             return self.average(kernel.above(self.eta)).clip(0, 1)
         elapsed = self.predictor.elapsed[self.positions]
         with np.errstate(divide="ignore"):
@@ -53,7 +53,7 @@ class _Mixture:
     def exactly(self, values: Floats) -> Floats:
         outcomes = self._at(values)
         chances = np.exp(self.predictor.model.kernel(outcomes, self.point).log_density(self.eta))
-        return self.average(chances) * (outcomes.count == values)
+        return np.where(outcomes.count == values, self.average(chances), 0)
 
     def moments(self) -> Floats:
         """The mean, the variance of the subject's own mean, and the mean of the variance around that."""
@@ -68,13 +68,15 @@ class _Mixture:
 class Predictor:
     """`observed` and `future` have the same subjects. `elapsed` is how long each future spell has already lasted."""
 
-    def __init__(self, fitted: Fitted, observed: Rows, future: Rows, elapsed: Floats) -> None:
+    def __init__(self, fitted: FittedModel, observed: Rows, future: Rows, elapsed: Floats) -> None:
         self.fitted, self.model, self.future, self.elapsed = fitted, fitted.model, future, elapsed
-        point = fitted.uncertainty.centre
+        point, self.timed = fitted.uncertainty.centre, self.model.family == "weibull"
         base, loadings = self.model.predictor(future, point)
         # On a log link, the second moment comes from two SDs of the predictor beyond the posterior's centre.
-        tilt = 2 * np.linalg.norm(loadings, axis=1).max() / self.model.rho(point) * (self.model.family != "binomial")
-        self.rule = Rule(self.model, observed, PRIOR_REACH + min(tilt, 25))
+        tilt = (
+            0 if self.model.family == "binomial" else 2 * np.linalg.norm(loadings, axis=1).max() / self.model.rho(point)
+        )
+        self.rule = AdaptiveRule(self.model, observed, PRIOR_REACH + min(tilt, 25))
         self._probes = self._likely_outcomes(point, base, loadings)
 
     def _likely_outcomes(self, point: Floats, base: Floats, loadings: Floats) -> list[Floats]:
@@ -86,24 +88,20 @@ class Predictor:
             u = modes.place + np.einsum("sab,sb->sa", modes.axes, random.normal(0, modes.curvatures**-0.5))
             eta = base + (loadings * u[self.future.subject]).sum(axis=1)
             drawn = self.model.kernel(uncensored, point).draw(eta, random)[0]
-            timed = self.model.family == "weibull"
-            probes.append(
-                self.elapsed + np.exp(drawn.log_time.clip(max=LARGEST_LOG_TIME)) if timed else drawn.count * 1.0
-            )
+            time = self.elapsed + np.exp(drawn.log_time.clip(max=LARGEST_LOG_TIME))
+            probes.append(time if self.timed else drawn.count.astype(float))
         return probes
 
-    def _mixture(self, point: Floats, nodes: Nodes) -> _Mixture:
-        subjects = nodes.block.subjects
-        positions, owner = (
-            self.future.positions(subjects),
-            np.repeat(np.arange(len(subjects)), self.future.sizes[subjects]),
-        )
+    def _mixture(self, nodes: NodePosteriors) -> _Mixture:
+        point, subjects = nodes.point, nodes.block.subjects
+        positions = self.future.positions(subjects)
+        owner = np.repeat(np.arange(len(subjects)), self.future.sizes[subjects])
         base, loadings = self.model.predictor(self.future, point)
         eta = at_nodes(base[positions], loadings[positions], nodes.u[owner])
         return _Mixture(self, point, positions, eta, nodes.weights[owner])
 
-    def _measure(self, nodes: Nodes) -> Floats:
-        mixture = self._mixture(nodes.point, nodes)
+    def _measure(self, nodes: NodePosteriors) -> Floats:
+        mixture = self._mixture(nodes)
         sizes = np.log(np.nan_to_num(mixture.moments()) + 1e-300) / 10
         tails = [mixture.above(values[mixture.positions]) for values in self._probes]
         return summing(self.future.sizes[nodes.block.subjects]) @ np.column_stack([*sizes, *tails])
@@ -119,31 +117,31 @@ class Predictor:
         size = len(self.elapsed)
         moments, (above, exactly) = np.empty((3, size)), np.zeros((2, len(at), size))
         for nodes in self.rule.nodes(point):
-            mixture = self._mixture(point, nodes)
+            mixture = self._mixture(nodes)
             moments[:, mixture.positions] = mixture.moments()
             for index, value in enumerate(at):
                 values = np.full(len(mixture.positions), value)
                 above[index, mixture.positions] = mixture.above(values)
-                if self.model.family != "weibull":
+                if not self.timed:
                     exactly[index, mixture.positions] = mixture.exactly(values)
         return {"moments": moments, "above": above, "exactly": exactly}
 
     def _quantiles(self, shares: list[float], mean: Floats, sd: Floats) -> Floats:
         points, found = self.fitted.uncertainty.averaged_over, np.empty((len(shares), len(mean)))
         for each in zip(*(self.rule.nodes(point) for point in points), strict=True):
-            mixtures = [self._mixture(nodes.point, nodes) for nodes in each]
+            mixtures = [self._mixture(nodes) for nodes in each]
             rows = mixtures[0].positions
             for index, share in enumerate(shares):
-                timed = self.model.family == "weibull"
-                found[index, rows] = (
-                    _time_by(mixtures, share) if timed else _count_by(mixtures, share, mean[rows], sd[rows])
-                )
+                if self.timed:
+                    found[index, rows] = _time_quantile(mixtures, share)
+                else:
+                    found[index, rows] = _count_quantile(mixtures, share, mean[rows], sd[rows])
         return found
 
     def predict(self, at: list[float], allow: Callable[[float], None]) -> list[dict[str, Any]]:
         """The numeric fields of a Forecast, for each future row. `allow` may refuse the work by raising."""
 
-        def measure(nodes: Nodes) -> Floats:
+        def measure(nodes: NodePosteriors) -> Floats:
             allow(self._work(len(at)))
             return self._measure(nodes)
 
@@ -160,7 +158,7 @@ class Predictor:
             above = found["above"].at(index, row)
             return OutcomeProbability(
                 value=at[index],
-                exactly=None if self.model.family == "weibull" else found["exactly"].at(index, row),
+                exactly=None if self.timed else found["exactly"].at(index, row),
                 at_most=Estimated(estimate=1 - found["above"].value[index, row], se=above.se),
                 above=above,
             )
@@ -176,14 +174,14 @@ def _reached(mixtures: list[_Mixture], values: Floats, share: float) -> Any:
     return np.mean([mixture.above(values) for mixture in mixtures], axis=0) <= 1 - share
 
 
-def _time_by(mixtures: list[_Mixture], share: float) -> Floats:
+def _time_quantile(mixtures: list[_Mixture], share: float) -> Floats:
     log_time = np.zeros(len(mixtures[0].positions))
     for halving in range(1, TIME_HALVINGS):
         log_time += np.where(_reached(mixtures, np.exp(log_time), share), -1, 1) * LARGEST_LOG_TIME / 2**halving
     return np.exp(log_time)
 
 
-def _count_by(mixtures: list[_Mixture], share: float, mean: Floats, sd: Floats) -> Floats:
+def _count_quantile(mixtures: list[_Mixture], share: float, mean: Floats, sd: Floats) -> Floats:
     """The least count whose distribution function reaches `share`, from within Cantelli's bounds."""
     mean, sd, odds = np.nan_to_num(mean).clip(0, LARGEST_COUNT), np.nan_to_num(sd, nan=np.inf), share / (1 - share)
     low, high = np.floor(mean - sd / odds**0.5 - 1).clip(-1), np.ceil(mean + sd * odds**0.5)

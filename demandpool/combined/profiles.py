@@ -4,7 +4,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from demandpool.combined.coding import Cells, Coding
+from demandpool.combined.coding import CheckedColumns, Coding
 from demandpool.combined.rows import Rows
 from demandpool.combined.spec import Cell, Record
 from demandpool.types import Floats
@@ -12,7 +12,7 @@ from demandpool.types import Floats
 MOST_PROFILES, MOST_OCCASIONS = 8, 5
 
 
-def default_profiles(coding: Coding, cells: Cells, rows: Rows) -> list[list[Record]]:
+def default_profiles(coding: Coding, cells: CheckedColumns, rows: Rows) -> list[list[Record]]:
     """One for each group of subjects, followed along the first column that changes within a subject."""
     spec = coding.spec
     usual: Record = {name: 1.0 for name in (spec.exposure, spec.trials) if name}

@@ -39,7 +39,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Nodes:
+class NodePosteriors:
     """The posteriors of a block's subjects."""
 
     block: Block
@@ -81,19 +81,21 @@ def at_nodes(base: Floats, loadings: Floats, u: Floats) -> Floats:
     return base[:, None] + np.einsum("rq,rqk->rk", loadings, u)
 
 
-Measure = Callable[[Nodes], Floats]  # (subjects, anything)
+Measure = Callable[[NodePosteriors], Floats]  # (subjects, anything)
 
 
-def likelihood_and_spread(nodes: Nodes) -> Floats:
+def likelihood_and_spread(nodes: NodePosteriors) -> Floats:
     mean, covariance = nodes.moments()
     spread = np.trace(covariance, axis1=1, axis2=2) + 1e-300
     return np.column_stack([nodes.log_likelihood, np.log(spread) / 100, mean / np.sqrt(spread)[:, None] / 100])
 
 
-class Rule:
+class AdaptiveRule:
     """Each subject's level, and where their peak last was. `reach` makes every level span that many prior SDs."""
 
-    def __init__(self, model: Model, rows: Rows, reach: float | None = None, like: "Rule | None" = None) -> None:
+    def __init__(
+        self, model: Model, rows: Rows, reach: float | None = None, like: "AdaptiveRule | None" = None
+    ) -> None:
         self.model, self.rows = model, rows
         # A second peak could be anywhere that the prior allows.
         self.reach = reach or (PRIOR_REACH if model.thinned else None)
@@ -108,7 +110,7 @@ class Rule:
         """How many terms one pass over all subjects computes."""
         return float(self.model.row_costs(self.rows) @ self.node_counts(self.levels)[self.rows.subject])
 
-    def _divide(self, subjects: Ints, levels: Ints) -> Iterator[Block]:
+    def _split_into_blocks(self, subjects: Ints, levels: Ints) -> Iterator[Block]:
         cost = self.rows.by_subject @ self.model.row_costs(self.rows)
         for level in np.unique(levels):
             members = subjects[levels == level]
@@ -118,14 +120,14 @@ class Rule:
 
     def blocks(self, finer: int = 0) -> list[Block]:
         if finer not in self._blocks:
-            self._blocks[finer] = list(self._divide(np.arange(len(self.levels)), self.levels + finer))
+            self._blocks[finer] = list(self._split_into_blocks(np.arange(len(self.levels)), self.levels + finer))
         return self._blocks[finer]
 
     def modes(self, point: Floats) -> Modes:
         kernel = self.model.kernel(self.rows.outcomes, point)
         return find_modes(kernel, self.rows, *self.model.predictor(self.rows, point), self.peaks)
 
-    def place(self, point: Floats, modes: Modes, block: Block) -> Nodes:
+    def place(self, point: Floats, modes: Modes, block: Block) -> NodePosteriors:
         u, log_volume = self._grid(modes, block)
         kernel = self.model.kernel(block.rows.outcomes, point)
         base, loadings = self.model.predictor(block.rows, point)
@@ -133,7 +135,7 @@ class Rule:
         log_density = kernel.log_density(eta)
         logs = block.rows.by_subject @ log_density + log_volume - (u**2).sum(axis=1) / 2
         total = log_sum(logs)
-        return Nodes(block, point, kernel, loadings, u, eta, log_density, logs - total[:, None], total)
+        return NodePosteriors(block, point, kernel, loadings, u, eta, log_density, logs - total[:, None], total)
 
     def _grid(self, modes: Modes, block: Block) -> tuple[Floats, Floats]:
         centre, axes = modes.place[block.subjects], modes.axes[block.subjects]
@@ -153,11 +155,11 @@ class Rule:
             log_volume = (log_volume[..., None] + widths[:, None, axis]).reshape(len(centre), -1)
         return u, log_volume
 
-    def nodes(self, point: Floats, modes: Modes | None = None, finer: int = 0) -> Iterator[Nodes]:
+    def nodes(self, point: Floats, modes: Modes | None = None, finer: int = 0) -> Iterator[NodePosteriors]:
         modes = modes or self.modes(point)
         return (self.place(point, modes, block) for block in self.blocks(finer))
 
-    def _settle(self, point: Floats) -> Modes:
+    def _highest_modes(self, point: Floats) -> Modes:
         """Move to the highest peak, where there may be several."""
         modes = self.modes(point)
         if self.model.effects and self.model.thinned:
@@ -171,10 +173,10 @@ class Rule:
 
     def refine(self, point: Floats, tolerance: float, measure: Measure = likelihood_and_spread) -> Floats:
         """Raise each subject's level until the next agrees with it. Returns by how much they still differ."""
-        errors, modes = np.zeros(len(self.levels)), self._settle(point)
+        errors, modes = np.zeros(len(self.levels)), self._highest_modes(point)
         pending = np.arange(len(self.levels) if self.model.effects else 0)
         while len(pending):
-            for block in self._divide(pending, self.levels[pending] + 1):
+            for block in self._split_into_blocks(pending, self.levels[pending] + 1):
                 coarse = Block(block.subjects, block.positions, block.rows, block.level - 1)
                 change = measure(self.place(point, modes, block)) - measure(self.place(point, modes, coarse))
                 errors[block.subjects] = np.abs(change).max(axis=1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from demandpool.combined.coding import Cells, Coding
+from demandpool.combined.coding import CheckedColumns, Coding
 from demandpool.combined.model import Model
 from demandpool.combined.rows import Rows
 from demandpool.combined.spec import Cell, Record
@@ -51,7 +51,7 @@ def read_records(
 ) -> Rows:
     """`order` gives the records subject by subject."""
 
-    def blame(position: int, column: str, cause: str) -> InputError:
+    def error_at(position: int, column: str, cause: str) -> InputError:
         index = order[position]
         message = f"Row {index + 1:,} of `{field}`, column {column!r}: {cause}"
         return InputError(message, row=index + 1, column=column, field=f"{field}.{index}.{column}")
@@ -61,9 +61,9 @@ def read_records(
         known = list(coding.codes) if name in (spec.event, spec.success is not None and spec.outcome) else None
         texts = [_as_text(cell(records[index], name), coding.levels.get(name, known)) for index in order]
         if None in texts:
-            raise blame(texts.index(None), name, "It is blank or missing, and the model needs it.")
+            raise error_at(texts.index(None), name, "It is blank or missing, and the model needs it.")
         columns[name] = pl.Series(name, texts, pl.String)
-    cells = Cells(columns, len(order), blame)
+    cells = CheckedColumns(columns, len(order), error_at)
     rows = coding.rows(cells, sizes, observed)
     if model.binary and spec.trials and spec.conjugate:
         cells.refuse(rows.outcomes.trials > 1, spec.trials, "is more than the one trial that the fit can speak for.")

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from demandpool.combined.effects import Effects, estimate_effects
-from demandpool.combined.fitting import Fit, Search, fit_nested
+from demandpool.combined.effects import EffectEstimates, estimate_effects
+from demandpool.combined.fitting import LikelihoodFit, ModelSearch, fit_nested
 from demandpool.combined.model import Model
 from demandpool.combined.moments import marginal_moments
 from demandpool.combined.nested import nested_models, ratio_tests, reported_fit
 from demandpool.combined.notes import fit_notes, fit_problems, theta_notes
 from demandpool.combined.outliers import find_outliers
 from demandpool.combined.parameters import ml_estimates
-from demandpool.combined.quadrature import Rule
+from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.combined.results import CombinedDiagnostics, CombinedResult, OutlierCounts
-from demandpool.combined.sample import Sample
-from demandpool.combined.stored import Fitted
+from demandpool.combined.sample import CombinedSample
+from demandpool.combined.stored import FittedModel
 from demandpool.combined.subjects import subject_records
 from demandpool.combined.uncertainty import Uncertainty
 
@@ -24,24 +24,26 @@ from demandpool.combined.uncertainty import Uncertainty
 class Estimates:
     """Of the parameters and the effects, by one method."""
 
-    fitted: Fitted
-    rule: Rule
-    effects: Effects
+    fitted: FittedModel
+    rule: AdaptiveRule
+    effects: EffectEstimates
 
     @classmethod
-    def of(cls, sample: Sample, rule: Rule, uncertainty: Uncertainty, check_in: Callable[[], None]) -> "Estimates":
-        fitted = Fitted(sample.coding, rule.model, uncertainty, pooled=sample.subjects["study"].n_unique() > 1)
+    def of(
+        cls, sample: CombinedSample, rule: AdaptiveRule, uncertainty: Uncertainty, check_in: Callable[[], None]
+    ) -> "Estimates":
+        fitted = FittedModel(sample.coding, rule.model, uncertainty, pooled=sample.subjects["study"].n_unique() > 1)
         return cls(fitted, rule, estimate_effects(fitted, rule, check_in))
 
 
 @dataclass(frozen=True)
 class Maximum:
-    searches: dict[Model, Search]
-    fit: Fit
+    searches: dict[Model, ModelSearch]
+    fit: LikelihoodFit
     estimates: Estimates
 
 
-def maximise(sample: Sample, progress: Callable[[str, float], None]) -> Maximum:
+def maximise(sample: CombinedSample, progress: Callable[[str, float], None]) -> Maximum:
     searches = fit_nested(sample.model, sample.rows, lambda stage, share: progress(stage, 0.7 * share))
     fit = reported_fit(searches, sample.model)
     uncertainty = Uncertainty.around(fit.point, fit.covariance_root())
@@ -50,7 +52,11 @@ def maximise(sample: Sample, progress: Callable[[str, float], None]) -> Maximum:
 
 
 def report(
-    sample: Sample, maximum: Maximum, estimates: Estimates, versions: dict[str, str], check_in: Callable[[], None]
+    sample: CombinedSample,
+    maximum: Maximum,
+    estimates: Estimates,
+    versions: dict[str, str],
+    check_in: Callable[[], None],
 ) -> tuple[CombinedResult, list[dict[str, Any]]]:
     """The result and each subject's record. The parameters and the verdict are those of maximum likelihood."""
     spec, fit, fitted = sample.spec, maximum.fit, estimates.fitted

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from demandpool.combined.coding import YES_OR_NO, Cells, Coding, read_outcomes
+from demandpool.combined.coding import YES_OR_NO, CheckedColumns, Coding, read_outcomes
 from demandpool.combined.model import Model
 from demandpool.combined.profiles import default_profiles
 from demandpool.combined.records import Profile, read_profiles
 from demandpool.combined.results import RowLedger
 from demandpool.combined.rows import Outcomes, Rows
-from demandpool.combined.selection import Chosen, choose_rows
+from demandpool.combined.selection import ChosenRows, choose_rows
 from demandpool.combined.separation import refuse_separation
 from demandpool.combined.spec import CombinedSpec
 from demandpool.data.dataset import Dataset
@@ -25,10 +25,11 @@ from demandpool.types import Floats
 MOST_ROWS = {"ml": 500_000, "bayes": 50_000}
 MOST_LEVELS, MOST_TERMS = 50, 60
 MOST_BAYES_SUBJECTS, MOST_TRIALS_IN_ALL, FEW_SUBJECTS = 5000, 5_000_000, 20
+NO_EVENTS = {"poisson": "Every count is 0", "weibull": "Every time is censored", "binomial": "Every trial failed"}
 
 
 @dataclass(frozen=True)
-class Sample:
+class CombinedSample:
     coding: Coding
     model: Model  # the largest that the spec asks for
     rows: Rows
@@ -44,7 +45,7 @@ class Sample:
         return self.coding.spec
 
 
-def prepare(datasets: list[Dataset], spec: CombinedSpec) -> Sample:
+def prepare(datasets: list[Dataset], spec: CombinedSpec) -> CombinedSample:
     chosen = choose_rows(datasets, spec)
     spec, cells = chosen.spec, chosen.cells
     if cells.size > MOST_ROWS[spec.method]:
@@ -68,16 +69,9 @@ def prepare(datasets: list[Dataset], spec: CombinedSpec) -> Sample:
     )
     _refuse_unfittable(spec, model, rows)
     wanted = default_profiles(coding, cells, rows) if spec.profiles is None else spec.profiles
-    return Sample(
-        coding,
-        model,
-        rows,
-        chosen.subjects,
-        chosen.places,
-        read_profiles(coding, model, wanted, "spec.profiles"),
-        chosen.ledger,
-        _notes(coding, model, rows, len(datasets)),
-        chosen.data_hash,
+    profiles, notes = read_profiles(coding, model, wanted, "spec.profiles"), _notes(coding, model, rows, len(datasets))
+    return CombinedSample(
+        coding, model, rows, chosen.subjects, chosen.places, profiles, chosen.ledger, notes, chosen.data_hash
     )
 
 
@@ -109,9 +103,7 @@ def _codes(spec: CombinedSpec, columns: Columns) -> dict[str, int]:
 def _refuse_constant(spec: CombinedSpec, outcomes: Outcomes) -> None:
     cause = None
     if not outcomes.count.any():
-        cause = {"poisson": "Every count is 0", "weibull": "Every time is censored"}.get(
-            spec.family, "Every trial failed"
-        )
+        cause = NO_EVENTS[spec.family]
     elif spec.family == "binomial" and (outcomes.count == outcomes.trials).all():
         cause = "Every trial succeeded"
     elif spec.family == "weibull" and not np.ptp(outcomes.log_time):
@@ -120,7 +112,7 @@ def _refuse_constant(spec: CombinedSpec, outcomes: Outcomes) -> None:
         raise InputError(f"{cause}, so there is nothing to estimate.", column=spec.outcome, field="spec.outcome")
 
 
-def _coding(chosen: Chosen, codes: dict[str, int], outcomes: Outcomes) -> Coding:
+def _coding(chosen: ChosenRows, codes: dict[str, int], outcomes: Outcomes) -> Coding:
     spec, cells = chosen.spec, chosen.cells
     columns = {name: _predictor(name, spec, cells) for names in chosen.products for name in names}
     levels = {
@@ -151,7 +143,7 @@ def _coding(chosen: Chosen, codes: dict[str, int], outcomes: Outcomes) -> Coding
     )
 
 
-def _predictor(name: str, spec: CombinedSpec, cells: Cells) -> pl.Series:
+def _predictor(name: str, spec: CombinedSpec, cells: CheckedColumns) -> pl.Series:
     """Numbers, or text for a categorical column."""
     values = cells.columns[name]
     if name in spec.categorical or name in spec.reference:
@@ -206,7 +198,7 @@ def _notes(coding: Coding, model: Model, rows: Rows, datasets: int) -> list[str]
         )
     if spec.family == "weibull" and not spec.event:
         notes.append("The spec names no `event` column, so no time is taken as censored.")
-    if spec.slope and not any(name == spec.slope for term in coding.terms for name, _ in term.factors):
+    if spec.slope and not any(each.column == spec.slope for term in coding.terms for each in term.factors):
         notes.append(f"{spec.slope!r} is not in `fixed`, so subjects' slopes are taken to average 0.")
     if datasets > 1 and "study" not in coding.predictors:
         notes.append("The tables are pooled as one. Put `study` in `fixed` to give each its own intercept.")

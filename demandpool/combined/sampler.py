@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from demandpool.combined.bayes import Draws, to_points
-from demandpool.combined.fitting import Fit
+from demandpool.combined.fitting import LikelihoodFit
 from demandpool.combined.parameters import quantities
-from demandpool.combined.sample import Sample
+from demandpool.combined.sample import CombinedSample
 from demandpool.combined.stan_data import Approximation, stan_data
 from demandpool.demand.model.naming import Named
 from demandpool.demand.results.schema import Diagnostics, ParameterEstimate
@@ -34,7 +34,9 @@ class Sampled:
     diagnostics: Diagnostics
 
 
-def sample_combined(sample: Sample, fit: Fit, progress: Callable[[str, float], None], deadline: float) -> Sampled:
+def sample_combined(
+    sample: CombinedSample, fit: LikelihoodFit, progress: Callable[[str, float], None], deadline: float
+) -> Sampled:
     """At the deadline, the last draws are returned as they are."""
     settings, random = sample.spec.sampler, np.random.default_rng(sample.spec.seed)
     size = sample.model.size + sample.model.effects * len(sample.subjects)
@@ -85,7 +87,7 @@ def _wants_more(found: Diagnostics) -> bool:
     return not found.converged and not too_divergent(found.divergences, found.draws)
 
 
-def _summarise(sample: Sample, chains: Chains) -> Sampled:
+def _summarise(sample: CombinedSample, chains: Chains) -> Sampled:
     model, count, working = sample.model, len(chains.ends), chains.pooled("working")
     effects = np.empty((len(working), len(sample.subjects), model.effects))
     for index, name in enumerate(("intercepts", "slopes")[: model.effects]):

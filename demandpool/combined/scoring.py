@@ -12,13 +12,13 @@ from demandpool.combined.moments import marginal_moments, moments_work
 from demandpool.combined.notes import theta_notes
 from demandpool.combined.outliers import find_outliers
 from demandpool.combined.prediction import Predictor
-from demandpool.combined.quadrature import Rule
+from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.combined.records import cell, read_profiles, read_records
 from demandpool.combined.results import Forecast, MarginalMoments, SubjectEstimate
 from demandpool.combined.rows import Rows
 from demandpool.combined.sample import rows_of
 from demandpool.combined.spec import Profiles, Record
-from demandpool.combined.stored import Fitted
+from demandpool.combined.stored import FittedModel
 from demandpool.combined.subjects import subject_records
 from demandpool.errors import InputError, LimitError
 from demandpool.labels import as_label, counted, folded
@@ -58,7 +58,7 @@ class SubjectScores(BaseModel):
 def score(stored: bytes, asked: SubjectRows) -> SubjectScores:
     if not (asked.rows or asked.future or asked.profiles):
         raise InputError("Give `rows` to score, `future` rows to predict, or `profiles`.", field="rows")
-    fitted = Fitted.from_bytes(stored)
+    fitted = FittedModel.from_bytes(stored)
     labels, future_labels = _labels(fitted, asked)
     profiles = read_profiles(fitted.coding, fitted.model, asked.profiles, "profiles")
     _refuse_work(moments_work(fitted, profiles), "profiles")
@@ -75,17 +75,17 @@ def score(stored: bytes, asked: SubjectRows) -> SubjectScores:
 
 def ids_without_rows(stored: bytes, asked: SubjectRows) -> list[str]:
     """Those named in `future` and not in `rows`, which `rows_of` may know."""
-    fitted = Fitted.from_bytes(stored)
+    fitted = FittedModel.from_bytes(stored)
     seen, wanted = ({_label(fitted, record)[1] for record in records} for records in (asked.rows, asked.future))
     return [] if None in seen else sorted(name for name in wanted - seen if name)
 
 
-def _label(fitted: Fitted, record: Record) -> Label:
+def _label(fitted: FittedModel, record: Record) -> Label:
     study, name = cell(record, "study") if fitted.pooled else None, cell(record, fitted.coding.spec.subject or "id")
     return None if study is None else as_label(study), None if name is None else as_label(name)
 
 
-def _labels(fitted: Fitted, asked: SubjectRows) -> tuple[list[Label], list[Label]]:
+def _labels(fitted: FittedModel, asked: SubjectRows) -> tuple[list[Label], list[Label]]:
     """Whose each row is. A future row need not name its study if its id is enough."""
     column = fitted.coding.spec.subject or "id"
     labels = {field: [_label(fitted, record) for record in getattr(asked, field)] for field in ("rows", "future")}
@@ -121,7 +121,7 @@ def _order(groups: dict[Label, list[int]]) -> list[int]:
     return [index for members in groups.values() for index in members]
 
 
-def _read(fitted: Fitted, records: list[Record], groups: dict[Label, list[int]], field: str) -> Rows:
+def _read(fitted: FittedModel, records: list[Record], groups: dict[Label, list[int]], field: str) -> Rows:
     sizes = np.array([len(members) for members in groups.values()], int)
     return read_records(fitted.coding, fitted.model, records, _order(groups), sizes, field, observed=field == "rows")
 
@@ -134,8 +134,8 @@ def _refuse_work(work: float, field: str) -> None:
         )
 
 
-def _estimate(fitted: Fitted, rows: Rows, groups: dict[Label, list[int]]) -> list[SubjectEstimate]:
-    spec, rule, passes = fitted.coding.spec, Rule(fitted.model, rows), len(fitted.uncertainty.points) + 1
+def _estimate(fitted: FittedModel, rows: Rows, groups: dict[Label, list[int]]) -> list[SubjectEstimate]:
+    spec, rule, passes = fitted.coding.spec, AdaptiveRule(fitted.model, rows), len(fitted.uncertainty.points) + 1
 
     def check_in() -> None:
         _refuse_work(rule.work() * passes, "rows")
@@ -149,7 +149,9 @@ def _estimate(fitted: Fitted, rows: Rows, groups: dict[Label, list[int]]) -> lis
     return [SubjectEstimate(**record) for record in records]
 
 
-def _predict(fitted: Fitted, asked: SubjectRows, rows: Rows, known: list[Label], labels: list[Label]) -> list[Forecast]:
+def _predict(
+    fitted: FittedModel, asked: SubjectRows, rows: Rows, known: list[Label], labels: list[Label]
+) -> list[Forecast]:
     family, groups = fitted.model.family, _grouped(labels)
     at = ([] if family == "weibull" else [0.0]) if asked.at is None else asked.at
     for index, value in enumerate(at):
@@ -170,7 +172,7 @@ def _predict(fitted: Fitted, asked: SubjectRows, rows: Rows, known: list[Label],
     return sorted(forecasts, key=lambda forecast: forecast.row)
 
 
-def _elapsed(fitted: Fitted, records: list[Record], order: list[int], observed: Rows, future: Rows) -> Floats:
+def _elapsed(fitted: FittedModel, records: list[Record], order: list[int], observed: Rows, future: Rows) -> Floats:
     """That a spell has lasted so long says something of its subject, so it must be among their rows."""
     elapsed = np.zeros(len(order))
     if fitted.model.family != "weibull" or "elapsed" in [*fitted.coding.predictors, fitted.coding.spec.outcome]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from demandpool.combined.coding import Cells
+from demandpool.combined.coding import CheckedColumns
 from demandpool.combined.results import RowCounts, RowLedger, RowsLeftOut
 from demandpool.combined.spec import CombinedSpec
 from demandpool.data.choice import matches
@@ -20,10 +20,10 @@ ROLES = ("outcome", "subject", "exposure", "event", "trials", "slope")
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ChosenRows:
     spec: CombinedSpec  # with each column named as the data name it
     products: list[ColumnNames]
-    cells: Cells  # subject by subject
+    cells: CheckedColumns  # subject by subject
     sizes: Ints
     subjects: pl.DataFrame  # study, id and key
     places: list[int]
@@ -31,7 +31,7 @@ class Chosen:
     data_hash: str
 
 
-def choose_rows(datasets: list[Dataset], spec: CombinedSpec, only: list[str] | None = None) -> Chosen:
+def choose_rows(datasets: list[Dataset], spec: CombinedSpec, only: list[str] | None = None) -> ChosenRows:
     """`only` keeps just the subjects with these ids."""
     pooled = _pool_tables(datasets)
     spec, products = _with_own_names(pooled, spec)
@@ -51,7 +51,7 @@ def choose_rows(datasets: list[Dataset], spec: CombinedSpec, only: list[str] | N
         causes = "; ".join(f"{counted(each.rows, 'row')}: {each.reason}" for each in ledger.left_out)
         raise InputError(f"No row is left to fit ({causes}).", field="spec")
 
-    def blame(position: int, column: str, cause: str) -> InputError:
+    def error_at(position: int, column: str, cause: str) -> InputError:
         place, dataset = used["place"][position], used["dataset"][position]
         which = f" of dataset {dataset + 1}" if len(datasets) > 1 else ""
         return InputError(
@@ -59,9 +59,11 @@ def choose_rows(datasets: list[Dataset], spec: CombinedSpec, only: list[str] | N
         )
 
     subjects = used.group_by("study", "id", maintain_order=True).agg(pl.first("key"), size=pl.len().cast(pl.Int64))
-    cells = Cells({name: values.gather(used["position"]) for name, values in columns.items()}, len(used), blame)
+    cells = CheckedColumns(
+        {name: values.gather(used["position"]) for name, values in columns.items()}, len(used), error_at
+    )
     sizes = subjects["size"].to_numpy()
-    return Chosen(
+    return ChosenRows(
         spec, products, cells, sizes, subjects.drop("size"), used["place"].to_list(), ledger, pooled.data_hash
     )
 

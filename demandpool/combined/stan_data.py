@@ -7,12 +7,12 @@ import numpy as np
 from scipy.special import logit
 
 from demandpool.combined.bayes import to_points, to_working
-from demandpool.combined.fitting import Fit, crude_coefficients, extend
+from demandpool.combined.fitting import LikelihoodFit, crude_coefficients, extend
 from demandpool.combined.likelihood import surface
 from demandpool.combined.modes import outer
 from demandpool.combined.newton import ROUGH
-from demandpool.combined.quadrature import Rule
-from demandpool.combined.sample import Sample
+from demandpool.combined.quadrature import AdaptiveRule
+from demandpool.combined.sample import CombinedSample
 from demandpool.stan.program import StanData
 from demandpool.types import Floats
 
@@ -33,20 +33,19 @@ class Approximation:
         return cls(working.mean(axis=0), covariance + np.diag(1e-6 * np.diag(covariance) + 1e-14))
 
     @classmethod
-    def of_fit(cls, sample: Sample, fit: Fit) -> "Approximation":
+    def of_fit(cls, sample: CombinedSample, fit: LikelihoodFit) -> "Approximation":
         """A maximum on a boundary is moved inside, where the posterior is."""
         model = sample.model
         point = extend(model, fit, [logit(0.97), math.log(5)], SMALLEST_SD)
-        point[: model.coefficients] = (
-            fit.point[: model.coefficients] if fit.regular else crude_coefficients(model, sample.rows)
-        )
+        if not fit.regular:
+            point[: model.coefficients] = crude_coefficients(model, sample.rows)
         for index, (row, column) in enumerate(model.entries, start=model.coefficients + model.shapes):
             if row == column:
                 point[index] = math.copysign(min(max(abs(point[index]), SMALLEST_SD), 20), point[index])
         centre = to_working(model, point)
         if model.effects == 2:
             centre[-1] = np.clip(centre[-1], -LARGEST_ANGLE, LARGEST_ANGLE)
-        point, rule = to_points(model, centre), Rule(model, sample.rows)
+        point, rule = to_points(model, centre), AdaptiveRule(model, sample.rows)
         rule.refine(point, ROUGH.quadrature)
         slopes = (to_points(model, centre + 1e-6 * np.eye(model.size)) - point) / 1e-6
         sizes, axes = np.linalg.eigh(-slopes @ surface(rule, point).hessian @ slopes.T)
@@ -54,7 +53,7 @@ class Approximation:
         return cls(centre, axes / (np.abs(sizes) + 1) @ axes.T)
 
 
-def stan_data(sample: Sample, near: Approximation) -> StanData:
+def stan_data(sample: CombinedSample, near: Approximation) -> StanData:
     model, rows, outcomes = sample.model, sample.rows, sample.rows.outcomes
     distinct, frequency = np.unique(outcomes.count[outcomes.count > 1], return_counts=True)
     return {
@@ -85,11 +84,11 @@ def stan_data(sample: Sample, near: Approximation) -> StanData:
     }
 
 
-def _thinning(sample: Sample) -> StanData:
+def _thinning(sample: CombinedSample) -> StanData:
     """Empty, unless the rows are beta-binomial."""
     outcomes = sample.rows.outcomes
     wanted = sample.model.shapes == 2
-    terms = outcomes[np.arange(len(outcomes.count) * wanted)].thinning
+    terms = outcomes[np.arange(len(outcomes.count) if wanted else 0)].thinning
     (successes, lost), pair = np.unique([terms.successes, terms.lost], axis=1, return_inverse=True)
     return {
         "n_terms": len(terms.row),
@@ -106,10 +105,10 @@ def _thinning(sample: Sample) -> StanData:
     }
 
 
-def _subjects_approximation(sample: Sample, point: Floats) -> StanData:
+def _subjects_approximation(sample: CombinedSample, point: Floats) -> StanData:
     """Each row's log-likelihood as a parabola in its linear predictor, with its posterior mean slope and curvature."""
     model, rows = sample.model, sample.rows
-    rule = Rule(model, rows)
+    rule = AdaptiveRule(model, rows)
     rule.refine(point, ROUGH.quadrature)
     weight, pull = np.empty((2, len(rows.offset)))
     for nodes in rule.nodes(point):

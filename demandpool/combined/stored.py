@@ -23,7 +23,7 @@ class _Document(BaseModel):
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedModel:
     coding: Coding
     model: Model  # simpler than the spec's, where the maximum is on a boundary
     uncertainty: Uncertainty
@@ -43,7 +43,7 @@ class Fitted:
         return document.model_dump_json().encode()
 
     @classmethod
-    def from_bytes(cls, stored: bytes) -> "Fitted":
+    def from_bytes(cls, stored: bytes) -> "FittedModel":
         document = _Document.model_validate_json(stored)
         uncertainty = Uncertainty(np.array(document.centre), np.array(document.points), document.sampled)
         return cls(document.coding, document.model, uncertainty, document.pooled)

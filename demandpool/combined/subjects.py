@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from demandpool.combined.effects import Effects
-from demandpool.combined.outliers import Outliers
+from demandpool.combined.effects import EffectEstimates
+from demandpool.combined.outliers import OutlierTests
 from demandpool.combined.results import ConjugateEffect, ObservationEstimate, SubjectEffect, SubjectEstimate
 from demandpool.combined.rows import Rows
 
@@ -19,7 +19,7 @@ def _records(frame: pl.DataFrame, fields: list[str]) -> list[dict[str, Any]]:
 
 
 def subject_records(
-    labels: pl.DataFrame, places: list[int], rows: Rows, timed: bool, effects: Effects, outliers: Outliers
+    labels: pl.DataFrame, places: list[int], rows: Rows, timed: bool, effects: EffectEstimates, outliers: OutlierTests
 ) -> list[dict[str, Any]]:
     """Each has the fields of SubjectEstimate, and any other column of `labels`."""
     outcome = np.exp(rows.outcomes.log_time) if timed else rows.outcomes.count.astype(float)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from demandpool.combined.quadrature import Measure, Rule, likelihood_and_spread
+from demandpool.combined.quadrature import AdaptiveRule, Measure, likelihood_and_spread
 from demandpool.combined.results import Estimated
 from demandpool.summaries import finite
 from demandpool.types import Floats
@@ -14,7 +14,7 @@ from demandpool.types import Floats
 STEP = 1e-4  # in standard errors
 
 
-class Spread(NamedTuple):
+class Propagated(NamedTuple):
     value: Floats
     variance: Floats  # the part that comes from the parameters
 
@@ -38,7 +38,7 @@ class Uncertainty:
     def averaged_over(self) -> Floats:
         return self.points if self.sampled else self.centre[None]
 
-    def propagate(self, compute: Callable[[Floats], dict[str, Floats]]) -> dict[str, Spread]:
+    def propagate(self, compute: Callable[[Floats], dict[str, Floats]]) -> dict[str, Propagated]:
         """Posterior means and variances; or values at the estimate, with J V J' by the delta method."""
         central, count = compute(self.centre), len(self.points)
         sums = {name: np.zeros((2, *values.shape)) for name, values in central.items()}
@@ -48,13 +48,13 @@ class Uncertainty:
                     change = values - central[name]
                     sums[name] += (change, change**2)
             return {
-                name: Spread(central[name] + total / count, (squares / count - (total / count) ** 2).clip(0))
+                name: Propagated(central[name] + total / count, (squares / count - (total / count) ** 2).clip(0))
                 if self.sampled
-                else Spread(central[name], squares / STEP**2)
+                else Propagated(central[name], squares / STEP**2)
                 for name, (total, squares) in sums.items()
             }
 
-    def refine(self, rule: Rule, tolerance: float, measure: Measure = likelihood_and_spread) -> None:
+    def refine(self, rule: AdaptiveRule, tolerance: float, measure: Measure = likelihood_and_spread) -> None:
         """Make a rule fine enough for every point, of which the one with the widest effects is the hardest."""
         if self.sampled:
             widths = [np.abs(rule.model.split(point)[2]).sum() for point in self.points]

@@ -8,7 +8,7 @@ from scipy.special import expit
 from demandpool.combined.bayes import to_points
 from demandpool.combined.fitting import crude_coefficients
 from demandpool.combined.likelihood import log_likelihood
-from demandpool.combined.quadrature import Rule
+from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.combined.report import maximise
 from demandpool.combined.results import CombinedResult, SubjectEstimate
 from demandpool.combined.sample import prepare
@@ -72,7 +72,7 @@ def test_stans_density_integrates_to_the_likelihood_times_the_prior(family, conj
             heights = program.gradients(np.hstack([np.tile(z, (len(points), 1)), points]))[0].reshape(5, -1)
             summed = heights[4, 0] + np.log(np.exp(heights[:4] - heights[4, 0]).sum(axis=1)).sum()
             working = near.centre + np.linalg.cholesky(near.covariance) @ z
-            rule, point = Rule(model, sample.rows), to_points(model, working)
+            rule, point = AdaptiveRule(model, sample.rows), to_points(model, working)
             rule.refine(point, 1e-7)
             gaps.append(summed - log_likelihood(rule, point) - log_prior(sample, working))
     assert np.ptp(gaps) < 2e-3

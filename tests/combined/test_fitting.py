@@ -11,7 +11,7 @@ from benchmarks.combined import coverage
 from demandpool.combined.fitting import crude_coefficients
 from demandpool.combined.likelihood import log_likelihood, surface
 from demandpool.combined.outliers import holm
-from demandpool.combined.quadrature import Rule
+from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.combined.sample import prepare
 from demandpool.combined.spec import CombinedSpec
 from tests.combined.cases import EPILEPSY, fit, parameters, public, simulated, table
@@ -29,7 +29,7 @@ def test_derivatives_match_differences(family, conjugate, effects, seed):
     sample = prepare([table(frame)], CombinedSpec(**spec))
     model, random = sample.model, np.random.default_rng(seed)
     point = np.append(crude_coefficients(model, sample.rows), random.normal(0.5, 0.5, model.size - model.coefficients))
-    rule, step = Rule(model, sample.rows), 1e-5 * random.standard_normal(model.size)
+    rule, step = AdaptiveRule(model, sample.rows), 1e-5 * random.standard_normal(model.size)
     rule.refine(point, 1e-8)
     here, ahead, behind = (surface(rule, point + sign * step) for sign in (0, 1, -1))
     assert here.value == pytest.approx(log_likelihood(rule, point))
@@ -42,7 +42,7 @@ def test_a_posterior_with_two_peaks_is_integrated():
     frame, spec = simulated("bernoulli")
     sample = prepare([table(pl.concat([pl.DataFrame(rows), frame.filter(pl.col("id") > 1)]))], CombinedSpec(**spec))
     point = np.append(np.linalg.solve(sample.coding.basis, [8, 0, 0]), [np.log(4), 3])
-    rule = Rule(sample.model, sample.rows.of(np.array([0])))
+    rule = AdaptiveRule(sample.model, sample.rows.of(np.array([0])))
     rule.refine(point, 1e-6)
     weights, expected = Oracle("bernoulli", {"(Intercept)": 8, "arm": 0, "week": 0, "mu": 0.8, "d": 9}).posterior(rows)
     assert (np.diff(np.sign(np.diff(weights))) < 0).sum() == 2
