@@ -13,12 +13,14 @@ from api.finished import OF_RESULTS, Reading, as_json, open_fit
 from api.jobs import find_job
 from api.problems import ANY_KEY, FULL_KEY, ApiError, documented, not_found
 from db import datasets, results
+from demandpool.demand.report import observed
 from demandpool.finished import FinishedFit
+from demandpool.registry import ANALYSES
 from demandpool.report.bundle import Source, write_bundle
-from demandpool.report.figures import observed, render
+from demandpool.report.figures import render
 from demandpool.report.figures.catalogue import FigureInfo, figure_spec, figures_of, list_figures
 from demandpool.report.figures.options import FigureOptions, Layout, PersonOptions
-from demandpool.report.figures.people import PERSON_FIGURES, person_spec
+from demandpool.report.figures.people import person_spec
 from demandpool.report.figures.style import Chart, finish
 from demandpool.report.outline import Outline, outline
 from demandpool.report.page import POLICY, report_page
@@ -148,8 +150,9 @@ async def read_participants_figure(
     """
 
     def spec() -> Chart:
-        fit = open_fit(engine, lab, fit_id, asked.allow_unconverged, PERSON_FIGURES)
-        wanted = _one_of(PERSON_FIGURES[fit.document["kind"]], figure, "figure of participants")
+        kinds = [kind for kind, each in ANALYSES.items() if each.presentation.person_figures]
+        fit = open_fit(engine, lab, fit_id, asked.allow_unconverged, kinds)
+        wanted = _one_of(fit.analysis.presentation.person_figures, figure, "figure of participants")
         rows = results.participant_rows(lab, fit_id, study=asked.study, own_id=asked.id).order_by("number")
         with engine.connect() as connection:
             people = [row.document for row in connection.execute(rows)]

@@ -11,6 +11,7 @@ from demandpool.data.dataset import Dataset, DatasetKind
 from demandpool.data.pooling import pool
 from demandpool.finished import FinishedFit
 from demandpool.job import Context, Outcome, Part
+from demandpool.report.presentation import Presentation
 from demandpool.types import Strict
 
 Document = dict[str, Any]
@@ -53,6 +54,8 @@ class Analysis:
         `combine(context, outcomes)`. It is imported only to run a job, so the API never loads Stan.
     refuse
         Raises an InputError, before anything is queued, if the job could only fail or may not be run.
+    presentation
+        Its tables, figures and words.
     dataset_kind
         None if it takes no data.
     samples_demand
@@ -71,6 +74,7 @@ class Analysis:
     result: type[BaseModel]
     job: str
     refuse: Callable[[list[Dataset], Any], object]
+    presentation: Presentation = Presentation("Analysis")  # noqa: RUF009 (it is frozen)
     dataset_kind: DatasetKind | None = "purchase_task"
     samples_demand: bool = False
     data_hash: Callable[[list[Dataset], Any], str] = lambda datasets, _: pool(datasets).data_hash

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from demandpool.demand.results.participants.scoring import Scorer
 from demandpool.demand.results.posterior import Posterior
-from demandpool.demand.results.schema import DemandResult
 
 if TYPE_CHECKING:
     from demandpool.analysis import Analysis
@@ -26,8 +25,8 @@ class FinishedFit:
         return ANALYSES[self.document["kind"]]
 
     @cached_property
-    def result(self) -> DemandResult:
-        return DemandResult.model_validate(self.document)
+    def result(self) -> Any:
+        return self.analysis.result.model_validate(self.document)
 
     @cached_property
     def posterior(self) -> Posterior:

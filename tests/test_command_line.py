@@ -26,8 +26,8 @@ def test_simulate_then_fit_two_files(tmp_path):
     files = [path for path in sorted(tmp_path.glob("*.csv")) if path.name != "all.csv"]
     done = command("fit", *files, "--spec", '{"covariates": ["male"]}', "--out", tmp_path / "out", check=True)
     for expected in (
-        "44 people in 2 studies",
-        "market_pmax",
+        "2 studies, 44 participants",
+        "Pmax (market)",
         "[bold]north",
         "covariate male is blank",
         "rests mostly on its prior",

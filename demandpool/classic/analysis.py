@@ -2,6 +2,7 @@
 
 from demandpool.analysis import Analysis
 from demandpool.classic.fit import prepare
+from demandpool.classic.presentation import PRESENTATION
 from demandpool.classic.spec import ClassicPerson, ClassicResult, ClassicSpec
 from demandpool.data.borrowing import refuse_borrowed
 from demandpool.data.dataset import Dataset
@@ -17,5 +18,6 @@ CLASSIC = Analysis(
     result=ClassicResult,
     job="demandpool.classic.job",
     refuse=_refuse,
+    presentation=PRESENTATION,
     participant=ClassicPerson,
 )

@@ -6,26 +6,16 @@ from argparse import Namespace
 
 from pydantic_core import to_json
 
-from demandpool.classic.spec import ClassicResult
 from demandpool.cli.bundle import bundle_at, read_bundled_files, say_whether_repeated, source_of
-from demandpool.cli.combined_tables import show_combined
-from demandpool.cli.display import say, show_report_tables
+from demandpool.cli.display import show_fit
 from demandpool.cli.folder import people_of, prepare_folder, write_folder
 from demandpool.cli.inputs import ReadFile, read_with_notes, settings
 from demandpool.cli.main import UNCONVERGED
-from demandpool.cli.person_tables import show_classic
-from demandpool.cli.result_tables import show_result
 from demandpool.cli.running import run_with_progress
-from demandpool.combined.results import CombinedResult
 from demandpool.data.dataset import DatasetKind
-from demandpool.demand.results.schema import DemandResult
 from demandpool.finished import FinishedFit
-from demandpool.job import Outcome
-from demandpool.meta.sensitivity import SensitivityResult
-from demandpool.meta.two_step import TwoStepResult
 from demandpool.registry import ANALYSES, any_spec, refuse_early
 from demandpool.report.bundle import Bundle
-from demandpool.report.tables import result_of
 
 
 def fit(arguments: Namespace) -> int:
@@ -55,7 +45,7 @@ def fit(arguments: Namespace) -> int:
         people = {"participants": people_of(outcome)} if outcome.participants else {}
         sys.stdout.buffer.write(to_json(outcome.result | people, inf_nan_mode="null") + b"\n")
     else:
-        _show(outcome)
+        show_fit(FinishedFit(outcome.result, outcome.posterior or b""), outcome.participants, outcome.exclusions)
     return 0 if outcome.converged else UNCONVERGED
 
 
@@ -63,20 +53,3 @@ def _read(arguments: Namespace, kind: DatasetKind, bundle: Bundle | None) -> lis
     if bundle:
         return read_bundled_files(bundle, arguments.files, arguments.mapping, kind)
     return read_with_notes(arguments.files, arguments.mapping, kind)
-
-
-def _show(outcome: Outcome) -> None:
-    fit = FinishedFit(outcome.result, outcome.posterior or b"")
-    match result := result_of(fit):
-        case DemandResult():
-            show_result(result, outcome.exclusions)
-        case TwoStepResult():
-            show_report_tables(fit, "studies", "indices", "heterogeneity", "ledger")
-            say(*result.notes, *result.diagnostics.problems)
-        case SensitivityResult():
-            show_report_tables(fit, "indices")
-            say(*result.statements, *result.notes, *result.diagnostics.problems)
-        case ClassicResult():
-            show_classic(result, outcome.participants)
-        case CombinedResult():
-            show_combined(fit, outcome.participants)

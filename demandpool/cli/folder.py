@@ -10,8 +10,8 @@ from pydantic_core import to_json
 from demandpool.errors import InputError
 from demandpool.finished import FinishedFit
 from demandpool.job import Outcome
+from demandpool.registry import ANALYSES
 from demandpool.report.bundle import Source, write_bundle
-from demandpool.report.outline import SECTIONS
 from demandpool.report.page import report_page
 from demandpool.report.spreadsheet import flat_rows, to_csv
 from demandpool.report.table import workbook
@@ -19,7 +19,7 @@ from demandpool.report.tables import tables_of
 
 RESULT, POSTERIOR, PARTICIPANTS, REPORT = "result.json", "posterior.npz", "participants.json", "report.html"
 LEFT_OUT = "left_out.json"
-TABLES = {name: f"tables/{name}.csv" for names, _ in SECTIONS.values() for name in names}
+TABLES = {name: f"tables/{name}.csv" for each in ANALYSES.values() for name in each.presentation.tables}
 FILES = [RESULT, POSTERIOR, PARTICIPANTS, REPORT, LEFT_OUT, *TABLES.values()]
 FILES += ["curves.json", "participants.csv", "draws.nc", "bundle.zip", "tables.xlsx"]
 

@@ -1,37 +1,17 @@
 """Single people's estimates as tables for a terminal."""
 
-from typing import Any
-
-from demandpool.classic.spec import ClassicCurve, ClassicPerson, ClassicResult
 from demandpool.cli.display import number, say, show_table, with_interval
-from demandpool.cli.result_tables import show_ledger
 from demandpool.combined.scoring import SubjectScores
 from demandpool.demand.results.participants.estimates import INDICES
 from demandpool.demand.results.participants.results import PersonEstimate
 from demandpool.labels import counted
 
 MOST_SHOWN = 50
-CLASSIC = ["q0", "alpha", "k", "r_squared", "pmax", "omax", "essential_value"]
 
 
 def _title(count: int) -> str:
     more = f": the first {MOST_SHOWN}; --json has everyone" if count > MOST_SHOWN else ""
     return counted(count, "person", "people") + more
-
-
-def _classic(curve: ClassicCurve) -> list[str]:
-    remark = curve.reason or "Pmax is beyond the prices asked" * bool(curve.pmax_beyond_prices)
-    return [*(number(getattr(curve, name)) for name in CLASSIC), remark]
-
-
-def show_classic(result: ClassicResult, people: list[dict[str, Any]]) -> None:
-    shown = [ClassicPerson(**each) for each in people[:MOST_SHOWN]]
-    show_table(_title(len(people)), ["Study", "Id", *CLASSIC, ""], ([e.study, e.id, *_classic(e)] for e in shown))
-    rows = ([each.group or "Everyone", each.method, *_classic(each)] for each in result.groups)
-    show_table(f"Group curves, by the {result.spec.equation} equation", ["Group", "Fit", *CLASSIC, ""], rows)
-    show_table("People with no curve", ["Reason", "People"], ([e.reason, e.participants] for e in result.unfitted))
-    show_ledger(result.ledger)
-    say(*result.notes)
 
 
 def show_scores(people: list[PersonEstimate]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from demandpool.analysis import Analysis, Scoring
+from demandpool.combined.presentation import PRESENTATION
 from demandpool.combined.results import CombinedResult, SubjectEstimate
 from demandpool.combined.sample import prepare, rows_of
 from demandpool.combined.scoring import SubjectRows, SubjectScores, ids_without_rows, score
@@ -40,6 +41,7 @@ COMBINED = Analysis(
     result=CombinedResult,
     job="demandpool.combined.job",
     refuse=_refuse,
+    presentation=PRESENTATION,
     dataset_kind="table",
     data_hash=lambda datasets, spec: choose_rows(datasets, spec).data_hash,
     participant=SubjectEstimate,

@@ -7,6 +7,7 @@ from demandpool.data.borrowing import naming_no_values, refuse_filters, refuse_s
 from demandpool.data.dataset import Dataset
 from demandpool.demand.model.sample import Sample, prepare
 from demandpool.demand.model.spec import DemandOptions, DemandSpec
+from demandpool.demand.presentation import PRESENTATION
 from demandpool.demand.results.netcdf import to_netcdf
 from demandpool.demand.results.participants import scoring
 from demandpool.demand.results.participants.results import PersonEstimate
@@ -37,6 +38,7 @@ DEMAND = Analysis(
     result=DemandResult,
     job="demandpool.demand.job",
     refuse=allowed_sample,
+    presentation=PRESENTATION,
     samples_demand=True,
     posterior=Posterior.from_bytes,
     draws=to_netcdf,

@@ -4,6 +4,7 @@ from demandpool.analysis import Analysis
 from demandpool.data.borrowing import naming_no_values, refuse_filters, refuse_singling_out
 from demandpool.data.dataset import Dataset
 from demandpool.demand.analysis import allowed_sample
+from demandpool.meta.presentation import SENSITIVITY_PRESENTATION, TWO_STEP_PRESENTATION
 from demandpool.meta.sensitivity import SensitivityResult, SensitivitySpec, Variations
 from demandpool.meta.two_step import TwoStepResult, TwoStepSpec, refuse_too_few
 
@@ -30,6 +31,7 @@ TWO_STEP = Analysis(
     result=TwoStepResult,
     job="demandpool.meta.two_step_job",
     refuse=_refuse_two_step,
+    presentation=TWO_STEP_PRESENTATION,
     samples_demand=True,
 )
 SENSITIVITY = Analysis(
@@ -37,5 +39,6 @@ SENSITIVITY = Analysis(
     result=SensitivityResult,
     job="demandpool.meta.sensitivity_job",
     refuse=_refuse_sensitivity,
+    presentation=SENSITIVITY_PRESENTATION,
     samples_demand=True,
 )

@@ -64,11 +64,8 @@ def write_bundle(fit: FinishedFit, sources: Sequence[Source]) -> bytes:
     )
     parts = {MANIFEST: manifest, SPEC: document["spec"], RESULT: document}
     members = {"README.txt": README.encode()} | {name: to_json(part, indent=1) for name, part in parts.items()}
-    # A combined fit's own store is left out: it is made for scoring, and only demandpool reads it.
-    if document["kind"] == "demand":
-        from demandpool.demand.results.netcdf import to_netcdf
-
-        members["draws.nc"] = to_netcdf(fit.posterior)
+    if fit.analysis.draws:
+        members["draws.nc"] = fit.analysis.draws(fit.posterior)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in members.items():

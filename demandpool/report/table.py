@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, Field
 
 from demandpool.demand.results.schema import Summary
-from demandpool.report.figures.wording import UNCONVERGED, merged, number, with_interval
 from demandpool.report.spreadsheet import to_csv
+from demandpool.report.wording import UNCONVERGED, merged, number, with_interval
 
 BEYOND = "* Rests on prices that were not asked."
 LONGEST_SHEET_NAME, WIDEST_COLUMN = 31, 60
@@ -64,6 +64,8 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     notes: Sequence[str] = field(default_factory=list)
     converged: bool = True
+    keys: int = 1  # how many of the first columns say which row it is
+    most_shown: int | None = None  # rows, in a terminal
 
     def all_notes(self) -> list[str]:
         return [*[UNCONVERGED] * (not self.converged), *dict.fromkeys(self.notes)]

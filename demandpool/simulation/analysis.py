@@ -5,6 +5,7 @@ from contextlib import suppress
 from demandpool.analysis import Analysis
 from demandpool.data.dataset import Dataset
 from demandpool.errors import InputError
+from demandpool.simulation.presentation import PRESENTATION
 from demandpool.simulation.replicate import draw_replicate
 from demandpool.simulation.spec import SimulationSpec
 from demandpool.simulation.summary import SimulationResult
@@ -26,6 +27,7 @@ SIMULATION = Analysis(
     result=SimulationResult,
     job="demandpool.simulation.job",
     refuse=_refuse_hopeless,
+    presentation=PRESENTATION,
     dataset_kind=None,
     samples_demand=True,
 )

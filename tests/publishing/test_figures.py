@@ -12,15 +12,16 @@ import polars as pl
 import pytest
 import vl_convert
 
+from demandpool.demand.report.observed import observed_in
+from demandpool.demand.report.people import PERSON_FIGURES
 from demandpool.demand.results.questions import CurvesQuestion, ForestQuestion
 from demandpool.errors import InputError, LimitError
 from demandpool.report.figures.axes import PriceAxis, log_ticks
 from demandpool.report.figures.catalogue import figure_spec, figures_of
-from demandpool.report.figures.observed import observed_in
 from demandpool.report.figures.options import FigureOptions, PersonOptions
-from demandpool.report.figures.people import PERSON_FIGURES, person_spec
+from demandpool.report.figures.people import person_spec
 from demandpool.report.figures.render import render
-from demandpool.report.figures.wording import UNCONVERGED, number
+from demandpool.report.wording import UNCONVERGED, number
 from tests.publishing.cases import FORMULA, SCRIPT, hostile_wide, rows_of, svg_text
 from tests.support import dataset, find
 
@@ -38,7 +39,7 @@ def expressions(vega):
 
 def test_every_figure_is_drawn_with_users_text_in_no_expression(hostile, outcome):
     specs = {name: drawn(hostile, name) for name in figures_of(hostile)}
-    for name, figure in PERSON_FIGURES["demand"].items():
+    for name, figure in PERSON_FIGURES.items():
         one = "id" in figure.options
         people, options = outcome.participants[: 1 if one else None], PersonOptions(id=FORMULA if one else None)
         specs[f"person's {name}"] = person_spec(hostile, figure, people, options)
@@ -148,7 +149,7 @@ def test_those_whose_task_ended_at_a_zero_still_count_as_stopped():
 
 def test_a_persons_figure_shows_their_answers(hostile, outcome):
     person = find(outcome.participants, id=FORMULA)
-    spec = person_spec(hostile, PERSON_FIGURES["demand"]["consumption"], [person], PersonOptions(id=FORMULA))
+    spec = person_spec(hostile, PERSON_FIGURES["consumption"], [person], PersonOptions(id=FORMULA))
     assert [row["observed"] for row in rows_of(spec) if "observed" in row] == person["quantities"]
 
 

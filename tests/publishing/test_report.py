@@ -10,12 +10,11 @@ import pytest
 
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.finished import FinishedFit
-from demandpool.report.figures.wording import UNCONVERGED
-from demandpool.report.methods import methods
-from demandpool.report.outline import SECTIONS, outline
+from demandpool.report.outline import methods, outline
 from demandpool.report.page import report_page
 from demandpool.report.table import Estimate, Table, workbook
-from demandpool.report.tables import result_of, tables_of
+from demandpool.report.tables import tables_of
+from demandpool.report.wording import UNCONVERGED
 from tests.combined.cases import fit as fit_combined
 from tests.combined.cases import simulated
 from tests.publishing.cases import ARRAY_FORMULA, FORMULA, SCRIPT, hostile_wide
@@ -92,11 +91,11 @@ def test_a_fit_of_version_0_1_has_a_report(hostile):
 
 
 def test_the_methods_follow_the_spec(hostile):
-    usual = methods(hostile.result)
+    usual = methods(hostile)
     assert all(words in usual for words in ("160 participants in 2 studies", "latent breakpoint", "met these", "kept"))
     young = {"name": "young", "column": "age", "when": {"at_most": 25}, "on": ["alpha"]}
     spec = DemandSpec(preset="published", covariates=[young], max_price=5, screening="exclude", interval=0.9, seed=7)
-    other = methods(changed(hostile, spec=spec.model_dump(mode="json")).result)
+    other = methods(changed(hostile, spec=spec.model_dump(mode="json")))
     expected = ["logistic hazard", "log(price + 0.001) with a knot at 1", "above 5", "excluded", "90%", "seed 7"]
     for words in [*expected, "young (1 where age was at most 25; acting on alpha)"]:
         assert (words in other, words in usual) == (True, False), words
@@ -122,7 +121,6 @@ def test_other_kinds_have_their_report(spec, tables, figures, words):
         False,
     )
     assert (UNCONVERGED in page) == (spec.get("kind") != "classic")
-    assert tables_of(finished).keys() <= {name for names, _ in SECTIONS.values() for name in names}
 
 
 def test_a_simulation_study_has_its_report():
@@ -140,7 +138,7 @@ def test_a_reversed_outcome_is_said_to_be():
     found = finished(fit_combined(binary, **asked))
     tables, note = tables_of(found), "A success is where y is 0."
     assert (note in tables["parameters"].notes, note in tables["moments"].notes) == (True, True)
-    assert note in methods(result_of(found))
+    assert note in methods(found)
 
 
 def test_refits_mark_what_rests_on_prices_not_asked():

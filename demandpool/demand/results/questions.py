@@ -89,7 +89,7 @@ class IndicesQuestion(AtLevel):
     )
 
     def answer(self, fit: FinishedFit) -> IndicesAnswer:
-        found = []
+        found: list[IndexEstimate] = []
         for view in self.views(fit.posterior):
             stored = [each for each in fit.result.indices if (each.level, each.study) == (view.level, view.study)]
             found += stored if stored and not self.changes_setting else indices(view)

@@ -103,3 +103,7 @@ class PriceAxis:
             fixed_layer("rect", {"x": {"datum": start, "type": "quantitative"}, "x2": {"datum": end}}, color=PALE)
             for start, end in spans
         ]
+
+
+def scale_title(title: str, log: bool) -> str:
+    return f"{title}, log scale" if log else title

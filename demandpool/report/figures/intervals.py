@@ -22,7 +22,7 @@ from demandpool.report.figures.style import (
     quantity,
     tooltip,
 )
-from demandpool.report.figures.wording import merged, with_interval
+from demandpool.report.wording import merged, with_interval
 
 NUMBERS_WIDTH = 165
 

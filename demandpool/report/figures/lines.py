@@ -21,7 +21,7 @@ from demandpool.report.figures.style import (
     quantity,
     tooltip,
 )
-from demandpool.report.figures.wording import POPULATION, with_interval
+from demandpool.report.wording import POPULATION, with_interval
 
 MOST_NAMED, OTHERS, FAINT = len(COLOURS), "Each study", "#adadad"
 POSITIVE, FREE = "datum.price > 0", "datum.price == 0"

@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
-from demandpool.report.figures.wording import UNCONVERGED
+from demandpool.report.wording import UNCONVERGED
 
 Chart = dict[str, Any]
 

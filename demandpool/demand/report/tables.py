@@ -2,39 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 
-from demandpool.data.ledger import Ledger
 from demandpool.demand.model.structure import Study
+from demandpool.demand.report.wording import INDEX_TITLES, place, price_list_note, setting_notes
 from demandpool.demand.results.indices import LABELS, indices
-from demandpool.demand.results.schema import IndexEstimate, ParameterEstimate
+from demandpool.demand.results.schema import IndexEstimate
 from demandpool.demand.results.views import views
 from demandpool.finished import FinishedFit
 from demandpool.labels import as_label
-from demandpool.report.figures.wording import (
-    INDEX_TITLES,
-    joined,
-    percent,
-    place,
-    price_list_note,
-    setting_notes,
-    subgroup,
-)
 from demandpool.report.table import Cell, Estimate, Styled, Table
+from demandpool.report.tables import parameters_table
+from demandpool.report.wording import joined, medians, subgroup, units_note
 
 MOST_WITH_MARKET = 16  # subgroups; each costs an integral for every draw and price
 STOPPED_AT_PMAX = "Share stopped by Pmax (typical buyer)"
-
-
-def medians(interval: float) -> str:
-    return f"Posterior medians, with {percent(interval)} credible intervals in brackets."
-
-
-def ledger_table(ledger: Ledger, *notes: str) -> Table:
-    counts = [("Sent", ledger.sent), *((f"Left out: {each.reason}", each) for each in ledger.left_out)]
-    rows: list[list[Cell]] = [
-        [name, each.participants, each.answers] for name, each in [*counts, ("Used", ledger.used)]
-    ]
-    note = "A participant counts as left out only if none of their answers is used."
-    return Table("What was used and what was left out", ["Step", "Participants", "Answers"], rows, [note, *notes])
 
 
 def sample_table(studies: Sequence[Study], estimates: Iterable[IndexEstimate] = ()) -> Table:
@@ -51,28 +31,8 @@ def sample_table(studies: Sequence[Study], estimates: Iterable[IndexEstimate] = 
         rows.append(row("All studies", None, sum(each.participants for each in studies), prices))
     columns = ["Study", "Participants", "Prices", "Lowest price", "Highest price", *(f"Mean of {x}" for x in terms)]
     return Table(
-        "The sample", columns, rows, ["The mean of a level, or of a 0/1 covariate, is its share."] * bool(terms)
+        "The sample", columns, rows, ["The mean of a level, or of a 0/1 covariate, is its share."] if terms else []
     )
-
-
-def parameter_name(name: str, term: str | None) -> str:
-    return f"{name}: {term}" if term else name
-
-
-def parameters_table(title: str, parameters: Iterable[ParameterEstimate], notes: list[str]) -> Table:
-    rows: list[list[Cell]] = [
-        [
-            parameter_name(each.name, each.term),
-            Estimate(each.median, each.lower, each.upper),
-            each.mean,
-            each.sd,
-            Styled(each.r_hat, ".3f"),
-            Styled(each.ess_bulk, ",.0f"),
-            each.label,
-        ]
-        for each in parameters
-    ]
-    return Table(title, ["Parameter", "Median", "Mean", "SD", "R-hat", "ESS", "Meaning"], rows, notes)
 
 
 def parameters(fit: FinishedFit) -> Table:
@@ -122,11 +82,6 @@ def population(fit: FinishedFit) -> Table:
         rows.insert(4, [STOPPED_AT_PMAX, Estimate.of(stopped), "That Pmax ignores those who have stopped"])
     notes = [medians(fit.result.spec.interval), *setting_notes(found["pmax"].setting), *units_note(fit.result.units)]
     return Table("The population's demand indices", ["Index", "Estimate", "Meaning"], rows, notes)
-
-
-def units_note(units: dict[str, str]) -> list[str]:
-    stated = "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in units.items())
-    return [f"Units, as stated with the data ({stated})."] * bool(units)
 
 
 def by_level(fit: FinishedFit) -> Table:

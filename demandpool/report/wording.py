@@ -2,25 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from demandpool.demand.results.schema import Setting
+from pydantic import BaseModel
+
 from demandpool.labels import as_label
 from demandpool.summaries import LEAST_DEFINED_SHARE
 
 UNCONVERGED = "This fit did not converge, and its estimates may be wrong."
 POPULATION, NEW_STUDY = "Population", "A new study"
 MINUS = "\N{MINUS SIGN}"
-INDEX_TITLES = {
-    "intensity": "Intensity",
-    "alpha": "Alpha",
-    "pmax": "Pmax (typical buyer)",
-    "omax": "Omax (typical buyer)",
-    "market_pmax": "Pmax (market)",
-    "market_omax": "Omax (market)",
-    "breakpoint": "Breakpoint",
-    "essential_value": "Essential value",
-}
 
 
 def number(value: float | None) -> str:
@@ -47,30 +39,8 @@ def joined(words: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def place(level: str, study: str | None) -> str:
-    if study is None:
-        return NEW_STUDY if level == "new_study" else POPULATION
-    return f"{study} (study)" if study in (POPULATION, NEW_STUDY) else study
-
-
 def subgroup(given: dict[str, float | str]) -> str:
     return ", ".join(f"{name} = {as_label(value)}" for name, value in given.items())
-
-
-def setting_notes(setting: Setting, varied: str | None = None) -> list[str]:
-    """`varied` is a covariate that the figure or table shows at several values."""
-    given = {name: value for name, value in setting.given.items() if name != varied}
-    notes = [f"For {subgroup(given)}."] if given else []
-    if any(not any(term == name or term.startswith(f"{name}[") for name in setting.given) for term in setting.typical):
-        which = "Other covariates" if setting.given else "Covariates"
-        notes.append(f"{which} are those of the sample, and for a study those of its own participants.")
-    return notes + price_list_note(setting)
-
-
-def price_list_note(setting: Setting) -> list[str]:
-    prices = ", ".join(map(as_label, setting.price_list or []))
-    note = f"Stopping is for the price list {prices}. Unless a list is named, any other study shown has its own."
-    return [note] * bool(prices)
 
 
 def merged(reasons: Iterable[str]) -> dict[str, str]:
@@ -78,3 +48,42 @@ def merged(reasons: Iterable[str]) -> dict[str, str]:
     causes = {reason: reason.partition(" That is so in ")[0] for reason in reasons}
     counts, often = Counter(causes.values()), f" That is so in over {1 - LEAST_DEFINED_SHARE:.0%} of draws."
     return {reason: cause + often if counts[cause] > 1 else reason for reason, cause in causes.items()}
+
+
+def medians(interval: float) -> str:
+    return f"Posterior medians, with {percent(interval)} credible intervals in brackets."
+
+
+def credible(interval: float) -> str:
+    return f"Posterior medians with {percent(interval)} credible intervals."
+
+
+def units_note(units: dict[str, str]) -> list[str]:
+    stated = "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in units.items())
+    return [f"Units, as stated with the data ({stated})."] if units else []
+
+
+def software(result: Any, stan: bool = True, seeded: bool = True) -> str:
+    used = f"demandpool {result.versions['demandpool']}"
+    if stan and result.versions.get("cmdstan"):
+        used += f" and CmdStan {result.versions['cmdstan']}"
+    if seeded:
+        used += f", with random seed {result.spec.seed}"
+    return f"The analysis used {used}."
+
+
+def effect_name(name: str, term: str | None) -> str:
+    return f"{name} of {term}" if term else name
+
+
+def match_in_words(name: str, match: BaseModel) -> str:
+    tests = [
+        " or ".join(map(as_label, value)) if test == "one_of" else f"{test.replace('_', ' ')} {as_label(value)}"
+        for test, value in match.model_dump(exclude_none=True).items()
+    ]
+    return f"{name} was {' and '.join(tests)}"
+
+
+def filter_sentences(where: dict[str, Any]) -> Iterator[str]:
+    if where:
+        yield f"Only data in which {joined(match_in_words(*each) for each in where.items())} were used."

@@ -26,7 +26,7 @@ from demandpool.report.figures.lines import (
 )
 from demandpool.report.figures.options import FigureOptions
 from demandpool.report.figures.style import BLUE, INK, RED, Drawing, grid, layer, lettered, tooltip
-from demandpool.report.figures.wording import number, percent
+from demandpool.report.wording import number, percent
 
 TITLE = "Observed demand"
 CAPTION = (

@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from demandpool.demand.report.wording import place, setting_notes
 from demandpool.demand.results.contrasts import why_unsupported
 from demandpool.demand.results.curves import curve_draws, why_missing
 from demandpool.demand.results.posterior import Posterior
@@ -24,7 +25,7 @@ from demandpool.report.figures.lines import (
 )
 from demandpool.report.figures.options import FigureOptions
 from demandpool.report.figures.style import BLUE, Drawing, grid, guide
-from demandpool.report.figures.wording import number, percent, place, setting_notes, subgroup
+from demandpool.report.wording import number, percent, subgroup
 from demandpool.summaries import band, summarise_defined
 
 TITLES = {

@@ -1,0 +1,123 @@
+"""How classic fits are shown."""
+
+from collections.abc import Iterator, Sequence
+
+from demandpool.classic.spec import FEWEST_IN_A_GROUP, ClassicCurve, ClassicPerson, ClassicResult
+from demandpool.demand.report.methods import data_sentences
+from demandpool.demand.results.schema import Summary
+from demandpool.finished import FinishedFit
+from demandpool.labels import counted
+from demandpool.report.figures.catalogue import Figure
+from demandpool.report.figures.intervals import Panel, Row, draw_intervals
+from demandpool.report.figures.options import Layout, PersonOptions
+from demandpool.report.figures.people import Document, PersonFigure, identity, not_shown, scatter
+from demandpool.report.figures.style import Drawing
+from demandpool.report.presentation import Presentation
+from demandpool.report.table import Cell, Estimate, Table
+from demandpool.report.tables import ledger_table
+from demandpool.report.wording import percent, software, units_note
+
+EQUATIONS = {
+    "exponential": "Hursh and Silberberg's exponential equation, which leaves out zeros,",
+    "exponentiated": "The exponentiated equation of Koffarnus and colleagues",
+    "simplified": "The simplified exponential equation, which has no k,",
+}
+CHOICES_OF_K = {
+    "range": "set from the range of the means",
+    "shared": "fitted, as one value for all",
+    "fitted": "fitted for each curve",
+}
+CURVE_COLUMNS = ["Q0", "Alpha", "k", "Pmax", "Omax", "Essential value", "R²"]
+
+
+def _peak_and_fit(curve: ClassicCurve) -> list[Cell]:
+    beyond = bool(curve.pmax_beyond_prices)
+    peaks = [
+        Estimate(peak, reason=curve.reason if peak is None else None, beyond_prices=beyond)
+        for peak in (curve.pmax, curve.omax)
+    ]
+    return [curve.k, *peaks, curve.essential_value, curve.r_squared]
+
+
+def _groups_table(fit: FinishedFit) -> Table:
+    result: ClassicResult = fit.result
+    rows: list[list[Cell]] = [
+        [
+            each.group or "Everyone",
+            {"mean": "the means", "pooled": "all answers"}[each.method],
+            each.participants,
+            Estimate(each.q0, each.q0_lower, each.q0_upper, each.q0_se, each.reason if each.q0 is None else None),
+            Estimate(each.alpha, each.alpha_lower, each.alpha_upper, each.alpha_se),
+            *_peak_and_fit(each),
+        ]
+        for each in result.groups
+    ]
+    note = f"Least-squares estimates, with {percent(result.spec.interval)} confidence intervals in brackets."
+    return Table(
+        "Group curves",
+        ["Group", "Fitted to", "People", *CURVE_COLUMNS],
+        rows,
+        [note, *units_note(result.units)],
+        keys=2,
+    )
+
+
+def _people_tables(fit: FinishedFit, people: Sequence[Document]) -> list[Table]:
+    rows = [
+        [each.study, each.id, each.q0, each.alpha, *_peak_and_fit(each)]
+        for each in map(ClassicPerson.model_validate, people)
+    ]
+    return [Table(counted(len(rows), "person", "people"), ["Study", "Id", *CURVE_COLUMNS], rows, keys=2, most_shown=50)]
+
+
+def _draw_groups(fit: FinishedFit, options: Layout) -> Drawing:
+    result: ClassicResult = fit.result
+    methods = {"mean": "Fitted to the means", "pooled": "Fitted to all answers"}
+    panels = []
+    for name, title in {"q0": "Q0", "alpha": "Alpha"}.items():
+        rows = []
+        for each in result.groups:
+            median, lower, upper = (getattr(each, name + end) for end in ("", "_lower", "_upper"))
+            estimate, label = Summary(median=median, lower=lower, upper=upper), each.group or "Everyone"
+            rows.append(Row(label, estimate, each.group is None, methods[each.method], each.reason))
+        panels.append(Panel(title, rows))
+    note = f"Bars are {percent(result.spec.interval)} confidence intervals, which take the points as independent."
+    return draw_intervals(panels, options.width, [note])
+
+
+def _draw_people(fit: FinishedFit, people: list[Document], options: PersonOptions) -> Drawing:
+    shown = [each for each in people if (each["q0"] or 0) > 0 and (each["alpha"] or 0) > 0]
+    rows = [identity(each, False) | {"x": each["q0"], "y": each["alpha"]} for each in shown]
+    return scatter(rows, ("Q0", "Alpha"), options, not_shown(len(people) - len(rows), "with no curve"), (True, True))
+
+
+def _methods(result: ClassicResult) -> Iterator[str]:
+    spec = result.spec
+    yield from data_sentences(result.ledger, spec)
+    groups = f"each level of {spec.group_by}" if spec.group_by else "each study"
+    yield (
+        f"{EQUATIONS[spec.equation]} was fitted by least squares to each participant, and to the means and the pooled "
+        f"answers of {groups} that had at least {FEWEST_IN_A_GROUP} participants. Means were at the prices that all of "
+        "a group's studies asked."
+    )
+    if spec.equation != "simplified":
+        value = f" ({result.k:.3g})" if result.k is not None else ""
+        yield f"The span k was {CHOICES_OF_K[spec.k] + value if isinstance(spec.k, str) else f'fixed at {spec.k:g}'}."
+    yield software(result, seeded=False)
+
+
+def _findings(result: ClassicResult) -> Iterator[str]:
+    yield f"A curve was fitted for {counted(result.fitted, 'participant')}, by the {result.spec.equation} equation."
+    yield from (f"No curve for {each.participants:,}: {each.reason}" for each in result.unfitted)
+
+
+GROUPS = Figure("Group curves", "Least-squares estimates for each group.", _draw_groups)
+PRESENTATION = Presentation(
+    "Classic demand curves",
+    tables={"ledger": ledger_table, "indices": _groups_table},
+    figures=lambda fit: {"forest": GROUPS} if fit.result.groups else {},
+    person_figures={"estimates": PersonFigure("Each person's estimates", "By least squares.", _draw_people)},
+    methods=_methods,
+    findings=_findings,
+    details=_people_tables,
+)

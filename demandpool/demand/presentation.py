@@ -1,0 +1,91 @@
+"""How a demand fit is shown."""
+
+from functools import partial
+
+from demandpool.demand.report import findings, forests, observed, tables
+from demandpool.demand.report.curves import draw_curve
+from demandpool.demand.report.methods import methods
+from demandpool.demand.report.people import PERSON_FIGURES
+from demandpool.demand.report.wording import INDEX_TITLES
+from demandpool.demand.results.schema import DemandResult
+from demandpool.finished import FinishedFit
+from demandpool.report.figures.catalogue import Figure
+from demandpool.report.presentation import Presentation
+from demandpool.report.tables import ledger_table
+
+SETTING = ("covariate", "price_list")
+OF_CURVES = ("level", "study", "by", "max_price", *SETTING)
+TYPICAL, EVERYONE = "of a typical person who still buys.", "per person, counting those who have stopped as 0."
+CURVES = {
+    "consumption": ("Demand curve", f"Consumption {TYPICAL}"),
+    "expenditure": ("Expenditure", f"Spending {TYPICAL}"),
+    "elasticity": ("Elasticity", f"Price elasticity of the consumption {TYPICAL}"),
+    "stopped": ("Stopping", "The share of people who have stopped buying by each price."),
+    "mean_consumption": ("Market demand", f"Mean consumption {EVERYONE}"),
+    "mean_expenditure": ("Market expenditure", f"Mean spending {EVERYONE}"),
+    "market_elasticity": ("Market elasticity", "Price elasticity of mean consumption, from stopping and buying less."),
+}
+
+
+def _figures(fit: FinishedFit) -> dict[str, Figure]:
+    result: DemandResult = fit.result
+    found = {}
+    for name, (title, caption) in CURVES.items():
+        no_mean = name.startswith(("mean", "market")) and result.spec.alpha_link == "identity"
+        if not (no_mean or (name == "market_elasticity" and result.spec.hazard)):
+            options: tuple[str, ...] = (*OF_CURVES, "scale") if name.endswith("consumption") else OF_CURVES
+            found[name] = Figure(title, caption, partial(draw_curve, name), options)
+    if result.checks and any(any(each.consumption.observed) for each in result.checks.studies):
+        found["observed"] = Figure(observed.TITLE, observed.CAPTION, observed.draw_fitted_answers, ("study",))
+        found["check_stopped"] = Figure(
+            "Stopping, observed against predicted",
+            "The share who have stopped by each price.",
+            partial(observed.draw_check, "stopped"),
+            ("study",),
+        )
+        found["check_consumption"] = Figure(
+            "Consumption, observed against predicted",
+            "The geometric mean among those who still buy.",
+            partial(observed.draw_check, "consumption"),
+            ("study",),
+        )
+    caption, options = "In each study, in the population, and predicted for a new study.", ("name", *SETTING)
+    if len(result.studies) > 1:
+        names = forests.forest_names(fit) | INDEX_TITLES
+        found["forest"] = Figure("Forest plots of the parameters", caption, forests.draw_parameters, options, names)
+        found["indices"] = Figure("Forest plots of the indices", caption, forests.draw_indices, options, INDEX_TITLES)
+    if result.spec.covariates:
+        found["covariates"] = Figure("Effects of covariates", "On each part of the model.", forests.draw_covariates)
+    return found
+
+
+PRESENTATION = Presentation(
+    "Demand analysis",
+    tables={
+        "sample": lambda fit: tables.sample_table(fit.result.studies, fit.result.indices),
+        "ledger": ledger_table,
+        "population": tables.population,
+        "indices": tables.by_level,
+        "subgroups": tables.subgroups,
+        "parameters": tables.parameters,
+        "studies": tables.studies,
+        "heterogeneity": tables.heterogeneity,
+    },
+    figures=_figures,
+    person_figures=PERSON_FIGURES,
+    sections={
+        "Sample": (["sample", "ledger"], ["observed"]),
+        "Curves": (
+            [],
+            ["consumption", "stopped", *(name for name in CURVES if name not in ("consumption", "stopped"))],
+        ),
+        "Indices": (["population", "indices", "subgroups"], ["indices"]),
+        "Checks": ([], ["check_stopped", "check_consumption"]),
+    },
+    repeated=lambda fit: ["indices"] if len(fit.result.studies) == 1 else [],
+    methods=methods,
+    convergence=findings.convergence,
+    findings=findings.findings,
+    cautions=findings.cautions,
+    terminal=["population", "indices", "subgroups", "parameters", "heterogeneity", "sample", "ledger"],
+)

@@ -1,0 +1,1 @@
+"""A demand fit's tables, figures and words."""

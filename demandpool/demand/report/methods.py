@@ -1,0 +1,101 @@
+"""The methods paragraph of a demand fit, written from the spec that it recorded. Refits share most of it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from demandpool.data.choice import Choice
+from demandpool.data.covariates import Covariate
+from demandpool.data.ledger import Ledger
+from demandpool.demand.model.spec import DemandOptions
+from demandpool.demand.model.structure import Study
+from demandpool.demand.results.schema import DemandResult
+from demandpool.labels import as_label, counted
+from demandpool.report.wording import filter_sentences, joined, match_in_words, percent, software
+
+AFTER_FIRST_ZERO = {
+    "drop_answers": "Answers after a participant's first zero were left out.",
+    "exclude_person": "Participants who bought again after a zero were excluded.",
+    "stop_after_last_purchase": "Participants were taken to have stopped after their last purchase.",
+}
+
+
+def methods(result: DemandResult) -> Iterator[str]:
+    found = result.diagnostics
+    effects = "sampled directly" if found.method == "direct" else "integrated out numerically"
+    yield from data_sentences(result.ledger, result.spec, result.studies)
+    yield from model_sentences(result.spec, any(each.name.startswith("tau_") for each in result.parameters))
+    yield (
+        f"We drew {found.draws:,} posterior samples in {found.chains} chains by Hamiltonian Monte Carlo, "
+        f"with the participants' effects {effects}."
+    )
+    yield from closing_sentences(result, "Curves and indices")
+
+
+def data_sentences(
+    ledger: Ledger, spec: Choice, studies: Sequence[Study] = (), start: str = "We analysed"
+) -> Iterator[str]:
+    sent, used = ledger.sent, ledger.used
+    sentence = (
+        f"{start} {counted(used.answers, 'purchase-task answer')} from {counted(used.participants, 'participant')}"
+    )
+    if studies:
+        sentence += f" in {counted(len(studies), 'study', 'studies')}"
+    if sent.participants > used.participants:
+        sentence += f", of {sent.participants:,} in the data"
+    yield f"{sentence}."
+    yield from filter_sentences(spec.where)
+    if spec.max_price:
+        yield f"Answers at prices above {spec.max_price:g} were left out."
+    fate = "excluded" if spec.screening == "exclude" else "kept"
+    yield f"Participants who failed Stein's criteria for systematic responding were {fate}."
+
+
+def _covariate(covariate: Covariate) -> str:
+    details = (
+        [f"1 where {match_in_words(covariate.column or covariate.name, covariate.when)}"] if covariate.when else []
+    )
+    if covariate.by_study is not None:
+        details.append("a study-level value")
+    details += [f"reference level {as_label(covariate.reference)}"] if covariate.reference is not None else []
+    return f"{covariate.name} ({'; '.join([*details, f'acting on {joined(covariate.on)}'])})"
+
+
+def model_sentences(spec: DemandOptions, studies_vary: bool) -> Iterator[str]:
+    shape = f"linear in log(price + {spec.price_shift or 0:g})"
+    if knots := [f"{knot:.3g}" for knot in spec.knots or []]:
+        shape = f"piecewise {shape} with {'knots' if len(knots) > 1 else 'a knot'} at {joined(knots)}"
+    yield AFTER_FIRST_ZERO[spec.after_first_zero]
+    yield "We fitted a Bayesian hierarchical two-part model of demand."
+    if spec.hazard:
+        yield f"Stopping followed a logistic hazard at each price asked, with log odds {shape}."
+    else:
+        yield (
+            "Each participant had a latent breakpoint, known to lie between their last purchase and their first zero; "
+            f"the probit of having stopped was {shape}."
+        )
+    yield (
+        "Until a participant stopped, log consumption at price p was log Q0 + delta (exp(\N{MINUS SIGN}alpha p) "
+        "\N{MINUS SIGN} 1), with normal errors. Participants had three correlated normal effects, on stopping, "
+        f"log intensity (Q0) and {'log alpha' if spec.alpha_link == 'log' else 'alpha'}."
+    )
+    if studies_vary:
+        delta = "as was delta" if spec.delta_by_study else "and delta was common to all studies"
+        yield f"Each study's stopping, intensity and alpha parameters were normal around the population's, {delta}."
+    if spec.covariates:
+        centred = " Numeric covariates were centred." if spec.standardise_covariates else ""
+        yield f"The model included {joined(map(_covariate, spec.covariates))}.{centred}"
+    # A recorded spec does not say which priors the user set, so the preset is only named as the starting point.
+    yield f"Priors, listed in the full specification, were the {spec.preset} preset's unless set otherwise."
+
+
+def closing_sentences(result: Any, computed: str, exception: str = "") -> Iterator[str]:
+    yield (
+        "Convergence required R-hat of at most 1.01, effective sample sizes of at least 400, at most 1 divergent "
+        "draw in 1,000 and accurate integration; "
+        f"the fit {'met' if result.diagnostics.converged else 'DID NOT MEET'} these criteria."
+    )
+    yield (
+        f"{computed} were computed for each draw. Estimates are posterior medians with "
+        f"{percent(result.spec.interval)} equal-tailed credible intervals{exception}."
+    )
+    yield software(result)

@@ -1,0 +1,84 @@
+"""How two-step and sensitivity fits are shown."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from demandpool.demand.report.methods import closing_sentences, data_sentences, model_sentences
+from demandpool.demand.report.tables import sample_table
+from demandpool.demand.report.wording import INDEX_TITLES
+from demandpool.finished import FinishedFit
+from demandpool.meta import tables
+from demandpool.meta.figures import draw_sensitivity, draw_two_step
+from demandpool.meta.sensitivity import SensitivityResult
+from demandpool.meta.two_step import TwoStepResult
+from demandpool.report.figures.catalogue import Figure
+from demandpool.report.presentation import Presentation
+from demandpool.report.tables import ledger_table
+from demandpool.report.wording import joined, percent
+
+ESTIMATORS = {"reml": "REML", "dersimonian_laird": "DerSimonian-Laird"}
+CHANGES = {
+    "without_study": "without each study in turn",
+    "without_unsystematic": "without those who failed screening",
+    "with_unsystematic": "with those who failed screening",
+}
+
+
+def _two_step_methods(result: TwoStepResult) -> Iterator[str]:
+    spec = result.spec
+    estimator = ESTIMATORS[spec.estimator] + (", with Hartung-Knapp intervals" if spec.hartung_knapp else "")
+    yield from data_sentences(result.ledger, spec, result.studies)
+    yield from model_sentences(spec, studies_vary=True)
+    yield (
+        "We also fitted each study alone and pooled the estimates, with indices on the log scale, by "
+        f"random-effects meta-analysis ({estimator})."
+    )
+    pooled = f", but for pooled two-step estimates, which have {percent(spec.interval)} confidence intervals"
+    yield from closing_sentences(result, "Indices", pooled)
+
+
+def _two_step_figures(fit: FinishedFit) -> dict[str, Figure]:
+    caption = "From the hierarchical model (one step), and from each study alone, then pooled (two steps)."
+    return {
+        "forest": Figure("Forest plots of the parameters", caption, partial(draw_two_step, False), ("name",)),
+        "indices": Figure("Forest plots of the indices", caption, partial(draw_two_step, True), ("name",)),
+    }
+
+
+def _sensitivity_methods(result: SensitivityResult) -> Iterator[str]:
+    yield from data_sentences(result.ledger, result.spec, start="Before screening, we had")
+    yield from model_sentences(result.spec, any(each.name.startswith("tau_") for each in result.parameters))
+    yield f"We refitted the model {joined(dict.fromkeys(CHANGES[each.change] for each in result.variations))}."
+    yield from closing_sentences(result, "Indices")
+
+
+def _sensitivity_figures(fit: FinishedFit) -> dict[str, Figure]:
+    caption = "The population's indices in the whole fit, and with some people left out."
+    return {"indices": Figure("Sensitivity", caption, draw_sensitivity, ("name",), INDEX_TITLES)}
+
+
+TWO_STEP_PRESENTATION = Presentation(
+    "Two-step meta-analysis of demand",
+    tables={
+        "sample": lambda fit: sample_table(fit.result.studies),
+        "ledger": ledger_table,
+        "indices": partial(tables.two_step, "indices"),
+        "studies": partial(tables.two_step, "parameters"),
+        "heterogeneity": tables.two_step_heterogeneity,
+    },
+    figures=_two_step_figures,
+    methods=_two_step_methods,
+    terminal=["studies", "indices", "heterogeneity", "ledger"],
+)
+SENSITIVITY_PRESENTATION = Presentation(
+    "Sensitivity analysis of demand",
+    tables={
+        "ledger": lambda fit: ledger_table(fit, "This is before any screening."),
+        "indices": partial(tables.sensitivity, "indices"),
+        "parameters": partial(tables.sensitivity, "parameters"),
+    },
+    figures=_sensitivity_figures,
+    methods=_sensitivity_methods,
+    findings=lambda result: result.statements,
+    terminal=["indices"],
+)
