@@ -4,9 +4,9 @@ import json
 from base64 import b64encode
 from typing import Any
 
+from demandpool.demand.report.options import FigureOptions
 from demandpool.finished import FinishedFit
 from demandpool.report.figures.catalogue import figure_spec, figures_of
-from demandpool.report.figures.options import FigureOptions
 from demandpool.report.figures.render import render
 from demandpool.report.outline import outline
 

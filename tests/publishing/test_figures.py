@@ -13,12 +13,13 @@ import pytest
 import vl_convert
 
 from demandpool.demand.report.observed import observed_in
+from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.people import PERSON_FIGURES
 from demandpool.demand.results.questions import CurvesQuestion, ForestQuestion
 from demandpool.errors import InputError, LimitError
 from demandpool.report.figures.axes import PriceAxis, log_ticks
 from demandpool.report.figures.catalogue import figure_spec, figures_of
-from demandpool.report.figures.options import FigureOptions, PersonOptions
+from demandpool.report.figures.options import PersonOptions
 from demandpool.report.figures.people import person_spec
 from demandpool.report.figures.render import render
 from demandpool.report.wording import UNCONVERGED, number

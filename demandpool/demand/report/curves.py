@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.wording import place, setting_notes
 from demandpool.demand.results.contrasts import why_unsupported
 from demandpool.demand.results.curves import curve_draws, why_missing
@@ -23,7 +24,6 @@ from demandpool.report.figures.lines import (
     panel_width,
     small_axes,
 )
-from demandpool.report.figures.options import FigureOptions
 from demandpool.report.figures.style import BLUE, Drawing, grid, guide
 from demandpool.report.wording import number, percent, subgroup
 from demandpool.summaries import band, summarise_defined

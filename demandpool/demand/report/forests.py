@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from demandpool.demand.model.naming import EFFECT_NAMES, family
+from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.wording import INDEX_TITLES, place, setting_notes
 from demandpool.demand.results.heterogeneity import forest
 from demandpool.demand.results.questions import IndicesQuestion
@@ -10,7 +11,6 @@ from demandpool.demand.results.schema import Setting
 from demandpool.errors import InputError, listing
 from demandpool.finished import FinishedFit
 from demandpool.report.figures.intervals import Panel, Row, draw_intervals
-from demandpool.report.figures.options import FigureOptions
 from demandpool.report.figures.style import Drawing
 from demandpool.report.wording import credible, joined, subgroup
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from demandpool.data.dataset import Dataset, long_form
 from demandpool.data.observed import with_implied_zeros
+from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.results.checks import FEWEST_PEOPLE
 from demandpool.demand.results.schema import StudyCheck
 from demandpool.errors import InputError, listing
@@ -24,7 +25,6 @@ from demandpool.report.figures.lines import (
     panel_width,
     small_axes,
 )
-from demandpool.report.figures.options import FigureOptions
 from demandpool.report.figures.style import BLUE, INK, RED, Drawing, grid, layer, lettered, tooltip
 from demandpool.report.wording import number, percent
 

@@ -1,12 +1,12 @@
 """Which figures a fit has. None of them shows a single person."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
 from demandpool.finished import FinishedFit
-from demandpool.report.figures.options import FigureOptions, refuse_unused
+from demandpool.report.figures.options import Layout, refuse_unused
 from demandpool.report.figures.style import Chart, Drawing, finish
 
 
@@ -21,7 +21,7 @@ class FigureInfo(BaseModel):
 class Figure(NamedTuple):
     title: str
     caption: str
-    draw: Callable[[FinishedFit, FigureOptions], Drawing]
+    draw: Callable[[FinishedFit, Any], Drawing]
     options: tuple[str, ...] = ()
     names: dict[str, str] | None = None
 
@@ -33,8 +33,8 @@ def list_figures(fit: FinishedFit) -> list[FigureInfo]:
     ]
 
 
-def figure_spec(fit: FinishedFit, figure: Figure, options: FigureOptions) -> Chart:
-    refuse_unused(options, FigureOptions, figure.options)
+def figure_spec(fit: FinishedFit, figure: Figure, options: Layout) -> Chart:
+    refuse_unused(options, figure.options)
     converged = fit.document["diagnostics"]["converged"]
     return finish(figure.draw(fit, options), figure.title, figure.caption, options.width, options.notes, converged)
 

@@ -117,6 +117,6 @@ class PersonFigure(NamedTuple):
 
 def person_spec(fit: FinishedFit, figure: PersonFigure, people: list[Document], options: PersonOptions) -> Chart:
     """`people` are those whom the options choose: one or more."""
-    refuse_unused(options, PersonOptions, figure.options)
+    refuse_unused(options, figure.options)
     drawing, converged = figure.draw(fit, people, options), fit.document["diagnostics"]["converged"]
     return finish(drawing, figure.title, figure.caption, options.width, options.notes, converged)
