@@ -35,7 +35,7 @@ def log_odds(model, values, price):
 def chance_of_stopping_so(model, values, prices, quantities, mean, sd):
     """Where a, with the covariates' part, is normal with these means."""
     answers = list(zip(prices, quantities, strict=True))
-    if model.hazard:
+    if model.cessation == "hazard":
         scores = np.linspace(-12, 12, 481)
         a = mean[..., None] + sd * scores
         steps = (expit((log_odds(model, values, p) + a) * (1 if q == 0 else -1)) for p, q in answers)
@@ -63,7 +63,7 @@ def log_likelihood(model, parameters, study, covariates, prices, quantities):
 
     slopes = np.linalg.solve(covariance[1:, 1:], covariance[0, 1:])
     mean, sd = pair @ slopes + shift[0], np.sqrt(covariance[0, 0] - slopes @ covariance[0, 1:])
-    if model.hazard:  # a third grid inside the other two would take minutes
+    if model.cessation == "hazard":  # a third grid inside the other two would take minutes
         means = np.linspace(mean.min(), mean.max(), 2000)
         log_chance = np.log(chance_of_stopping_so(model, values, prices, quantities, means, sd) + 1e-300)
         chance = np.exp(CubicSpline(means, log_chance)(mean))

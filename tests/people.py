@@ -46,7 +46,7 @@ def true_indices(model, people, last_purchase=-1, first_zero=np.inf):
     """From a search over a fine grid of prices. Under the hazard form, people stop where they answered so."""
     grid = np.r_[0, np.geomspace(1e-5, PRICES[-1], 2500), np.geomspace(PRICES[-1], 1e6, 1500)[1:]]
     stopped = np.logical_or.accumulate(people.has_stopped(model, grid), axis=1)
-    if model.hazard:
+    if model.cessation == "hazard":
         stopped = stopped & (grid > last_purchase) & np.isinf(first_zero) | (grid >= first_zero)
     spending = (grid[:2501] * np.exp(np.minimum(people.log_curve(grid[:2501]), 600))) * ~stopped[:, :2501]
     return {

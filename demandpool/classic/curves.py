@@ -5,11 +5,9 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from demandpool.classic.least_squares import LN10, Series
+from demandpool.classic.least_squares import LN10, AnswerSeries
 from demandpool.classic.spec import ClassicCurve, Equation
-from demandpool.demand.results.curves import consumption
-from demandpool.demand.results.indices import essential_value, peak
-from demandpool.demand.results.views import Typical
+from demandpool.demand.model.equation import DemandCurve
 from demandpool.types import Floats
 
 TOO_FEW = "Too few answers"
@@ -19,7 +17,7 @@ NO_K = "The answers give k no best value"
 NO_PEAK = "Spending has no peak where k is below 1.18"
 
 
-def series_of(points: pl.DataFrame, count: int, equation: Equation, pooled: bool = False) -> Series:
+def series_of(points: pl.DataFrame, count: int, equation: Equation, pooled: bool = False) -> AnswerSeries:
     """From rows of series, price and quantity, in order. Pooled answers may share a price."""
     value, asked = pl.col("quantity"), np.zeros((count, 2))
     ends = points.group_by("series").agg(lowest=pl.min("price"), highest=pl.max("price"))
@@ -40,17 +38,17 @@ def series_of(points: pl.DataFrame, count: int, equation: Equation, pooled: bool
     )
     table = np.zeros((4, count, place.max(initial=0) + 1))
     table[:, row, place] = points.select("price", "value", "weight", "within").to_numpy().T
-    return Series(equation, table[0], table[1], table[2], table[3].sum(axis=1), asked)
+    return AnswerSeries(equation, table[0], table[1], table[2], table[3].sum(axis=1), asked)
 
 
-def fittable(series: Series, parameters: int) -> NDArray[np.object_]:
+def fittable(series: AnswerSeries, parameters: int) -> NDArray[np.object_]:
     """For each series: why it is not, or None."""
-    zeros = ", once zeros are dropped" * (series.equation == "exponential")
+    zeros = ", once zeros are dropped" if series.equation == "exponential" else ""
     enough = (series.weights > 0).sum(axis=1) > parameters
     return np.array([TOO_FEW + zeros, NO_FALL + zeros, None])[enough * (1 + series.falls)]
 
 
-def fit_curves(series: Series, k: float | None, interval: float) -> pl.DataFrame:
+def fit_curves(series: AnswerSeries, k: float | None, interval: float) -> pl.DataFrame:
     """A row of ClassicCurve for each series. With no k, each has its own."""
     own_k = k is None
     reason = fittable(series, 2 + own_k)
@@ -79,7 +77,7 @@ def fit_curves(series: Series, k: float | None, interval: float) -> pl.DataFrame
     return frame.select(list(ClassicCurve.model_fields))
 
 
-def _describe(series: Series, rate: Floats, k: Floats, own_k: bool, interval: float) -> dict[str, Floats]:
+def _describe(series: AnswerSeries, rate: Floats, k: Floats, own_k: bool, interval: float) -> dict[str, Floats]:
     q0, squares = series.best_level(rate, k)
     count, alpha, squares = series.weights.sum(axis=1), rate / q0, squares + series.within
     freedom = count - 2 - own_k
@@ -99,13 +97,13 @@ def _describe(series: Series, rate: Floats, k: Floats, own_k: bool, interval: fl
         found |= dict.fromkeys(["k", "alpha_star", "alpha_star_se", "pmax_approximate", "omax_approximate"], np.nan * k)
         found |= {"pmax": 1 / rate, "omax": 1 / (alpha * np.e), "essential_value": 1 / alpha}
     else:
-        found |= _with_k(Typical(q0, rate, k * LN10), covariance)
+        found |= _with_k(DemandCurve(alpha=rate, delta=k * LN10, intensity=q0), covariance)
     lowest, highest = series.asked.T
     return found | {"pmax_beyond_prices": ((found["pmax"] < lowest) | (found["pmax"] > highest)) + 0 * found["pmax"]}
 
 
-def _with_k(person: Typical, covariance: Floats) -> dict[str, Floats]:
-    k, (pmax, omax) = person.delta / LN10, peak(person)
+def _with_k(person: DemandCurve, covariance: Floats) -> dict[str, Floats]:
+    k, (pmax, omax) = person.delta / LN10, person.peak()
     approximate, log_rest = (0.083 * k + 0.65) / (person.alpha * k**1.5), np.log1p(-1 / person.delta)
     star = -person.alpha / person.intensity / log_rest
     slopes = np.c_[0 * k, np.ones(len(k)), -1 / ((person.delta - 1) * log_rest)][:, : covariance.shape[1]]
@@ -116,6 +114,6 @@ def _with_k(person: Typical, covariance: Floats) -> dict[str, Floats]:
         "pmax": pmax,
         "omax": omax,
         "pmax_approximate": approximate,
-        "omax_approximate": approximate * consumption(person, approximate[:, None])[:, 0],
-        "essential_value": essential_value(person),
+        "omax_approximate": person.spending(approximate),
+        "essential_value": person.essential_value(),
     }

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from demandpool.classic.curves import TOO_FEW, fit_curves, fittable, series_of
-from demandpool.classic.least_squares import Series
+from demandpool.classic.least_squares import AnswerSeries
 from demandpool.classic.spec import (
     FEWEST_IN_A_GROUP,
     LEAST_K,
@@ -87,7 +87,7 @@ def fit_classic(
     return result, people.to_dicts()
 
 
-def _common_k(sample: ClassicSample, series: Series, spec: ClassicSpec) -> float | None:
+def _common_k(sample: ClassicSample, series: AnswerSeries, spec: ClassicSpec) -> float | None:
     if spec.equation == "simplified":
         return 1
     if not isinstance(spec.k, str):

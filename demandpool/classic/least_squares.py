@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from demandpool.classic.spec import LEAST_K, MOST_K, Equation
+from demandpool.demand.model.equation import Demand, DemandCurve
 from demandpool.numerics.minimise import Minima, minimise
 from demandpool.types import Bools, Floats, Ints
 
@@ -16,7 +17,7 @@ LOG_KS = np.linspace(np.log(LEAST_K), np.log(MOST_K), 20)
 
 
 @dataclass(frozen=True)
-class Series:
+class AnswerSeries:
     """Each is (series, points), by rising price and padded with points of no weight."""
 
     equation: Equation
@@ -27,7 +28,7 @@ class Series:
     asked: Floats  # (series, 2): the lowest and highest price, zeros included
     tick: Callable[[], None] = lambda: None  # called now and then, to stop the work by raising
 
-    def __getitem__(self, rows: Bools | Ints) -> "Series":
+    def __getitem__(self, rows: Bools | Ints) -> "AnswerSeries":
         arrays = {name: getattr(self, name)[rows] for name in ("prices", "values", "weights", "within", "asked")}
         return replace(self, **arrays)
 
@@ -36,22 +37,26 @@ class Series:
         last = np.maximum((self.weights > 0).sum(axis=1) - 1, 0)
         return self.values[np.arange(len(last)), last] < self.values[:, 0]
 
-    def shape(self, rate: Floats, k: Floats) -> Floats:
+    def demand(self, rate: Floats, k: Floats) -> Demand:
+        """Relative to Q0."""
+        return DemandCurve(rate, LN10 * k).at_each(self.prices)
+
+    def relative(self, rate: Floats, k: Floats) -> Floats:
         """What is added to log10 Q0 under the exponential equation, and multiplies Q0 under the others."""
-        decay = np.exp(-rate[:, None] * self.prices)
+        demand = self.demand(rate, k)
         if self.equation == "simplified":
-            return decay
-        return k[:, None] * (decay - 1) if self.equation == "exponential" else np.exp(LN10 * k[:, None] * (decay - 1))
+            return demand.decay
+        return k[:, None] * demand.decline if self.equation == "exponential" else np.exp(demand.log_relative)
 
     def best_level(self, rate: Floats, k: Floats) -> tuple[Floats, Floats]:
         """Q0, and the residual sum of squares."""
-        shape, weights = self.shape(rate, k), self.weights
+        relative, weights = self.relative(rate, k), self.weights
         if self.equation == "exponential":
-            level = np.vecdot(weights, self.values - shape) / weights.sum(axis=1)
-            q0, residuals = 10**level, self.values - shape - level[:, None]
+            level = np.vecdot(weights, self.values - relative) / weights.sum(axis=1)
+            q0, residuals = 10**level, self.values - relative - level[:, None]
         else:
-            q0 = np.vecdot(weights * shape, self.values) / np.vecdot(weights * shape, shape)
-            residuals = self.values - q0[:, None] * shape
+            q0 = np.vecdot(weights * relative, self.values) / np.vecdot(weights * relative, relative)
+            residuals = self.values - q0[:, None] * relative
         return q0, np.vecdot(weights * residuals, residuals)
 
     def best_rate(self, k: Floats) -> Minima:
@@ -73,11 +78,10 @@ class Series:
 
     def covariance(self, q0: Floats, rate: Floats, k: Floats, with_k: bool) -> Floats:
         """Of log Q0, log alpha and perhaps log k, for a residual variance of 1."""
-        exponent, shape = rate[:, None] * self.prices, self.shape(rate, k)
-        delta = LN10 * k[:, None]
-        on_rate = -exponent if self.equation == "simplified" else -delta * exponent * np.exp(-exponent)
-        of_log = np.stack([1 + on_rate, on_rate, delta * np.expm1(-exponent)][: 2 + with_k], axis=-1)
-        slopes = of_log / LN10 if self.equation == "exponential" else of_log * (q0[:, None] * shape)[..., None]
+        demand, relative = self.demand(rate, k), self.relative(rate, k)
+        on_rate = -demand.exponent if self.equation == "simplified" else demand.elasticity
+        of_log = np.stack([1 + on_rate, on_rate, demand.log_relative][: 2 + with_k], axis=-1)
+        slopes = of_log / LN10 if self.equation == "exponential" else of_log * (q0[:, None] * relative)[..., None]
         curvatures, axes = np.linalg.eigh(slopes.swapaxes(1, 2) * self.weights[:, None] @ slopes)
         curvatures[curvatures < 1e-15 * curvatures[:, -1:]] = np.nan
         return axes / curvatures[:, None] @ axes.swapaxes(1, 2)

@@ -32,7 +32,7 @@ def _figures(fit: FinishedFit) -> dict[str, Figure]:
     found = {}
     for name, (title, caption) in CURVES.items():
         no_mean = name.startswith(("mean", "market")) and result.spec.alpha_link == "identity"
-        if not (no_mean or (name == "market_elasticity" and result.spec.hazard)):
+        if not (no_mean or (name == "market_elasticity" and result.spec.stopping.depends_on_price_list)):
             options: tuple[str, ...] = (*OF_CURVES, "scale") if name.endswith("consumption") else OF_CURVES
             found[name] = Figure(title, caption, partial(draw_curve, name), options)
     if result.checks and any(any(each.consumption.observed) for each in result.checks.studies):

@@ -101,7 +101,7 @@ class Variations:
         model, draws, interval = posterior.model, posterior.draws, self.spec.interval
         prices = self.whole.model.market_prices()
         groups = group_people(model, draws, draws.population, self.whole.people.covariates, prices)
-        listed = prices.tolist() if model.hazard else []
+        listed = prices.tolist() if model.stopping.depends_on_price_list else []
         (view,) = views(replace(posterior, groups=[groups]), "population", price_list=listed)
         return Refit(
             participants=sum(study.participants for study in model.studies),

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from demandpool.demand.model.priors import InverseWishart, Priors
-from demandpool.demand.model.spec import DemandSpec, Sampler, Shape
+from demandpool.demand.model.spec import DemandSpec, Parametrisation, Sampler
 from demandpool.demand.model.truth import Design, Truth
 from demandpool.types import Strict
 
@@ -56,7 +56,7 @@ class SimulationSpec(Strict):
     def fit(self, seed: int) -> DemandSpec:
         design = self.design
         return DemandSpec(
-            **design.model_dump(include={*Shape.model_fields, "delta_by_study"}),
+            **design.model_dump(include={*Parametrisation.model_fields, "delta_by_study"}),
             **self.model_dump(include={"priors", "interval", "sampler"}),
             covariates=[each.name for each in design.covariates],
             seed=seed,

@@ -6,9 +6,10 @@ import pytest
 from arviz_stats.base import array_stats
 from scipy.signal import find_peaks
 
+from demandpool.demand.model.consumption_likelihood import Nodes
 from demandpool.demand.model.naming import named_parameters
 from demandpool.demand.model.parameters import Parameters, Regressions, evenly_spaced
-from demandpool.demand.model.person_posterior import Nodes, log_density
+from demandpool.demand.model.person_posterior import log_density
 from demandpool.demand.model.sample import prepare
 from demandpool.demand.model.simulate import simulate
 from demandpool.demand.model.spec import DemandSpec
@@ -23,7 +24,7 @@ def peaks(sample, draw):
     """Each person's likeliest log alpha and intensity, and the leap to their second peak, if they have one."""
     model, people, at = sample.model, sample.people, np.linspace(-12, 8, 401)
     nodes = Nodes.of(model, people, np.tile(at, (len(people), 1)))
-    intensity = people.mean_log_quantity[:, None] - model.delta(draw.population) * nodes.shape_mean
+    intensity = people.mean_log_quantity[:, None] - model.delta(draw.population) * nodes.decline_mean
     rows = []
     for person, density in enumerate(log_density(model, people, draw, nodes)):
         found = find_peaks(density, height=density.max() - 7, prominence=1.5)[0]

@@ -7,17 +7,19 @@ import cmdstanpy
 import numpy as np
 import pytest
 
+from demandpool.demand.model.consumption_likelihood import Nodes
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.people import People
-from demandpool.demand.model.person_posterior import Nodes, locate, log_density, log_likelihoods, relocate
+from demandpool.demand.model.person_posterior import locate, log_density, log_likelihoods, relocate
 from demandpool.demand.model.sample import Sample, prepare
 from demandpool.demand.model.simulate import simulate
 from demandpool.demand.model.spec import DemandSpec
-from demandpool.demand.sampler.layout import Layout
+from demandpool.demand.sampler.layout import VectorLayout
 from demandpool.demand.sampler.pilot import expand, find_pilot
 from demandpool.demand.sampler.prior_table import PriorTable
-from demandpool.demand.sampler.quadrature import HazardRule, even_rule, gauss_rule, representatives, with_hazard_rule
+from demandpool.demand.sampler.quadrature import GridOfA, even_rule, gauss_rule, representatives
 from demandpool.demand.sampler.stan_data import collapsed_data, remainder_data
+from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.demand.sampler.whitening import spread_quantiles, whitening_data
 from demandpool.stan.build import SOURCES, build
 from demandpool.stan.program import Program, open_program
@@ -61,9 +63,9 @@ class Point(NamedTuple):
 def point_of(step_share=0.6, **spec):
     spec = DemandSpec(covariates=["male"], knots=[0.3, 1.5], delta_by_study=True, **spec)
     sample = prepare([dataset(simulate(truth(sizes=(12, 15)))[0])], spec)
-    layout = Layout(sample.model, sample.scales)
+    layout = VectorLayout(sample.model, sample.scales)
     x = layout.start() + np.random.default_rng(1).normal(0, 0.15, layout.size)
-    ties = {"a_on_c": 0.7, "a_on_b": -0.6} | ({"log_sd_a": step_share} if sample.model.hazard else {})
+    ties = {"a_on_c": 0.7, "a_on_b": -0.6} | ({"log_sd_a": step_share} if layout.has_step_share else {})
     x[[layout.names.index(name) for name in ties]] = list(ties.values())
     return Point(sample, PriorTable.of(layout, sample.spec), x, None).moved(0, 0)
 
@@ -106,7 +108,7 @@ def assert_all_match_brute_force(point, answers, program, tmp_path, values_of_a=
     rule = even_rule(
         model, person, parameters, parameters.studies[1, -2] - reach, parameters.studies[1, -2] + reach, 1500
     )
-    rule = replace(rule, hazard=HazardRule(values_of_a, 21, 8, 9) if model.hazard else None)
+    rule = replace(rule, grid_of_a=GridOfA(values_of_a, 21, 8, 9))
     assert stan_log_likelihood(program, point, rule, tmp_path) == pytest.approx(expected, abs=1e-4)
 
 
@@ -145,10 +147,7 @@ def test_gauss_nodes_serve_away_from_where_they_were_laid(point, program, tmp_pa
     grids = locate(model, people, point.parameters)
     exact = log_likelihoods(relocate(model, grids, moved.parameters)).sum()
     rules = (gauss_rule(model, people, point.parameters, grids, count) for count in (1, 9))
-    coarse, fine = (
-        stan_log_likelihood(program, moved, with_hazard_rule(model, rule, point.parameters, 3), tmp_path)
-        for rule in rules
-    )
+    coarse, fine = (stan_log_likelihood(program, moved(model, rule, point.parameters, 3), tmp_path) for rule in rules)
     assert abs(coarse - exact) > 0.005
     assert abs(fine - exact) < 1e-3
 
@@ -163,7 +162,9 @@ def whitened_data(point, program):
     priors, model, people = point.priors, point.sample.model, point.sample.people
     pilot = find_pilot(program, priors, people, lambda: None)
     fine, coarse = (
-        with_hazard_rule(model, gauss_rule(model, people, pilot.parameters, pilot.grids, count), pilot.parameters, 1)
+        stopping_sampler(model).with_grid(
+            gauss_rule(model, people, pilot.parameters, pilot.grids, count), pilot.parameters, 1
+        )
         for count in (12, 2)
     )
     return (

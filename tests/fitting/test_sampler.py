@@ -13,7 +13,7 @@ from demandpool.demand.model.sample import prepare
 from demandpool.demand.model.simulate import simulate
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.results.schema import Integration, ParameterEstimate
-from demandpool.demand.sampler import integration, tiers
+from demandpool.demand.sampler import integration, node_levels
 from demandpool.demand.sampler.sampling import sample_posterior
 from demandpool.errors import FitError
 from demandpool.stan.diagnostics import judge
@@ -41,7 +41,9 @@ def table():
 
 
 def test_too_coarse_a_rule_is_noticed_and_refined(table, monkeypatch):
-    monkeypatch.setattr(tiers.Tiers, "nodes", lambda _, tier: 2 if tier < len(tiers.GAUSS_ROWS) else 80)
+    monkeypatch.setattr(
+        node_levels.NodeLevels, "nodes", lambda _, level: 2 if level < len(node_levels.GAUSS_ROWS) else 80
+    )
     diagnostics = fit(table).result["diagnostics"]
     assert diagnostics["converged"]
     assert diagnostics["integration"]["nodes"] == 80

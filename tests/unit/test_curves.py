@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
 from demandpool.data.covariates import Term
+from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.simulate import draw_answers
-from demandpool.demand.results.curves import consumption, curves, elasticity
-from demandpool.demand.results.indices import essential_value, indices, peak
+from demandpool.demand.results.curves import curves
+from demandpool.demand.results.indices import indices
 from demandpool.demand.results.market import Groups, market_of
-from demandpool.demand.results.views import Typical, covariate_pairs, views
+from demandpool.demand.results.views import covariate_pairs, views
 from demandpool.errors import InputError
 from tests import brute_force
 from tests.support import PRICES, from_chain, known_posterior, repeated, shared, truth
@@ -25,7 +26,7 @@ TRAITS = [
 
 
 def person(intensity, alpha, delta):
-    return Typical(*np.atleast_1d(intensity, alpha, delta))
+    return DemandCurve(*np.atleast_1d(alpha, delta, intensity))
 
 
 @pytest.fixture(scope="module")
@@ -53,30 +54,38 @@ def by_name(view):
 
 
 def test_worked_pmax_and_omax():
-    pmax, omax = peak(person(19.95, 0.5, 3.2))
+    pmax, omax = person(19.95, 0.5, 3.2).peak()
     assert (pmax[0], omax[0]) == pytest.approx((1.064, 5.669), abs=5e-4)
 
 
 def test_pmax_and_omax_match_beezdemand():
     with shared("reference/demand/scalars.csv").open() as file:
         base_ten, pmax, omax = (float(row["value"]) for row in csv.DictReader(file) if row["quantity"].endswith("max"))
-    assert np.ravel(peak(person(10, 0.5, 3))) == pytest.approx([pmax, omax], rel=1e-6)
-    assert peak(person(10, 0.001 * 10, 3 * np.log(10)))[0] == pytest.approx(base_ten, rel=1e-6)
+    assert np.ravel(person(10, 0.5, 3).peak()) == pytest.approx([pmax, omax], rel=1e-6)
+    assert person(10, 0.001 * 10, 3 * np.log(10)).peak()[0] == pytest.approx(base_ten, rel=1e-6)
 
 
 def test_essential_value_is_in_hursh_silberberg_units():
-    assert essential_value(person(10, 0.001 * 10, 2 * np.log(10))) == pytest.approx(1 / (100 * 0.001 * 2**1.5))
+    assert person(10, 0.001 * 10, 2 * np.log(10)).essential_value() == pytest.approx(1 / (100 * 0.001 * 2**1.5))
 
 
 @given(st.floats(0.1, 1000), st.floats(1e-4, 100), st.floats(0.5, 12))
 def test_spending_peaks_where_elasticity_is_minus_one(intensity, alpha, delta):
     curve = person(intensity, alpha, delta)
-    pmax, omax = peak(curve)
+    pmax, omax = curve.peak()
     assert np.isnan(pmax[0]) == (delta <= np.e)
     if delta > np.e + 1e-3:
-        assert elasticity(curve, pmax) == pytest.approx(-1, abs=1e-9)
+        assert curve.at(pmax).elasticity == pytest.approx(-1, abs=1e-9)
         nearby = pmax * np.array([0.99, 1.01])
-        assert (nearby * consumption(curve, nearby) < omax).all()
+        assert (curve.spending(nearby) < omax).all()
+
+
+@given(st.floats(1e-3, 10), st.floats(0.5, 12), st.floats(0, 0.5), st.floats(0.01, 0.99))
+def test_the_price_for_a_cut_cuts_consumption_by_that_much(alpha, delta, start, share):
+    curve = person(10, alpha, delta)
+    price, wanted = curve.price_for_cut(start, share), (1 - share) * curve.at(start).consumption
+    reached = curve.at(price).consumption if np.isfinite(price) else wanted.clip(max=10 * np.exp(-delta))
+    assert reached == pytest.approx(wanted)
 
 
 def test_averages_match_simulated_people(world):

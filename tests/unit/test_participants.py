@@ -43,7 +43,7 @@ def brute_force(posterior, quantities):
         parameters = posterior.draws[index]
         people = draw_people(model, parameters, parameters.studies[0], np.ones((12_000, 1)), random)
         odds = model.threshold(parameters.studies[0], prices) + people.stopping[:, None]
-        stops = expit(odds) if model.hazard else odds > 0
+        stops = expit(odds) if model.cessation == "hazard" else odds > 0
         residuals = np.log(np.array(quantities)[bought]) - people.log_curve(prices[bought])
         log_weight = np.log(np.where(bought, 1 - stops, stops) + 1e-300).sum(axis=1)
         weight = softmax(log_weight - (residuals**2).sum(axis=1) / (2 * parameters.sigma**2))

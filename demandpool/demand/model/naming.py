@@ -51,19 +51,10 @@ def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
 
 
 def _family_labels(model: DemandModel) -> list[str]:
-    starts = ["", *(f" from {knot:g}" for knot in model.knots)]
-    ends = [*(f" up to {knot:g}" for knot in model.knots), ""]
     at = "where log(price + shift) is 0" if model.reference_price is None else f"at price {model.reference_price:g}"
-    stopping = [
-        f"Stopping function {at}",
-        *(f"Log slope of stopping{start}{end}" for start, end in zip(starts, ends, strict=True)),
-    ]
-    if model.hazard:
-        changes = [f"Change in that slope at {knot:g}" for knot in model.knots]
-        stopping = [f"Log odds of stopping {at}", f"Slope of those log odds on log price{ends[0]}", *changes]
     links = {"alpha": model.alpha_link, "delta": model.delta_link}
     return [
-        *stopping,
+        *model.stopping.labels(at, model.knots),
         "Log intensity",
         *(f"Log {name}" if link == "log" else name.title() for name, link in links.items()),
     ]

@@ -6,16 +6,15 @@ person anew for any parameter values, so it is the truth that the sampler's few 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, softmax
+from scipy.special import softmax
 
-from demandpool.demand.model.parameters import Parameters, Regressions
-from demandpool.demand.model.patterns import Patterns
+from demandpool.demand.model.consumption_likelihood import Nodes, PersonParameters, consumption_part
+from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.people import People
-from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect
-from demandpool.numerics.normal_table import log_normal_cdf
+from demandpool.demand.model.stopping_likelihood import LIKELIHOODS
+from demandpool.demand.model.structure import DemandModel, Effect
 from demandpool.types import Bools, Floats, Ints
 
 FIRST_POINTS, MOST_POINTS = 32, 1024
@@ -24,144 +23,14 @@ BISECTIONS = 30
 # In log density below a person's peak: a grid is laid out to the first depth and serves while its
 # ends stay below the second, so it outlasts small changes in the parameters.
 LAID_DEPTH, NEEDED_DEPTH = 19, 12
-NEGLIGIBLE_DEPTH = 60
-BLOCK_CELLS = 400_000
-FAR_TAIL = -25  # a normal score past which an interval may reach beyond the table
-ROWS_AT_ONCE, MOST_HAZARD_DRAWS_AT_ONCE = 2500, 4
-STEEPEST = 30  # a negative alpha's rise is cut here, far past any answer, so that its square stays finite
-
-
-class Nodes(NamedTuple):
-    """Values of each person's alpha on its link scale, with the sums over prices that they fix.
-
-    The shape of a person's curve is exp(-alpha * price) - 1. All four are (people, nodes).
-    """
-
-    at: Floats
-    shape_mean: Floats
-    shape_squares: Floats  # about its mean
-    shape_products: Floats  # with log quantity
-
-    @classmethod
-    def of(cls, model: DemandModel, people: People, at: Floats) -> "Nodes":
-        sums = np.empty((3, *at.shape))
-        order = np.argsort(people.purchases, kind="stable")  # neighbours then need little padding
-        blocks = -(-at.size * people.prices.shape[1] // BLOCK_CELLS)
-        for block in np.array_split(order, min(blocks, len(order))):
-            width = people.purchases[block[-1]]
-            shape = (
-                np.exp(np.minimum(-model.alpha(at[block, :, None]) * people.prices[block, None, :width], STEEPEST)) - 1
-            )
-            sums[0, block] = shape @ np.ones(width)
-            sums[1, block] = np.einsum("pnj,pnj->pn", shape, shape)
-            sums[2, block] = np.einsum("pnj,pj->pn", shape, people.log_quantity[block, :width])
-        mean = sums[0] / np.maximum(people.purchases, 1)[:, None]
-        return cls(at, mean, sums[1] - sums[0] * mean, sums[2])
-
-    def rows(self, which: Bools | Ints) -> "Nodes":
-        return Nodes(*(values[which] for values in self))
-
-
-class Own(NamedTuple):
-    """The parameters as they bear on each person: those of their study and, among several draws, of their draw."""
-
-    values: Floats  # (people, families)
-    shift: Floats  # (people, 3), by their covariates
-    noise: Floats  # the variance of an answer; this and the chain broadcast against (people, nodes)
-    chain: Regressions
-
-    @classmethod
-    def of(cls, people: People, parameters: Parameters) -> "Own":
-        if parameters.sigma.ndim:
-            return cls.among(parameters, people.draw, people.study, people.covariates)
-        shift, chain = people.covariates @ parameters.effects, Regressions.of(parameters.covariance)
-        return cls(parameters.studies[people.study], shift, parameters.sigma**2, chain)
-
-    @classmethod
-    def among(cls, draws: Parameters, draw: Ints, study: Ints, covariates: Floats) -> "Own":
-        shift = np.einsum("pt,pte->pe", covariates, draws.effects[draw])
-        chain = Regressions(*np.array(Regressions.of(draws.covariance))[:, draw, None])
-        return cls(draws.studies[draw, study], shift, draws.sigma[draw, None] ** 2, chain)
-
-    @property
-    def mean_alpha(self) -> Floats:
-        return self.values[:, ALPHA] + self.shift[:, Effect.ALPHA]
-
-    @property
-    def mean_log_intensity(self) -> Floats:
-        return self.values[:, LOG_Q0] + self.shift[:, Effect.INTENSITY]
-
-
-class Conditional(NamedTuple):
-    """A person's likelihood at given alphas, but for the stopping part, and what that part needs."""
-
-    log_density: Floats
-    stopping_mean: Floats  # of x'beta + a, given alpha and the quantities
-    stopping_sd: Floats
-    b_mean: Floats  # of the part of b that c does not explain, given the same
-    b_variance: Floats
-    scatter: Floats  # squares about the person's best curve, in units of an answer's variance
-
-
-def consumption_part(model: DemandModel, people: People, own: Own, nodes: Nodes) -> Conditional:
-    chain, noise = own.chain, own.noise
-    delta, count = model.delta(own.values)[:, None], people.purchases[:, None]
-
-    c = nodes.at - own.mean_alpha[:, None]
-    level = people.mean_log_quantity - own.mean_log_intensity
-    residual = level[:, None] - delta * nodes.shape_mean - chain.b_on_c * c
-    inflation = 1 + count * chain.var_b / noise
-    weighted, b_variance = count / noise / inflation * residual, chain.var_b / inflation
-    squares = np.einsum("pj,pj->p", people.log_quantity, people.log_quantity)[:, None]
-    scatter = squares / noise - 2 * delta / noise * nodes.shape_products + delta**2 / noise * nodes.shape_squares
-    constant = count * np.log(2 * np.pi * noise) + np.log(2 * np.pi * chain.var_c * inflation)
-    b_mean = chain.var_b * weighted
-    return Conditional(
-        -0.5 * (constant + scatter + weighted * residual + c**2 / chain.var_c),
-        own.shift[:, [Effect.STOPPING]] + chain.a_on_c * c + chain.a_on_b * b_mean,
-        np.sqrt(chain.var_a + chain.a_on_b**2 * b_variance),
-        b_mean,
-        b_variance,
-        scatter,
-    )
-
-
-def breakpoint_bounds(model: DemandModel, people: People, own: Own, given: Conditional) -> tuple[Floats, Floats]:
-    """The normal quantiles between which each person's answers put their breakpoint."""
-
-    def bound(prices: Floats, missing: float) -> Floats:
-        threshold = model.own_threshold(own.values, prices)
-        return (np.where(np.isnan(prices), missing, threshold)[:, None] + given.stopping_mean) / given.stopping_sd
-
-    return bound(people.last_purchase, -np.inf), bound(people.first_zero, np.inf)
-
-
-def hazard_patterns(model: DemandModel, people: People, parameters: Parameters) -> tuple[Patterns, Floats]:
-    """The people's patterns, with the log odds at their prices. A study counts once for each draw."""
-    study = people.draw * parameters.studies.shape[-2] + people.study
-    pattern = people.draw * (people.pattern.max() + 1) + people.pattern
-    patterns = Patterns.of(replace(people, study=study, pattern=pattern))
-    values = parameters.studies.reshape(-1, len(model.families))[patterns.price_study]
-    return patterns, model.own_threshold(values, patterns.prices)
+ROWS_AT_ONCE = 2500
 
 
 def log_density(model: DemandModel, people: People, parameters: Parameters, nodes: Nodes) -> Floats:
     """The joint density of each person's log quantities, stopping and alpha, at each node."""
-    own = Own.of(people, parameters)
+    own = PersonParameters.of(people, parameters)
     given = consumption_part(model, people, own, nodes)
-    if model.hazard:
-        matters = given.log_density > given.log_density.max(axis=1, keepdims=True) - NEGLIGIBLE_DEPTH
-        patterns, log_odds = hazard_patterns(model, people, parameters)
-        sd = given.stopping_sd[patterns.first_member, 0]
-        return given.log_density + patterns.log_probability(log_odds, given.stopping_mean, sd, matters)
-    low, high = breakpoint_bounds(model, people, own, given)
-    # Mirrored into the lower tail, where a difference of probabilities keeps its digits.
-    inner, outer = np.minimum(high, -low), np.minimum(low, -high)
-    with np.errstate(divide="ignore"):
-        log_inner, log_outer = log_normal_cdf(inner), log_normal_cdf(outer)
-        if (far := inner < FAR_TAIL).any():
-            log_inner[far], log_outer[far] = log_ndtr(inner[far]), log_ndtr(outer[far])
-        return given.log_density + log_inner + np.log(1 - np.exp(log_outer - log_inner))
+    return LIKELIHOODS[model.cessation](model, people, parameters, own, given).joint_log_density()
 
 
 @dataclass(frozen=True)
@@ -210,7 +79,7 @@ class Grid:
 def locate(model: DemandModel, people: People, parameters: Parameters, members: Ints | None = None) -> list[Grid]:
     """Grids that between them integrate everyone accurately: scan the prior, zoom in, then add points."""
     members = np.arange(len(people)) if members is None else members
-    own = Own.of(people, parameters)
+    own = PersonParameters.of(people, parameters)
     centre, sd = own.mean_alpha, np.sqrt(own.chain.var_c).ravel()
     low, high = centre - SCAN_SDS * sd, centre + SCAN_SDS * sd
     grids = []
@@ -234,12 +103,12 @@ def locate(model: DemandModel, people: People, parameters: Parameters, members: 
 def _with_hidden_peaks(model: DemandModel, parameters: Parameters, grid: Grid) -> tuple[Grid, Bools]:
     """Raise a grid where a narrow peak lies unseen between two nodes, so that zooming keeps it; and say for whom.
 
-    Such a peak is where the curve's shape, times delta, is just steep enough for the person's answers.
+    Such a peak is where the curve's decline, times delta, is just steep enough for the person's answers.
     """
 
     def too_low(people: People, nodes: Nodes) -> Bools:
-        delta = model.delta(Own.of(people, parameters).values)[:, None]
-        return (nodes.shape_products - delta * nodes.shape_squares) * model.alpha(nodes.at) > 0
+        delta = model.delta(PersonParameters.of(people, parameters).values)[:, None]
+        return (nodes.decline_products - delta * nodes.decline_squares) * model.alpha(nodes.at) > 0
 
     rising, floor = too_low(grid.people, grid.nodes), grid.log_density.max(axis=1, keepdims=True) - LAID_DEPTH
     unseen = grid.log_density < floor
@@ -291,9 +160,8 @@ def across_draws(model: DemandModel, home: list[Grid], draws: Parameters) -> Ite
 
 def rows_at_draws(model: DemandModel, people: People, draws: Parameters) -> Iterator[tuple[Ints, People]]:
     """Every pair of a person and a draw, a block at a time, with the person of each row."""
-    # Under the hazard form a block shares its values of a, so its draws should be few and alike.
     order = np.argsort(draws.covariance[:, Effect.STOPPING, Effect.STOPPING])
-    at_once = int(np.clip(ROWS_AT_ONCE // len(people), 1, MOST_HAZARD_DRAWS_AT_ONCE if model.hazard else None))
+    at_once = int(np.clip(ROWS_AT_ONCE // len(people), 1, LIKELIHOODS[model.cessation].most_draws_at_once))
     for block in np.split(order, range(at_once, len(order), at_once)):
         yield np.tile(np.arange(len(people)), len(block)), people.at_draws(block)
 

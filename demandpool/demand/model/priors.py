@@ -128,8 +128,8 @@ class Scales(NamedTuple):
 
 
 def default_priors(model: DemandModel, scales: Scales) -> Priors:
-    # Log odds run wider than normal scores, and an alpha that is no logarithm has a unit.
-    wide, unit = 2 if model.hazard else 1, 1 if model.alpha_link == "log" else scales.alpha
+    wide = model.stopping.prior_width
+    unit = 1 if model.alpha_link == "log" else scales.alpha  # an alpha that is no logarithm has a unit
     return Priors(
         beta0=Normal(sd=2.5 * wide),
         log_slope=Normal(sd=1),
@@ -147,7 +147,7 @@ def default_priors(model: DemandModel, scales: Scales) -> Priors:
         covariance=Chain(
             log_sd_c=Normal(mean=np.log(unit) - 0.25, sd=0.75),
             log_sd_b=Normal(mean=-0.5, sd=0.75),
-            log_sd_a=Normal(sd=0.75) if model.hazard else None,
+            log_sd_a=Normal(sd=0.75) if model.stopping.estimates_sd_a else None,
             b_on_c=Normal(sd=1 / unit),
             a_on_c=Normal(sd=1.5 * wide / unit),
             a_on_b=Normal(sd=1.5 * wide),
@@ -190,7 +190,7 @@ def resolve_priors(given: Priors, published: bool, model: DemandModel, scales: S
         )
     chosen = _set_in(defaults) | (_set_in(PUBLISHED) if published else {}) | _set_in(given)
     if isinstance(chain := chosen["covariance"], Chain):
-        if chain.log_sd_a and not model.hazard:
+        if chain.log_sd_a and not model.stopping.estimates_sd_a:
             raise InputError("The breakpoint form fixes log_sd_a at 0.", field="spec.priors.covariance.log_sd_a")
         chosen["covariance"] = _set_in(defaults)["covariance"].model_copy(update=_set_in(chain))
     return Priors(**{name: chosen[name] for name in names})

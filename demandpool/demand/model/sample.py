@@ -12,6 +12,7 @@ from demandpool.data.dataset import Dataset, long_form
 from demandpool.data.ledger import Selection, select
 from demandpool.data.pooling import Pool, pool
 from demandpool.data.pooling_notes import pooling_notes
+from demandpool.demand.model.equation import exponent_at
 from demandpool.demand.model.people import People
 from demandpool.demand.model.priors import Scales, resolve_priors
 from demandpool.demand.model.spec import DemandSpec
@@ -127,15 +128,15 @@ def _studies(series: pl.DataFrame, spec: DemandSpec) -> list[Study]:
             name=name,
             participants=own["series"].n_unique(),
             prices=own["price"].unique().sort().to_list(),
-            price_list=_commonest_list(own.group_by("series").agg("price")["price"]) if spec.hazard else None,
+            price_list=_commonest_list(own) if spec.stopping.depends_on_price_list else None,
         )
         for (name,), own in asked.group_by(pl.lit(series["study"]).gather("series"), maintain_order=True)
     ]
 
 
-def _commonest_list(answered: pl.Series) -> list[float]:
+def _commonest_list(answers: pl.DataFrame) -> list[float]:
     """Someone whose task ended early counts for every list that begins as theirs does."""
-    counts = Counter(map(tuple, answered.to_list()))
+    counts = Counter(map(tuple, answers.group_by("series").agg("price")["price"].to_list()))
     return list(max(sorted(counts), key=lambda prices: sum(counts[prices[: end + 1]] for end in range(len(prices)))))
 
 
@@ -153,10 +154,10 @@ def _resolve(
             field="spec.knots",
         )
     stop_price = spec.reference_price or float(np.quantile(stops if len(stops) else positive, 0.5, method="lower"))
-    shape: dict[str, object] = {"price_shift": spec.price_shift or float(positive[0]), "knots": knots}
+    filled: dict[str, object] = {"price_shift": spec.price_shift or float(positive[0]), "knots": knots}
     if spec.reference_price is None and spec.needs_reference_price:
-        shape["reference_price"] = stop_price
-    spec = spec.model_copy(update=shape)
+        filled["reference_price"] = stop_price
+    spec = spec.model_copy(update=filled)
     model = DemandModel(**spec.form(), studies=studies, terms=terms, delta_by_study=spec.delta_by_study)
     scales = _scales(people, stop_price)
     priors = resolve_priors(spec.priors, spec.preset == "published", model, scales)
@@ -168,7 +169,7 @@ def _scales(people: People, stop_price: float) -> Scales:
     # The alpha that would explain each fall from a person's first answer, were delta 3.
     fall = np.minimum((first - people.log_quantity) / 3, 0.9)
     telling = (people.prices > 0) & (fall > 0.05)
-    alphas = -np.log1p(-fall[telling]) / people.prices[telling]
+    alphas = exponent_at(-fall[telling]) / people.prices[telling]
     intensity = (first[:, 0] + people.mean_log_quantity)[people.purchases > 0].mean()
     return Scales(intensity, stop_price, float(np.median(alphas)) if len(alphas) else 0.1 / stop_price)
 

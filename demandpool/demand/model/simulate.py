@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect
 from demandpool.demand.model.truth import COLUMNS, Design, Truth
@@ -23,11 +24,11 @@ def draw_curves(
     effects = random.multivariate_normal(np.zeros(3), parameters.covariance, len(covariates), method="eigh")
     person = covariates @ parameters.effects + effects
     predictor = model.threshold(values, prices) + person[:, [Effect.STOPPING]]
-    stops = asked & (predictor > (random.logistic(size=predictor.shape) if model.hazard else 0))
+    stopped = model.stopping.draw_stopped(predictor, random, asked)
     with np.errstate(over="ignore", invalid="ignore"):
-        alpha = model.alpha(values[ALPHA] + person[:, [Effect.ALPHA]])
-        expected = values[LOG_Q0] + person[:, [Effect.INTENSITY]] + model.delta(values) * np.expm1(-alpha * prices)
-    return np.logical_or.accumulate(stops, axis=1) if model.hazard else stops, expected
+        curve = DemandCurve(model.alpha(values[ALPHA] + person[:, [Effect.ALPHA]]), model.delta(values))
+        expected = values[LOG_Q0] + person[:, [Effect.INTENSITY]] + curve.at(prices).log_relative
+    return stopped, expected
 
 
 def draw_answers(
@@ -64,7 +65,8 @@ def draw_table(design: Design, parameters: Parameters, covariates: Floats, rando
     if not table["consumption"].is_finite().all():
         raise InputError("The true values give an answer too large for any number, as a very negative alpha does.")
     whole = [each.name for each in design.covariates if each.share]
-    whole += ["consumption"] * (design.whole_numbers and (table["consumption"] < 2**63).all())
+    if design.whole_numbers and (table["consumption"] < 2**63).all():
+        whole.append("consumption")
     return table.with_columns(pl.col("consumption").round_sig_figs(6)).cast(dict.fromkeys(whole, pl.Int64))
 
 

@@ -25,7 +25,7 @@ class Sampler(Strict):
         return self
 
 
-PUBLISHED_SHAPE = {
+PUBLISHED_FORM = {
     "cessation": "hazard",
     "alpha_link": "identity",
     "delta_link": "identity",
@@ -35,7 +35,7 @@ PUBLISHED_SHAPE = {
 }
 
 
-class Shape(Form, Strict):
+class Parametrisation(Form, Strict):
     """The fields that decide what the parameters mean. A preset gives values to those left out."""
 
     preset: Literal["default", "published"] = "default"
@@ -50,7 +50,7 @@ class Shape(Form, Strict):
     @classmethod
     def _with_preset(cls, given: Any) -> Any:
         if isinstance(given, dict) and given.get("preset") == "published":
-            return given | {name: value for name, value in PUBLISHED_SHAPE.items() if given.get(name) is None}
+            return given | {name: value for name, value in PUBLISHED_FORM.items() if given.get(name) is None}
         return given
 
     @field_validator("knots")
@@ -60,13 +60,13 @@ class Shape(Form, Strict):
 
     @property
     def needs_reference_price(self) -> bool:
-        return not (self.hazard and self.preset == "published")
+        return not (self.stopping.depends_on_price_list and self.preset == "published")
 
     def form(self) -> dict[str, Any]:
         return self.model_dump(include={*Form.model_fields, "price_shift", "knots", "reference_price"})
 
 
-class DemandOptions(Choice, Shape):
+class DemandOptions(Choice, Parametrisation):
     """What every kind of job that fits the two-part demand model takes."""
 
     seed: int = Field(1, ge=0, lt=2**32)

@@ -1,4 +1,4 @@
-"""The shape of a demand model once a spec has met its data: studies, knots and covariate terms."""
+"""The structure of a demand model once a spec has met its data: studies, knots and covariate terms."""
 
 import math
 from collections import Counter
@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from demandpool.data.covariates import Part, Term
+from demandpool.demand.model.stopping import FORMS, Stopping
 from demandpool.types import Floats
 
 
@@ -39,8 +40,8 @@ class Form(BaseModel):
     delta_link: Literal["log", "identity"] = Field("log", description="The scale on which delta is normal.")
 
     @property
-    def hazard(self) -> bool:
-        return self.cessation == "hazard"
+    def stopping(self) -> Stopping:
+        return FORMS[self.cessation]
 
 
 class DemandModel(Form):
@@ -56,9 +57,9 @@ class DemandModel(Form):
     @property
     def families(self) -> list[str]:
         """Names of the values that each study has, in column order."""
-        slopes = [f"beta1{at}" if self.hazard else f"log_slope{at + 1}" for at in range(len(self.knots) + 1)]
-        alpha, delta = ("log_" * (link == "log") for link in (self.alpha_link, self.delta_link))
-        return ["beta0", *slopes, "log_q0", f"{alpha}alpha0", f"{delta}delta"]
+        alpha = "log_alpha0" if self.alpha_link == "log" else "alpha0"
+        delta = "log_delta" if self.delta_link == "log" else "delta"
+        return ["beta0", *self.stopping.slope_names(len(self.knots) + 1), "log_q0", alpha, delta]
 
     @property
     def varying(self) -> list[int]:
@@ -96,14 +97,14 @@ class DemandModel(Form):
         return np.log(np.asarray(prices, dtype=float) + self.price_shift)
 
     def stopping_basis(self, prices: Floats) -> Floats:
-        """What each slope multiplies: (prices, slopes). The hazard's slopes add up, knot by knot."""
+        """What each slope multiplies: (prices, slopes)."""
         knots = self.log_price(self.knots)
-        ends = np.inf if self.hazard else np.r_[knots, np.inf]
+        ends = self.stopping.slope_ends(knots)
         position = np.clip(self.log_price(np.r_[self.reference_price or 0, prices])[:, None], [-np.inf, *knots], ends)
         return position[1:] - (np.r_[0, knots] if self.reference_price is None else position[0])
 
     def slopes(self, values: Floats) -> Floats:
-        return values[..., SLOPES] if self.hazard else np.exp(values[..., SLOPES])
+        return self.stopping.slopes(values[..., SLOPES])
 
     def delta(self, values: Floats) -> Floats:
         return np.exp(values[..., DELTA]) if self.delta_link == "log" else values[..., DELTA]
@@ -123,7 +124,7 @@ class DemandModel(Form):
         """The lowest price at which each row's stopping function reaches each of its targets; infinite if none."""
         starts, rows = np.r_[0, self.knots], np.arange(len(values))[:, None]
         heights = self.threshold(values, starts)
-        slopes = self.slopes(values).cumsum(axis=1) if self.hazard else self.slopes(values)
+        slopes = self.stopping.segment_slopes(values[..., SLOPES])
         segment = np.zeros(target.shape, int)
         for reached in np.maximum.accumulate(heights, axis=1).T[1:]:
             segment += reached[:, None] <= target
@@ -138,7 +139,7 @@ class DemandModel(Form):
 
     def market_prices(self, study: int | None = None) -> Floats:
         """A hazard needs one questionnaire: the one that most people answered, in a study or in all."""
-        if not self.hazard:
+        if not self.stopping.depends_on_price_list:
             return self.prices_asked(study)
         answered: Counter[tuple[float, ...]] = Counter()
         for each in self.studies if study is None else [self.studies[study]]:

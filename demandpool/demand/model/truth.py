@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from demandpool.data.covariates import Term
 from demandpool.data.intake.limits import MOST_ANSWERS, MOST_STUDIES
 from demandpool.demand.model.parameters import Parameters, Regressions
-from demandpool.demand.model.spec import Shape
+from demandpool.demand.model.spec import Parametrisation
 from demandpool.demand.model.structure import DELTA, DemandModel, Study
 from demandpool.errors import listing
 from demandpool.types import Floats, Name, Positive, Price, Strict
@@ -38,7 +38,7 @@ class TrueCovariate(Strict):
     alpha_x: Value = 0
 
 
-class Design(Shape):
+class Design(Parametrisation):
     studies: list[TrueStudy] = Field(min_length=1, max_length=MOST_STUDIES)
     covariates: list[TrueCovariate] = Field([], max_length=30)
     delta_by_study: bool = False
@@ -61,7 +61,9 @@ class Design(Shape):
     def model(self) -> DemandModel:
         studies = [
             Study(
-                name=s.name + f" {copy + 1}" * (s.copies > 1), participants=s.participants, prices=sorted({*s.prices})
+                name=f"{s.name} {copy + 1}" if s.copies > 1 else s.name,
+                participants=s.participants,
+                prices=sorted({*s.prices}),
             )
             for s in self.studies
             for copy in range(s.copies)
@@ -79,13 +81,15 @@ class Truth(Design):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         families, values = self.model().families, self.values
-        spreads = ["sigma", *["Sigma[1,1]"] * self.hazard, "Sigma[2,2]", "Sigma[3,3]"]
+        spreads = ["sigma", "Sigma[2,2]", "Sigma[3,3]"]
+        if self.stopping.estimates_sd_a:
+            spreads.insert(1, "Sigma[1,1]")
         needed = [*families[:DELTA], "delta", *spreads]
         taus = [f"tau_{name}" for name in families[: None if self.delta_by_study else DELTA]]
         allowed = [*needed, *taus, "Sigma[1,2]", "Sigma[1,3]", "Sigma[2,3]"]
         if missing := [name for name in needed if name not in values]:
             raise ValueError(f"values lacks {listing(missing)}")
-        if "Sigma[1,1]" in values and not self.hazard:
+        if "Sigma[1,1]" in values and not self.stopping.estimates_sd_a:
             raise ValueError("under the breakpoint form Sigma[1,1] follows from the rest of Sigma; leave it out")
         if unknown := [name for name in values if name not in allowed]:
             raise ValueError(f"this model has no {listing(unknown)}; it has {', '.join(allowed)}")
@@ -101,7 +105,9 @@ class Truth(Design):
         matrix = np.zeros((3, 3))
         for name, (row, column) in COVARIANCES.items():
             matrix[row, column] = matrix[column, row] = self.values.get(name, 0)
-        return matrix if self.hazard else Regressions.of(matrix)._replace(var_a=np.array(1.0)).covariance()
+        if self.stopping.estimates_sd_a:
+            return matrix
+        return Regressions.of(matrix)._replace(var_a=np.array(1.0)).covariance()
 
     def draw_studies(self, random: np.random.Generator) -> Parameters:
         model, values = self.model(), self.values | {"log_delta": np.log(self.values["delta"])}

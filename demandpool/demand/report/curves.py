@@ -85,7 +85,11 @@ def draw_curve(name: str, fit: FinishedFit, options: FigureOptions) -> Drawing:
     if scale == "log" and name not in ("consumption", "mean_consumption"):
         raise InputError("Only consumption can go on a log scale: the other curves reach 0.", field="scale")
     title = titled(TITLES[name], units) + ", log scale" * (scale == "log")
-    values = Values(title, "share" if name == "stopped" else scale, name == "stopped" and fit.posterior.model.hazard)
+    values = Values(
+        title,
+        "share" if name == "stopped" else scale,
+        name == "stopped" and fit.posterior.model.stopping.depends_on_price_list,
+    )
     guides = [guide("y", -1)] * ("elasticity" in name)
     notes += ["Demand is elastic below the dashed line."] * len(guides)
 

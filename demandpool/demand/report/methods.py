@@ -66,7 +66,7 @@ def model_sentences(spec: DemandOptions, studies_vary: bool) -> Iterator[str]:
         shape = f"piecewise {shape} with {'knots' if len(knots) > 1 else 'a knot'} at {joined(knots)}"
     yield AFTER_FIRST_ZERO[spec.after_first_zero]
     yield "We fitted a Bayesian hierarchical two-part model of demand."
-    if spec.hazard:
+    if spec.stopping.depends_on_price_list:
         yield f"Stopping followed a logistic hazard at each price asked, with log odds {shape}."
     else:
         yield (

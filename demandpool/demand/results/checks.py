@@ -106,7 +106,11 @@ def _statements(study: StudyCheck) -> list[str]:
         for side, points in {"higher": gap > 0, "lower": gap < 0}.items():
             if len(places := np.flatnonzero(points & curve.disagrees)):
                 worst = places[np.abs(gap[places]).argmax()]
-                others = f" It is {side} at {', '.join(f'{study.prices[at]:g}' for at in places)}." * (len(places) > 1)
+                others = (
+                    f" It is {side} at {', '.join(f'{study.prices[at]:g}' for at in places)}."
+                    if len(places) > 1
+                    else ""
+                )
                 statements.append(
                     f"In study {study.study!r}, {subject} is {side} than the model predicts: {observed[worst]:{style}} "
                     f"against {predicted[worst]:{style}} at price {study.prices[worst]:g}.{others}"

@@ -6,7 +6,7 @@ import numpy as np
 
 from demandpool.demand.model.parameters import evenly_spaced
 from demandpool.demand.results.schema import Band, Curves
-from demandpool.demand.results.views import Typical, View
+from demandpool.demand.results.views import View
 from demandpool.summaries import band
 from demandpool.types import Floats
 
@@ -14,16 +14,6 @@ MOST_DEFAULT_PRICES = 80
 NAMES = [name for name, field in Curves.model_fields.items() if field.annotation == Band | None]
 NO_SLOPE = "Under the hazard form people stop in steps, so stopping has no elasticity."
 OFF_THE_LIST = "Under the hazard form, the share who have stopped exists only within the price list."
-
-
-def consumption(person: Typical, prices: Floats) -> Floats:
-    """Prices broadcast against (draws, 1)."""
-    return person.intensity[:, None] * np.exp(person.delta[:, None] * np.expm1(-person.alpha[:, None] * prices))
-
-
-def elasticity(person: Typical, prices: Floats) -> Floats:
-    exponent = person.alpha[:, None] * prices
-    return -person.delta[:, None] * exponent * np.exp(-exponent)
 
 
 def default_prices(view: View) -> Floats:
@@ -48,10 +38,10 @@ def curves(view: View, at: Sequence[float] | None = None, names: Collection[str]
 
 def curve_draws(view: View, prices: Floats, names: Collection[str] = NAMES) -> dict[str, Floats]:
     """At least those named, as (draws, prices), where the form of the model has them."""
-    person = view.typical()
+    typical = view.typical().at_each(prices)
     with np.errstate(over="ignore", invalid="ignore"):  # a normal alpha can be negative
-        bought = consumption(person, prices)
-        draws = {"consumption": bought, "expenditure": bought * prices, "elasticity": elasticity(person, prices)}
+        bought = typical.consumption
+        draws = {"consumption": bought, "expenditure": bought * prices, "elasticity": typical.elasticity}
     if "stopped" in names:
         draws["stopped"] = view.market.stopped(prices)
     if not view.no_mean and any(name.startswith(("mean", "market")) for name in names):
@@ -65,8 +55,10 @@ def curve_draws(view: View, prices: Floats, names: Collection[str] = NAMES) -> d
 
 
 def why_missing(view: View, draws: dict[str, Floats], names: Collection[str] = NAMES) -> str | None:
-    hazard = view.market.model.hazard
+    reasons = []
+    if any(name not in draws for name in names):
+        reasons.append(view.no_mean or NO_SLOPE)
     of_the_list = draws.keys() & {"stopped", "mean_consumption", "mean_expenditure", "market_elasticity_buying_less"}
-    off_the_list = hazard and any(np.isnan(draws[name]).any() for name in of_the_list)
-    absent = (view.no_mean or NO_SLOPE) * any(name not in draws for name in names)
-    return " ".join(filter(None, [absent, OFF_THE_LIST * off_the_list])) or None
+    if view.market.model.stopping.depends_on_price_list and any(np.isnan(draws[name]).any() for name in of_the_list):
+        reasons.append(OFF_THE_LIST)
+    return " ".join(reasons) or None

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from scipy.special import lambertw
 
-from demandpool.demand.results.curves import consumption
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.schema import IndexEstimate
-from demandpool.demand.results.views import Typical, View, views
+from demandpool.demand.results.views import View, views
 from demandpool.summaries import LEAST_DEFINED_SHARE, summarise, summarise_defined
 from demandpool.types import Floats
 
@@ -35,27 +33,10 @@ PRICE_OF = {
 }
 
 
-def exponent_at_peak(delta: Floats) -> Floats:
-    """Alpha times the price at which elasticity first reaches -1."""
-    return np.where(delta > np.e, -lambertw(-1 / delta).real, np.nan)
-
-
-def peak(person: Typical) -> tuple[Floats, Floats]:
-    """Pmax and Omax."""
-    pmax = np.where(person.alpha > 0, exponent_at_peak(person.delta) / person.alpha, np.nan)
-    return pmax, pmax * consumption(person, pmax[:, None])[:, 0]
-
-
-def essential_value(person: Typical) -> Floats:
-    falls = np.where((person.alpha > 0) & (person.delta > 0), 1, np.nan)
-    alpha, k = person.alpha / person.intensity, falls * person.delta / np.log(10)
-    return 1 / (100 * alpha * k**1.5)
-
-
 def index_draws(view: View, names: Sequence[str] = tuple(LABELS)) -> dict[str, Floats]:
     person, absent = view.typical(), np.array([np.nan])
-    found = {"intensity": person.intensity, "alpha": person.alpha, "essential_value": essential_value(person)}
-    found["pmax"], found["omax"] = peak(person)
+    found = {"intensity": person.intensity, "alpha": person.alpha, "essential_value": person.essential_value()}
+    found["pmax"], found["omax"] = person.peak()
     if "breakpoint" in names:
         found["breakpoint"] = view.market.breakpoint()
     if {"market_pmax", "market_omax"} & {*names} and not view.no_mean:
@@ -103,7 +84,7 @@ def _cause(view: View, name: str) -> str:
     if name in ("pmax", "omax", "essential_value"):
         no_fall = (view.typical().alpha <= 0).mean() > 1 - LEAST_DEFINED_SHARE or name == "essential_value"
         return "A typical person's consumption does not fall with price" if no_fall else _NO_PEAK
-    if name == "breakpoint" and view.market.model.hazard:
+    if name == "breakpoint" and view.market.model.stopping.depends_on_price_list:
         return "Fewer than half have stopped by the end of the price list"
     return _NO_MARKET_PEAK if name.startswith("market") else "The data set no bound on it"
 

@@ -16,7 +16,7 @@ NOTABLE_PRIOR_SHARE, NOTABLE_NEGATIVE_SHARE = 0.25, 0.01
 def fit_notes(sample: Sample, draws: Parameters) -> list[str]:
     model, notes = sample.model, []
     var_c = draws.covariance[:, Effect.ALPHA, Effect.ALPHA]
-    if model.hazard and len({tuple(study.price_list or []) for study in model.studies}) > 1:
+    if model.stopping.depends_on_price_list and len({tuple(study.price_list or []) for study in model.studies}) > 1:
         notes.append(
             "A hazard per price step depends on the questionnaire, and these studies' price lists differ. "
             "Their differences in stopping are partly design."

@@ -56,10 +56,7 @@ def scenario(view: View, start: float, end: float | None, cut: float | None, uns
         }
         found = found.model_copy(update=changes | more)
     if cut is not None:
-        person = view.typical()
-        with np.errstate(all="ignore"):
-            price = -np.log(np.exp(-person.alpha * start) + np.log1p(-cut) / person.delta) / person.alpha
-        price = np.where(person.alpha > 0, price, np.nan)
+        price = view.typical().price_for_cut(start, cut)
         found.typical_price_for_cut = _price(view, price, "A typical buyer's consumption never falls that far")
         if not view.no_mean:
             price = view.thinned_market().price_for_cut(start, cut)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from demandpool.data.covariates import Term
+from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.parameters import evenly_spaced
 from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect
 from demandpool.demand.results.market import Groups, Market, market_of
@@ -23,14 +23,6 @@ NO_NEW_STUDY = "With one study there is no variation between studies to predict 
 NO_MEAN = (
     "A normal alpha is negative for some people, whose demand rises without bound, so there is no mean consumption."
 )
-
-
-class Typical(NamedTuple):
-    """The curve of a person whose own effects are 0, in each draw."""
-
-    intensity: Floats
-    alpha: Floats
-    delta: Floats
 
 
 @dataclass(frozen=True)
@@ -54,13 +46,14 @@ class View:
     def no_mean(self) -> str | None:
         return NO_MEAN if self.market.model.alpha_link == "identity" else None
 
-    def typical(self) -> Typical:
+    def typical(self) -> DemandCurve:
+        """The curve of a person whose own effects are 0, in each draw."""
         market = self.market
         shift = market.groups.share @ market.groups.mean @ market.draws.effects
-        return Typical(
-            np.exp(market.values[:, LOG_Q0] + shift[:, Effect.INTENSITY]),
-            market.model.alpha(market.values[:, ALPHA] + shift[:, Effect.ALPHA]),
-            market.model.delta(market.values),
+        return DemandCurve(
+            alpha=market.model.alpha(market.values[:, ALPHA] + shift[:, Effect.ALPHA]),
+            delta=market.model.delta(market.values),
+            intensity=np.exp(market.values[:, LOG_Q0] + shift[:, Effect.INTENSITY]),
         )
 
     def thinned_market(self) -> Market:
@@ -82,7 +75,7 @@ def views(
     model, draws = posterior.model, posterior.draws
     names = [each.name for each in model.studies]
     given, fixed = _resolve_covariates(model, covariates)
-    if price_list and not model.hazard:
+    if price_list and not model.stopping.depends_on_price_list:
         raise InputError("Under the breakpoint form, stopping does not depend on a price list.", field="price_list")
 
     def view(level: Level, values: Floats, index: int | None = None) -> View:
@@ -90,7 +83,7 @@ def views(
         typical = groups.share @ groups.mean + [term.centre for term in model.terms]
         prices = np.unique(np.array(price_list, float)) if price_list else model.market_prices(index)
         setting = Setting(
-            price_list=prices.tolist() if model.hazard else None,
+            price_list=prices.tolist() if model.stopping.depends_on_price_list else None,
             given=given,
             typical={term.name: value for term, value in zip(model.terms, typical, strict=True)},
             averaged_over="everyone in the fit" if index is None else "this study's participants",

@@ -7,7 +7,7 @@ import numpy as np
 
 from demandpool.demand.model.parameters import evenly_spaced
 from demandpool.demand.model.person_posterior import across_draws
-from demandpool.demand.sampler.layout import Layout
+from demandpool.demand.sampler.layout import VectorLayout
 from demandpool.demand.sampler.pilot import Pilot
 from demandpool.types import Bools, Floats, Ints
 
@@ -31,7 +31,7 @@ class Exact(NamedTuple):
         )
 
 
-def exact_at(layout: Layout, pilot: Pilot, x: Floats, tick: Callable[[], None], share: float = 1) -> Exact:
+def exact_at(layout: VectorLayout, pilot: Pilot, x: Floats, tick: Callable[[], None], share: float = 1) -> Exact:
     people = sum(len(grid.people) for grid in pilot.grids)
     which = evenly_spaced(len(x), round(share * np.clip(CHECKED_PEOPLE_DRAWS / people, FEWEST_CHECKED, MOST_CHECKED)))
     found = np.empty((3, people, len(which)))

@@ -11,11 +11,12 @@ from demandpool.demand.model.person_posterior import log_likelihoods, relocate
 from demandpool.demand.results.schema import Integration
 from demandpool.demand.sampler.exact import Exact
 from demandpool.demand.sampler.layout import step_share
+from demandpool.demand.sampler.node_levels import ROWS, NodeLevels
 from demandpool.demand.sampler.pilot import Pilot, expand
 from demandpool.demand.sampler.prior_table import PriorTable
-from demandpool.demand.sampler.quadrature import HAZARD_MEANS, representatives, with_hazard_rule
+from demandpool.demand.sampler.quadrature import representatives
 from demandpool.demand.sampler.stan_data import collapsed_data, remainder_data
-from demandpool.demand.sampler.tiers import ROWS, Tiers
+from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.demand.sampler.whitening import whitening_data
 from demandpool.stan.program import Program, StanData
 from demandpool.summaries import finite
@@ -34,20 +35,22 @@ def _spread(differences: Floats) -> float:
 
 
 class Likelihood:
-    """It has three dials: how many people are summed, how many nodes each has, and a level for the hazard."""
+    """Three things can be made finer, each by levels: the people summed, the nodes of each, and the grid of a."""
 
     def __init__(self, program: Program, priors: PriorTable, people: People, pilot: Pilot, quantiles: Floats) -> None:
         self._program, self._priors, self._people, self._pilot = program, priors, people, pilot
-        self._rung, self._level, self._node_error, self._adapted = 0, 0, FIRST_NODE_ERROR, False
+        self._stopping = stopping_sampler(priors.layout.model)
+        self._people_level, self._grid_level = 0, 0
+        self._node_error, self._adapted = FIRST_NODE_ERROR, False
         # The fewer the people, the further each one's posterior moves between draws.
-        self._tiers = np.full(len(people), sum(len(people) <= size for size in (150, 40, 20)))
+        self._node_levels = np.full(len(people), sum(len(people) <= size for size in (150, 40, 20)))
         self._weights = self._representatives()
-        self._laying = Tiers(priors.layout, people, pilot)
-        self._rule = self._laying.rule(self._tiers, self._weights)
+        self._nodes = NodeLevels(priors.layout, people, pilot)
+        self._rule = self._nodes.rule(self._node_levels, self._weights)
         likely = np.tile(pilot.likelihood.centre, (2, 1))
-        if priors.layout.model.hazard:  # chains run to where a grid is too coarse, so it must serve a range of SDs
+        if priors.layout.has_step_share:  # chains run to where a grid is too coarse, so it must serve a range of SDs
             likely[:, priors.layout.shared - 1] = step_share(quantiles[-1, [1, -2]])
-        self.data = self._data(self._level, likely) | (remainder_data() if self._tiers[0] else {})
+        self.data = self._data(self._grid_level, likely) | (remainder_data() if self._node_levels[0] else {})
 
     def check(self, exact: Exact, sampled: Floats) -> Integration:
         """Compare the sampled log likelihood with the exact one.
@@ -60,7 +63,7 @@ class Likelihood:
             passed=spread <= MOST_LOG_WEIGHT_SD,
             log_weight_sd=finite(spread),
             draws_checked=len(exact.which),
-            nodes=self._laying.nodes(self._tiers[self._weights > 0].max()),
+            nodes=self._nodes.nodes(self._node_levels[self._weights > 0].max()),
             participants_summed=(self._weights > 0).sum(),
         )
 
@@ -70,50 +73,48 @@ class Likelihood:
         if usable.sum() < len(usable) / 2:
             return False
         exact = exact.only(usable)
-        current, before = self._at(self.data, exact.x), self._dials()
+        current, before = self._at(self.data, exact.x), self._levels()
         # Stan's density holds some priors too, which are the same under every rule.
         wanted = exact.log_likelihood + current - sampled[exact.which]
         error = _spread(wanted - current) if usable.all() else max(_spread(wanted - current), MOST_LOG_WEIGHT_SD * 2)
         # After so gross an error the draws say little of the posterior: go a little finer, and sample again.
         gross, failed = error > GROSS_LOG_WEIGHT_SD, error > MOST_LOG_WEIGHT_SD
-        highest = self._tiers.max() + 2 if gross else len(ROWS)
+        highest = self._node_levels.max() + 2 if gross else len(ROWS)
         if self._adapted:
             self._node_error /= 1 + failed
         elif not gross:
-            self._tiers[:] = 0
+            self._node_levels[:] = 0
         self._adapted = True
         while True:
             tick()
-            error, of_nodes = self._lay(exact, wanted, highest)
-            if error <= (np.inf if gross else AIMED_LOG_WEIGHT_SD) and not (failed and self._dials() == before):
+            error, of_nodes = self._choose_nodes(exact, wanted, highest)
+            if error <= (np.inf if gross else AIMED_LOG_WEIGHT_SD) and not (failed and self._levels() == before):
                 return True
             if not self._tighten(nodes_first=of_nodes > error / 2):
-                return error <= MOST_LOG_WEIGHT_SD and not (failed and self._dials() == before)
+                return error <= MOST_LOG_WEIGHT_SD and not (failed and self._levels() == before)
 
-    def _dials(self) -> tuple[int, int, bytes]:
-        return int((self._weights > 0).sum()), self._level, self._tiers.tobytes()
+    def _levels(self) -> tuple[int, int, bytes]:
+        return int((self._weights > 0).sum()), self._grid_level, self._node_levels.tobytes()
 
     def _tighten(self, nodes_first: bool) -> bool:
         if not self._everyone and not (nodes_first and self._node_error > 4 * LEAST_NODE_ERROR):
-            self._rung += 1
+            self._people_level += 1
             self._weights = self._representatives()
             return True
         self._node_error /= 2
         return self._node_error >= LEAST_NODE_ERROR
 
-    def _lay(self, exact: Exact, wanted: Floats, highest: int) -> tuple[float, float]:
-        """Give everyone their nodes, and the hazard its level. Returns the error that is left, and the nodes' own."""
-        self._laying = replace(self._laying, exact=exact)
-        self._tiers, of_nodes = self._laying.raised(self._tiers, self._weights, self._node_error, highest)
-        self._rule = self._laying.rule(self._tiers, self._weights)
-        error = self._take_best(self._level, exact.x, wanted)
-        while self._priors.layout.model.hazard and error > max(AIMED_LOG_WEIGHT_SD, 2 * of_nodes):
-            level, data = self._level, self.data
-            if level + 1 == len(HAZARD_MEANS):
-                break
+    def _choose_nodes(self, exact: Exact, wanted: Floats, highest: int) -> tuple[float, float]:
+        """Give everyone their nodes, and a its grid. Returns the error that is left, and the nodes' own."""
+        self._nodes = replace(self._nodes, exact=exact)
+        self._node_levels, of_nodes = self._nodes.raised(self._node_levels, self._weights, self._node_error, highest)
+        self._rule = self._nodes.rule(self._node_levels, self._weights)
+        error = self._take_best(self._grid_level, exact.x, wanted)
+        while self._grid_level + 1 < self._stopping.grid_levels and error > max(AIMED_LOG_WEIGHT_SD, 2 * of_nodes):
+            level, data = self._grid_level, self.data
             finer = self._take_best(level + 1, exact.x, wanted)
             if not (finer < 0.9 * error or self._everyone):  # the representatives are to blame
-                self._level, self.data = level, data
+                self._grid_level, self.data = level, data
                 break
             error = finer
         return error, of_nodes
@@ -128,7 +129,7 @@ class Likelihood:
         options = [data | remainder_data(), data] if self._everyone else [data]
         errors = [_spread(wanted - self._at(each, x)) for each in options]
         best = 0 if errors[0] <= AIMED_LOG_WEIGHT_SD / 2 else int(np.argmin(errors))
-        self.data, self._level = options[best], level
+        self.data, self._grid_level = options[best], level
         return errors[best]
 
     def _at(self, data: StanData, x: Floats) -> Floats:
@@ -137,14 +138,14 @@ class Likelihood:
 
     def _data(self, level: int, x: Floats) -> StanData:
         pilot, layout = self._pilot, self._priors.layout
-        rule = with_hazard_rule(layout.model, self._rule, pilot.parameters, level, layout.parameters(x, pilot.tau))
+        rule = self._stopping.with_grid(self._rule, pilot.parameters, level, layout.parameters(x, pilot.tau))
         data = collapsed_data(self._priors, rule, pilot.parameters)
         coarse = expand(self._program, self._priors, rule, pilot.likelihood.centre, pilot.tau)
         return data | remainder_data(pilot.likelihood, coarse) if np.isfinite(coarse.information).all() else data
 
     def _representatives(self) -> Floats:
         """How many people each stands for."""
-        count, total = len(self._people), PEOPLE_PER_STUDY[self._rung] * max(self._priors.layout.studies + 4, 7)
+        count, total = len(self._people), PEOPLE_PER_STUDY[self._people_level] * max(self._priors.layout.studies + 4, 7)
         if total > 0.8 * count:
             return np.ones(count)
         chosen, weight = representatives(self._people, self._sizes, round(total))

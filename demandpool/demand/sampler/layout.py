@@ -40,7 +40,7 @@ def step_share(log_sd_a: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Layout:
+class VectorLayout:
     model: DemandModel
     scales: Scales
 
@@ -53,7 +53,12 @@ class Layout:
     def names(self) -> list[str]:
         """Of the shared entries."""
         effects = [EFFECT_NAMES[part] for _, part in self.effects]
-        return [*self.model.families, *effects, *SPREADS, *["log_sd_a"] * self.model.hazard]
+        names = [*self.model.families, *effects, *SPREADS]
+        return [*names, "log_sd_a"] if self.has_step_share else names
+
+    @property
+    def has_step_share(self) -> bool:
+        return self.model.stopping.estimates_sd_a
 
     @property
     def studies(self) -> int:
@@ -100,7 +105,7 @@ class Layout:
     @cached_property
     def on_stopping(self) -> Floats:
         """1 for the entries whose unit grows with the SD of a."""
-        return np.array([self.model.hazard and name.startswith(("beta", "a_on")) for name in self.names], float)
+        return np.array([self.has_step_share and name.startswith(("beta", "a_on")) for name in self.names], float)
 
     def unit(self, x: Floats) -> Floats:
         """Of each shared entry, for one vector or for many."""
@@ -109,7 +114,7 @@ class Layout:
     def shared_values(self, x: Floats) -> Floats:
         """The shared entries in their own units."""
         values = x[..., : self.shared] * self.unit(x)
-        if self.model.hazard:
+        if self.has_step_share:
             values[..., -1] = log_sd_a(x[..., self.shared - 1])
         return values
 
@@ -120,11 +125,13 @@ class Layout:
         values[LOG_Q0] = scales.log_intensity
         values[ALPHA] = np.log(scales.alpha) if log_alpha else 1
         values[DELTA] = np.log(3) if model.delta_link == "log" else 3
-        values[INTERCEPT + 1] = 0.7 * model.hazard
-        values[INTERCEPT] = -0.7 * model.hazard - model.threshold(values, np.array([scales.stop_price]))[0]
         spreads = {"log_sigma": -1, "log_sd_c": -0.25 + (0 if log_alpha else np.log(scales.alpha)), "log_sd_b": -0.5}
-        for name, value in (spreads | ({"log_sd_a": 0.7} if model.hazard else {})).items():
+        for name, value in spreads.items():
             x[self.names.index(name)] = value
+        at_stop_price = 0.0
+        if self.has_step_share:
+            at_stop_price, values[INTERCEPT + 1], x[self.shared - 1] = -0.7, 0.7, 0.7
+        values[INTERCEPT] = at_stop_price - model.threshold(values, np.array([scales.stop_price]))[0]
         return x
 
     def parameters(self, x: Floats, tau: Floats) -> Parameters:
@@ -140,5 +147,6 @@ class Layout:
             effects[..., term, part] = shared[..., position]
         spreads = np.moveaxis(shared[..., self.names.index("log_sigma") :], -1, 0)
         (sigma, sd_c, sd_b), (b_on_c, a_on_c, a_on_b) = np.exp(spreads[:3]), spreads[3:6]
-        chain = Regressions(sd_c**2, b_on_c, sd_b**2, a_on_c, a_on_b, np.exp(2 * self.model.hazard * spreads[-1]))
+        var_a = np.exp(2 * spreads[-1]) if self.has_step_share else np.ones_like(sigma)
+        chain = Regressions(sd_c**2, b_on_c, sd_b**2, a_on_c, a_on_b, var_a)
         return Parameters(population, studies, tau * varying_unit, effects, np.asarray(sigma), chain.covariance())

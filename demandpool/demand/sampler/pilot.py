@@ -10,14 +10,15 @@ from demandpool.demand.model.people import People
 from demandpool.demand.model.person_posterior import Grid, locate
 from demandpool.demand.sampler.prior_table import PriorTable
 from demandpool.demand.sampler.quadratic import Quadratic
-from demandpool.demand.sampler.quadrature import Rule, gauss_rule, representatives, with_hazard_rule
+from demandpool.demand.sampler.quadrature import Rule, gauss_rule, representatives
 from demandpool.demand.sampler.stan_data import collapsed_data
+from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.demand.sampler.whitening import KNOTS, tau_quantiles, whitening_data
 from demandpool.errors import FitError
 from demandpool.stan.program import Program
 from demandpool.types import Floats
 
-PILOT_NODES, PILOT_HAZARD_LEVEL = 7, 2
+PILOT_NODES, PILOT_GRID_LEVEL = 7, 2
 FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY = 300, 40
 MOST_STEPS = 60
 LONGEST_STEP, SHORTEST_STEP = 1.0, 1e-3
@@ -71,7 +72,7 @@ def visit(program: Program, priors: PriorTable, people: People, x: Floats, tau: 
         if not all(np.isfinite(grid.integral()[0]).all() for grid in grids):
             return None
         rule = gauss_rule(model, people, parameters, grids, PILOT_NODES)
-        found = expand(program, priors, with_hazard_rule(model, rule, parameters, PILOT_HAZARD_LEVEL), x, tau)
+        found = expand(program, priors, stopping_sampler(model).with_grid(rule, parameters, PILOT_GRID_LEVEL), x, tau)
     usable = np.isfinite(found.value) and np.isfinite(found.information).all()
     return Pilot(found, tau, parameters, grids) if usable else None
 

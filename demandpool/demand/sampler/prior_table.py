@@ -6,7 +6,7 @@ import numpy as np
 
 from demandpool.demand.model.priors import HalfNormal, InverseWishart, LogNormal, Normal, Uniform, UniformFromZero
 from demandpool.demand.model.spec import DemandSpec
-from demandpool.demand.sampler.layout import SPREADS, Layout
+from demandpool.demand.sampler.layout import SPREADS, VectorLayout
 from demandpool.demand.sampler.quadratic import Quadratic
 from demandpool.stan.program import StanData
 from demandpool.types import Floats
@@ -20,7 +20,7 @@ DIFFERENCE = 1e-7
 class PriorTable:
     """Each shared entry has a normal prior, of precision 0 where it has another, and may have bounds."""
 
-    layout: Layout
+    layout: VectorLayout
     mean: Floats
     precision: Floats
     slope: Floats  # 1 where the prior is flat in the entry's exponential
@@ -31,7 +31,7 @@ class PriorTable:
     wishart: InverseWishart | None
 
     @classmethod
-    def of(cls, layout: Layout, spec: DemandSpec) -> "PriorTable":
+    def of(cls, layout: VectorLayout, spec: DemandSpec) -> "PriorTable":
         priors = spec.priors
 
         def row(name: str) -> tuple[float, ...]:

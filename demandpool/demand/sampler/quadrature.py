@@ -1,22 +1,20 @@
 """Which people, and which values of their effects, the Stan program sums over."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from demandpool.demand.model.parameters import Parameters, Regressions
+from demandpool.demand.model.consumption_likelihood import Nodes
+from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.people import People
-from demandpool.demand.model.person_posterior import Grid, Nodes, Own, by_person, consumption_part, log_density
-from demandpool.demand.model.structure import DemandModel, Effect
+from demandpool.demand.model.person_posterior import Grid, by_person, log_density
+from demandpool.demand.model.structure import DemandModel
 from demandpool.types import Floats, Ints
 
-HAZARD_MEANS = [7, 9, 12, 16, 21]  # by level
-MOST_VALUES = 600
 
-
-class HazardRule(NamedTuple):
+class GridOfA(NamedTuple):
     """How many values of a its integral takes, at how many of its means, and how many SDs each reaches."""
 
     values: int
@@ -37,7 +35,7 @@ class Rule:
     nodes: Nodes
     log_weight: Floats
     log_mass: Floats  # the weight times the density, at the values that the rule was laid for
-    hazard: HazardRule | None = None
+    grid_of_a: GridOfA | None = None  # for a form of stopping with no closed form
 
     @classmethod
     def in_rows(cls, parts: Sequence["Rule"], width: int) -> "Rule":
@@ -119,26 +117,3 @@ def _chances(size: Floats, total: float) -> Floats:
     descending = np.sort(size)[::-1]
     rest = np.cumsum(descending[::-1])[::-1]
     return np.minimum(size * np.max((total - np.arange(len(size))) / rest), 1)
-
-
-def with_hazard_rule(
-    model: DemandModel, rule: Rule, at: Parameters, level: int, others: Parameters | None = None
-) -> Rule:
-    """Add values and means of a that serve for `at` and for other draws, if the model needs them."""
-    if not model.hazard:
-        return rule
-    people, chain = rule.people, Regressions.of(at.covariance)
-    shift = people.covariates @ at.effects[:, Effect.STOPPING]
-    middle = np.average(shift, weights=rule.person_weight)
-    between_people = np.average((shift - middle) ** 2, weights=rule.person_weight) + 0.01
-    matters = rule.log_mass > rule.highest(rule.log_mass)[:, None] - 4 - level
-    offsets = np.abs(consumption_part(model, people, Own.of(people, at), rule.nodes).stopping_mean - middle)
-    mean_sd = np.sqrt(at.covariance[0, 0] - chain.var_a + between_people)
-    mean_reach, a_reach = max(offsets.max(where=matters, initial=0) / mean_sd, 3.5) + 0.3 * level, 4 + 0.4 * level
-
-    # The step must be short against both the SD of a and the width of a logistic curve.
-    covariance = at.covariance[None] if others is None else np.concatenate([at.covariance[None], others.covariance])
-    var_a = Regressions.of(covariance).var_a
-    span = mean_reach * np.sqrt(covariance[:, 0, 0] - var_a + between_people) + a_reach * np.sqrt(var_a)
-    values = (2 * span * np.sqrt(1 / var_a + 0.3)).max() * (1 + 0.15 * level)
-    return replace(rule, hazard=HazardRule(int(min(values, MOST_VALUES)) + 2, HAZARD_MEANS[level], mean_reach, a_reach))

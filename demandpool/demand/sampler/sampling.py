@@ -16,10 +16,11 @@ from demandpool.demand.model.sample import Sample
 from demandpool.demand.results.schema import Diagnostics, Dic, Integration, ParameterEstimate
 from demandpool.demand.sampler.exact import Exact, exact_at
 from demandpool.demand.sampler.integration import Likelihood
-from demandpool.demand.sampler.layout import Layout
+from demandpool.demand.sampler.layout import VectorLayout
 from demandpool.demand.sampler.pilot import find_pilot
 from demandpool.demand.sampler.prior_table import PriorTable
 from demandpool.demand.sampler.stan_data import direct_data
+from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.demand.sampler.whitening import spread_quantiles, whitening_data
 from demandpool.errors import FitError
 from demandpool.stan.diagnostics import estimate_parameters, judge, too_divergent
@@ -47,7 +48,7 @@ CARE: list[dict[str, Any]] = [
 
 
 @dataclass(frozen=True)
-class Sampled:
+class DemandSampling:
     draws: Parameters  # one chain after another
     statistics: dict[str, Floats]  # the sampler's own, as (chains, draws)
     estimates: list[ParameterEstimate]
@@ -59,7 +60,7 @@ class _DeadlineError(Exception):
     pass
 
 
-def sample_posterior(sample: Sample, progress: Progress, deadline: float) -> Sampled:
+def sample_posterior(sample: Sample, progress: Progress, deadline: float) -> DemandSampling:
     """The first attempt that converges, or else the last one before the deadline, a Unix time."""
 
     def report(stage: str, share: float) -> None:
@@ -85,14 +86,14 @@ def sample_posterior(sample: Sample, progress: Progress, deadline: float) -> Sam
 class _Run:
     def __init__(self, program: Program, sample: Sample, report: Progress) -> None:
         self.program, self.spec, self.people, self.report = program, sample.spec, sample.people, report
-        self.layout = Layout(sample.model, sample.scales)
+        self.layout = VectorLayout(sample.model, sample.scales)
         self.priors = PriorTable.of(self.layout, sample.spec)
         self.random = np.random.default_rng(sample.spec.seed)
         self.pilot = find_pilot(program, self.priors, sample.people, lambda: report("finding the posterior", 0.02))
         self.quantiles = spread_quantiles(self.priors, self.pilot.likelihood, self.pilot.tau)
         self.care = 0 if len(sample.people) > 100 else 1
 
-    def attempts(self) -> Generator[Sampled, None, None]:
+    def attempts(self) -> Generator[DemandSampling, None, None]:
         """Each better than the last, until there is nothing left to try."""
         with suppress(FitError):  # as when a chain starts where the integral is not finite
             if self.spec.sampler.method == "auto" and (yield from self._collapsed_attempts()):
@@ -102,7 +103,7 @@ class _Run:
         with open_program("direct") as self.program:
             yield from self._direct_attempts()
 
-    def _collapsed_attempts(self) -> Generator[Sampled, None, bool]:
+    def _collapsed_attempts(self) -> Generator[DemandSampling, None, bool]:
         """Ends with False if no integration is accurate enough."""
         likelihood = Likelihood(self.program, self.priors, self.people, self.pilot, self.quantiles)
         tick = partial(self.report, "refining the integration", 0.2)
@@ -126,10 +127,12 @@ class _Run:
             if not (integration.passed or likelihood.adapt(exact, _log_likelihood(chains), tick)):
                 return False
 
-    def _direct_attempts(self) -> Iterator[Sampled]:
+    def _direct_attempts(self) -> Iterator[DemandSampling]:
         data = direct_data(self.priors, self.people, self.pilot.parameters, self.pilot.grids)
         while True:
-            for chains in self._longer(self._warm_up(data, len(self.people) * (1 + self.layout.model.hazard))):
+            for chains in self._longer(
+                self._warm_up(data, len(self.people) * stopping_sampler(self.layout.model).direct_effects)
+            ):
                 yield (sampled := self._assess(chains, self._exact(chains, "checking convergence", 0.8), None))
                 if self._take_more_care(sampled.diagnostics):
                     break
@@ -180,13 +183,13 @@ class _Run:
     def _exact(self, chains: Chains, stage: str, done: float, share: float = 1) -> Exact:
         return exact_at(self.layout, self.pilot, chains.pooled("x"), lambda: self.report(stage, done), share)
 
-    def _assess(self, chains: Chains, exact: Exact, integration: Integration | None) -> Sampled:
+    def _assess(self, chains: Chains, exact: Exact, integration: Integration | None) -> DemandSampling:
         count, draws = self.spec.sampler.chains, self.layout.parameters(chains.pooled("x"), chains.pooled("tau"))
         estimates = estimate_parameters(list(named_parameters(self.layout.model, draws)), count, self.spec.interval)
         kept = [name for name in chains.variables if name.endswith("__") or name == "log_likelihood"]
         statistics = {name: chains.variables[name][..., 0] for name in sorted(kept)}
         diagnostics = judge(estimates, int(statistics["divergent__"].sum()), count, len(draws), integration)
-        return Sampled(draws, statistics, estimates, diagnostics, self._dic(chains, exact))
+        return DemandSampling(draws, statistics, estimates, diagnostics, self._dic(chains, exact))
 
     def _dic(self, chains: Chains, exact: Exact) -> Dic:
         with np.errstate(all="ignore"):

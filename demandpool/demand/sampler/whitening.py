@@ -18,7 +18,7 @@ def tau_quantiles(priors: PriorTable, likelihood: Quadratic, tau: Floats) -> Flo
     layout, x = priors.layout, likelihood.centre
     if not (varying := layout.varying):
         return np.zeros((0, len(KNOTS)))
-    information, unit = _positive(priors, likelihood), layout.unit(x)[:varying]
+    information, unit = _ridged_information(priors, likelihood), layout.unit(x)[:varying]
     weight, estimate = np.empty((2, layout.studies, varying))
     for study in range(layout.studies):
         own = layout.deviations(study)
@@ -48,7 +48,7 @@ def spread_quantiles(priors: PriorTable, likelihood: Quadratic, tau: Floats) -> 
     """Those of each tau and, under the hazard form, of the log SD of a. Given these, the rest is near normal."""
     layout, x = priors.layout, likelihood.centre
     quantiles = tau_quantiles(priors, likelihood, tau)
-    if not layout.model.hazard:
+    if not layout.has_step_share:
         return quantiles
     variance = np.linalg.inv((likelihood + priors.normal_parts(x, tau)).information).diagonal()[layout.shared - 1]
     sd = min(np.sqrt(variance), WIDEST_STEP_SHARE_SD) if variance > 0 else WIDEST_STEP_SHARE_SD
@@ -58,14 +58,16 @@ def spread_quantiles(priors: PriorTable, likelihood: Quadratic, tau: Floats) -> 
     return np.vstack([quantiles, log_sd_a(share + sd * ndtri(high + (low - high) * ndtr(KNOTS))) + 0.02 * KNOTS])
 
 
-def _positive(priors: PriorTable, likelihood: Quadratic) -> Floats:
-    """The information, with weak made-up sightings that keep the posterior's positive definite for all spreads."""
+def _ridged_information(priors: PriorTable, likelihood: Quadratic) -> Floats:
+    """The information, plus a weak ridge that keeps the posterior's positive definite whatever the spreads."""
     layout = priors.layout
     least_prior = priors.precision * (layout.fixed_unit * STEP_SD**layout.on_stopping) ** 2
     with_prior = likelihood.information + np.diag(
         np.r_[least_prior * (np.arange(layout.shared) >= layout.varying), np.zeros(layout.size - layout.shared)]
     )
-    checked = np.setdiff1d(np.arange(layout.varying, layout.size), [layout.shared - 1] * layout.model.hazard)
+    checked = np.arange(layout.varying, layout.size)
+    if layout.has_step_share:
+        checked = checked[checked != layout.shared - 1]
     least = np.linalg.eigvalsh(with_prior[np.ix_(checked, checked)])[0]
     return likelihood.information + (0.04 + 2 * max(-least, 0)) * layout.seen.T @ layout.seen
 
@@ -74,10 +76,10 @@ def whitening_data(
     priors: PriorTable, likelihood: Quadratic | None = None, quantiles: Floats | None = None
 ) -> StanData:
     """With no likelihood, the data that switch whitening off."""
-    layout, hazard = priors.layout, priors.layout.model.hazard
+    layout, step_shares = priors.layout, int(priors.layout.has_step_share)
     joined = np.zeros((layout.size, layout.size + 1))
     if likelihood is not None:
-        information = _positive(priors, likelihood)
+        information = _ridged_information(priors, likelihood)
         joined = np.c_[information, likelihood.gradient + information @ likelihood.centre]
     studies = [layout.deviations(study) for study in range(layout.studies if layout.varying else 0)]
     with_shared = joined[:, [*range(layout.shared), -1]]
@@ -85,8 +87,8 @@ def whitening_data(
         "whitened": int(likelihood is not None),
         "M": len(KNOTS),
         "spread_knots": KNOTS,
-        "spread_quantiles": np.zeros((layout.varying + hazard, len(KNOTS))) if quantiles is None else quantiles,
-        "shared_block": with_shared[: layout.shared - hazard],
+        "spread_quantiles": np.zeros((layout.varying + step_shares, len(KNOTS))) if quantiles is None else quantiles,
+        "shared_block": with_shared[: layout.shared - step_shares],
         "own": np.array([joined[own, own] for own in studies]),
         "coupling": np.array([with_shared[own] for own in studies]),
     }

@@ -9,6 +9,8 @@ from demandpool.types import Floats
 
 __all__ = ["Groups", "Market", "market_of"]
 
+MARKETS: dict[str, type[Market]] = {"breakpoint": BreakpointMarket, "hazard": HazardMarket}
+
 
 def market_of(model: DemandModel, draws: Parameters, values: Floats, groups: Groups, prices: Floats) -> Market:
-    return (HazardMarket if model.hazard else BreakpointMarket)(model, draws, values, groups, prices)
+    return MARKETS[model.cessation](model, draws, values, groups, prices)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from scipy.special import ndtr
 
+from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.structure import ALPHA
 from demandpool.demand.results.market.base import REACH_SDS, A, C, Consumption, Market
 from demandpool.numerics.normal_table import log_normal_cdf
@@ -49,7 +50,8 @@ class BreakpointMarket(Market):
         inputs = (
             threshold / sd_rest[..., None],
             loading / sd_rest,
-            (self.values[:, [ALPHA]] + tilted[..., C])[..., None] + np.log(prices + 1e-300),
+            self.values[:, [ALPHA]] + tilted[..., C],
+            np.broadcast_to(prices, threshold.shape),
             sd_c,
             np.broadcast_to(model.delta(self.values)[:, None], sd_c.shape),
         )
@@ -61,7 +63,7 @@ class BreakpointMarket(Market):
         segment = np.searchsorted(model.knots, prices, side="right")
         steepness = model.slopes(self.values)[:, segment] * prices / (prices + model.price_shift)
         with np.errstate(invalid="ignore", divide="ignore"):  # where nobody is left, there is no elasticity
-            return Consumption(mean, -steepness * at_margin / mean, -cutting / mean)
+            return Consumption(mean, -steepness * at_margin / mean, cutting / mean)
 
     def breakpoint(self) -> Floats:
         """0 where half never buy at all."""
@@ -98,15 +100,15 @@ class BreakpointMarket(Market):
 
 def _integrate_over_alpha(rows: Floats, elasticities: bool) -> Floats:
     """Relative consumption, summed over: all who buy; those about to stop; all, times their elasticity."""
-    threshold, loading, log_rate, sd_c, delta = rows
+    threshold, loading, log_alpha, price, sd_c, delta = rows
     # The trapezoid rule errs by under 1e-5 at steps this short against the two curves' widths.
     steps = np.minimum(1.15 / np.sqrt(1 + loading**2), 0.6 / sd_c)
     counts = np.minimum(2 * np.ceil(REACH_SDS / steps) + 1, MOST_NODES).astype(int)
     # Those who still buy at a high price lie in one tail of c, so the nodes follow them there.
     shift = loading * np.maximum(threshold, 0) / (1 + loading**2)
-    # As lines in the node: the normal score of buying, log(alpha * price), and the log of the shifted weight.
+    # As lines in the node: the normal score of buying, log alpha, and the log of the shifted weight.
     lines = np.array(
-        [[loading * shift - threshold, -loading], [log_rate - sd_c * shift, sd_c], [-delta - shift**2 / 2, shift]]
+        [[loading * shift - threshold, -loading], [log_alpha - sd_c * shift, sd_c], [-(shift**2) / 2, shift]]
     )
     sums = np.zeros((3, rows.shape[1]))
     for count in np.flatnonzero(np.bincount(counts)):
@@ -114,13 +116,12 @@ def _integrate_over_alpha(rows: Floats, elasticities: bool) -> Floats:
         basis, weights = np.vander(nodes, 2, increasing=True), np.exp(-(nodes**2) / 2) * step / np.sqrt(2 * np.pi)
         members = np.flatnonzero(counts == count)
         for block in np.array_split(members, -(-len(members) * count // BLOCK_CELLS)):
-            score, log_exponent, log_bought = basis @ lines.take(block, axis=-1)
-            exponent = np.exp(log_exponent)
-            decay = np.exp(-exponent)
-            log_bought += delta[block] * decay
+            score, log_alphas, log_bought = basis @ lines.take(block, axis=-1)
+            demand = DemandCurve(np.exp(log_alphas), delta[block]).at(price[block])
+            log_bought += demand.log_relative
             buying = np.exp(log_bought + log_normal_cdf(score))
             sums[0, block] = weights @ buying
             if elasticities:
                 sums[1, block] = weights @ np.exp(log_bought - 0.5 * score**2) / np.sqrt(2 * np.pi)
-                sums[2, block] = weights @ (buying * exponent * decay) * delta[block]
+                sums[2, block] = weights @ (buying * demand.elasticity)
     return sums

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit, softmax
 
+from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.structure import ALPHA
 from demandpool.demand.results.market.base import REACH_SDS, A, C, Consumption, Market
 from demandpool.types import Floats, Ints
@@ -48,7 +49,7 @@ class HazardMarket(Market):
         sd_rest = np.sqrt(covariance[..., A, A] - loading**2)
         steps = np.minimum(0.9 / np.hypot(1, loading / sd_rest), 0.6 / sd_c).min(axis=1)
         counts = np.minimum(2 * REACH_SDS / steps + 2, MOST_VALUES).astype(int)
-        delta = self.model.delta(self.values)[:, None, None, None]
+        delta = self.model.delta(self.values)[:, None, None]
         mean, cutting = np.empty((2, len(self.values), len(prices)))
         for block, a, buying in self._blocks(tilted[..., A], sd_rest, counts.max() + len(prices)):
             z = np.linspace(-REACH_SDS, REACH_SDS, counts[block].max())
@@ -57,13 +58,13 @@ class HazardMarket(Market):
             weight = softmax(-0.5 * ((a[:, None, None] - a_mean) / sd_rest[block, :, None, None]) ** 2, axis=-1)
             share = weight @ buying[:, None][..., self._step(prices)] * softmax(-(z**2) / 2)[:, None]
             log_alpha = self.values[block, ALPHA, None, None] + tilted[block, :, C, None] + sd_c[block, :, None] * z
-            exponent = np.exp(log_alpha)[..., None] * prices
-            bought = self._size[block, :, None, None] * share * np.exp(delta[block] * np.expm1(-exponent))
+            demand = DemandCurve(np.exp(log_alpha), delta[block], self._size[block, :, None]).at_each(prices)
+            bought = share * demand.consumption
             mean[block] = bought.sum(axis=(1, 2))
-            cutting[block] = (bought * delta[block] * exponent * np.exp(-exponent)).sum(axis=(1, 2))
+            cutting[block] = (bought * demand.elasticity).sum(axis=(1, 2))
         mean *= self._listed(prices)
         with np.errstate(invalid="ignore", divide="ignore"):  # where nobody is left, there is no elasticity
-            return Consumption(mean, None, -cutting / mean)
+            return Consumption(mean, None, cutting / mean)
 
     @cached_property
     def _stopped(self) -> Floats:

@@ -3,22 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtri
 
+from demandpool.demand.model.consumption_likelihood import Nodes, PersonParameters, consumption_part
+from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.parameters import Parameters
-from demandpool.demand.model.people import People
-from demandpool.demand.model.person_posterior import (
-    Conditional,
-    Grid,
-    Nodes,
-    Own,
-    across_draws,
-    breakpoint_bounds,
-    consumption_part,
-    hazard_patterns,
-)
+from demandpool.demand.model.person_posterior import Grid, across_draws
+from demandpool.demand.model.stopping_likelihood import LIKELIHOODS
 from demandpool.demand.model.structure import DemandModel, Effect
-from demandpool.demand.results.indices import exponent_at_peak
 from demandpool.numerics.gridded import place_on_grid
 from demandpool.types import Floats
 
@@ -37,20 +29,23 @@ class Effects(NamedTuple):
     distance: Floats  # of their three effects from 0, squared, in the population's SDs
 
     @classmethod
-    def of(cls, model: DemandModel, own: Own, c: Floats, b_rest: Floats, stopping: Floats) -> "Effects":
+    def of(cls, model: DemandModel, own: PersonParameters, c: Floats, b_rest: Floats, stopping: Floats) -> "Effects":
         """From c, the part of b that c does not explain, and x'beta + a."""
         chain = own.chain
         a_rest = stopping - own.shift[:, [Effect.STOPPING]] - chain.a_on_c * c - chain.a_on_b * b_rest
         alpha, delta = model.alpha(own.mean_alpha[:, None] + c), model.delta(own.values)
-        deltas, place = np.unique(delta, return_inverse=True)
         return cls(
             np.exp(own.mean_log_intensity[:, None] + chain.b_on_c * c + b_rest),
             alpha,
             np.broadcast_to(delta[:, None], c.shape),
-            np.where(alpha > 0, exponent_at_peak(deltas)[place, None] / alpha, np.nan),
+            DemandCurve(alpha, delta[:, None]).pmax(),
             model.price_at_threshold(own.values, -stopping),
             c**2 / chain.var_c + b_rest**2 / chain.var_b + a_rest**2 / chain.var_a,
         )
+
+    @property
+    def curve(self) -> DemandCurve:
+        return DemandCurve(self.alpha, self.delta, self.intensity)
 
     def as_answered(self, last_purchase: Floats, first_zero: Floats) -> "Effects":
         """A hazard has no latent breakpoint: people stop where they did. It speaks only of those who never did."""
@@ -75,26 +70,14 @@ def draw_effects(model: DemandModel, home: list[Grid], draws: Parameters) -> tup
 
 def _draw(model: DemandModel, grid: Grid, draws: Parameters, shares: Floats) -> Effects:
     """Alpha from its grid, then stopping given alpha, then intensity given both."""
-    people, own = grid.people, Own.of(grid.people, draws)
+    people, own = grid.people, PersonParameters.of(grid.people, draws)
     at = grid.nodes.at[:, :1] + grid.step[:, None] * place_on_grid(grid.log_density, shares[0])
     given = consumption_part(model, people, own, Nodes.of(model, people, at))
-    if model.hazard:
-        patterns, log_odds = hazard_patterns(model, people, draws)
-        sd = given.stopping_sd[patterns.first_member, 0]
-        stopping = patterns.quantiles_of_a(log_odds, given.stopping_mean, sd, shares[1])
-    else:
-        stopping = _within_interval(model, people, own, given, shares[1])
+    stopping = LIKELIHOODS[model.cessation](model, people, draws, own, given).quantiles(shares[1])
     slope = own.chain.a_on_b * given.b_variance / given.stopping_sd**2
     b_sd = np.sqrt(given.b_variance * own.chain.var_a) / given.stopping_sd
     b_rest = given.b_mean + slope * (stopping - given.stopping_mean) + b_sd * ndtri(shares[2])
     effects = Effects.of(model, own, at - own.mean_alpha[:, None], b_rest, stopping)
-    return effects.as_answered(people.last_purchase, people.first_zero) if model.hazard else effects
-
-
-def _within_interval(model: DemandModel, people: People, own: Own, given: Conditional, shares: Floats) -> Floats:
-    low, high = breakpoint_bounds(model, people, own, given)
-    inner, outer = np.minimum(high, -low), np.minimum(low, -high)
-    below = ndtr(outer)
-    score = ndtri(below + shares * (ndtr(inner) - below))
-    score = np.where(np.isfinite(score), score, inner)  # so far out, all the mass is at the inner end
-    return given.stopping_mean + given.stopping_sd * np.where(high < -low, -score, score)
+    if model.stopping.depends_on_price_list:
+        return effects.as_answered(people.last_purchase, people.first_zero)
+    return effects

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
+from demandpool.demand.model.consumption_likelihood import PersonParameters
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.people import People
-from demandpool.demand.model.person_posterior import Own, locate
+from demandpool.demand.model.person_posterior import locate
 from demandpool.demand.model.structure import Effect
 from demandpool.demand.results.participants.effects import Effects, draw_effects
 from demandpool.demand.results.participants.outliers import OUTLYING_BELOW, answer_probabilities, person_probabilities
@@ -115,21 +116,21 @@ class Estimator:
                 groups.mean[index], groups.covariance[index], (group == index).sum(), check_valid="ignore"
             )
         draws = _of_any_study(self.posterior)
-        own = Own.among(draws, np.arange(count) % len(draws), np.zeros(count, int), covariates)
+        own = PersonParameters.among(draws, np.arange(count) % len(draws), np.zeros(count, int), covariates)
         c, b, a = random.normal(size=(3, count, 1)) * np.sqrt([own.chain.var_c, own.chain.var_b, own.chain.var_a])
         stopping = own.shift[:, [Effect.STOPPING]] + own.chain.a_on_c * c + own.chain.a_on_b * b + a
         model = self.posterior.model
         effects, prices = Effects.of(model, own, c, b, stopping), model.market_prices()
-        if not model.hazard:
+        if not model.stopping.depends_on_price_list:
             return effects
-        stops = model.threshold(own.values, prices) + stopping > random.logistic(size=(count, len(prices)))
+        stops = model.stopping.draw_stopped(model.threshold(own.values, prices) + stopping, random)
         first_zero = np.where(stops.any(axis=1), prices[stops.argmax(axis=1)], np.nan)
         return effects.as_answered(np.full(count, prices[-1]), first_zero)
 
     def _curves(self, own: Effects, prices: Floats) -> Document:
         samples, interval = Effects(*(values[:, None] for values in own)), self.posterior.header.interval
         stopped = prices >= samples.breakpoint
-        bought = np.where(stopped, 0, _bought(samples, prices))
+        bought = np.where(stopped, 0, samples.curve.at(prices).consumption)
         return {
             "prices": prices.tolist(),
             "consumption": band(bought, interval).model_dump(),
@@ -149,15 +150,11 @@ def _of_any_study(posterior: Posterior) -> Parameters:
     return replace(draws, studies=values[:, None], covariance=covariance)
 
 
-def _bought(effects: Effects, prices: Floats) -> Floats:
-    return effects.intensity * np.exp(effects.delta * (np.exp(-effects.alpha * prices) - 1))
-
-
 def person_indices(effects: Effects, lowest: Floats, highest: Floats) -> dict[str, Floats]:
     """Spending is highest either at its first peak, or at the last price at which the person buys."""
     last = np.minimum(effects.breakpoint, highest)
     peak = np.fmin(np.maximum(effects.first_peak, lowest), last)
-    at_peak, at_last, buys = peak * _bought(effects, peak), last * _bought(effects, last), last > lowest
+    at_peak, at_last, buys = effects.curve.spending(peak), effects.curve.spending(last), last > lowest
     return {
         "intensity": effects.intensity * (effects.breakpoint > 0),
         "alpha": effects.alpha,
@@ -173,7 +170,7 @@ def _answers(people: People, probabilities: Floats) -> dict[str, list[list[Any]]
     rows = zip(people.prices.tolist(), quantities, _listed(probabilities), strict=True)
     for row, count, zero in zip(rows, people.purchases.tolist(), people.first_zero.tolist(), strict=True):
         for column, values, ending in zip(columns.values(), row, (zero, 0.0, None), strict=True):
-            column.append(values[:count] + [ending] * (zero >= 0))
+            column.append([*values[:count], ending] if zero >= 0 else values[:count])
     outlying = [
         [price for price, chance in zip(*own, strict=True) if chance is not None and chance < OUTLYING_BELOW]
         for own in zip(columns["prices"], columns["answer_probabilities"], strict=True)

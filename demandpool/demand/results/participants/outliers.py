@@ -3,17 +3,11 @@
 import numpy as np
 from scipy.special import chdtrc, erfc, softmax
 
+from demandpool.demand.model.consumption_likelihood import Nodes, PersonParameters, consumption_part
+from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.people import People
-from demandpool.demand.model.person_posterior import (
-    STEEPEST,
-    Grid,
-    Nodes,
-    Own,
-    by_person,
-    consumption_part,
-    log_density,
-)
+from demandpool.demand.model.person_posterior import Grid, by_person, log_density
 from demandpool.demand.model.structure import DemandModel
 from demandpool.numerics.normal_table import log_normal_cdf
 from demandpool.types import Floats
@@ -28,7 +22,7 @@ def person_probabilities(
     """The chance of effects as far from the population's, or of answers as scattered; twice the smaller."""
 
     def of_scatter(grid: Grid) -> Floats:
-        scatter = consumption_part(model, grid.people, Own.of(grid.people, middle), grid.nodes).scatter
+        scatter = consumption_part(model, grid.people, PersonParameters.of(grid.people, middle), grid.nodes).scatter
         freedom = grid.people.purchases[:, None] - 1
         tail = np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), np.maximum(scatter, 0)), 1)
         return (softmax(grid.log_density, axis=1) * tail).sum(axis=1)
@@ -51,17 +45,17 @@ def answer_probabilities(model: DemandModel, people: People, home: list[Grid], m
 
 def _share_below(model: DemandModel, people: People, parameters: Parameters, mean: Floats, sd: Floats) -> Floats:
     # Without one answer, alpha can be as vague as its prior: the nodes are dense at its posterior and reach that far.
-    own, width = Own.of(people, parameters), people.purchases.max()
+    own, width = PersonParameters.of(people, parameters), people.purchases.max()
     reach = np.abs(mean - own.mean_alpha) + REACH_SDS * np.sqrt(own.chain.var_c)
     stretch = np.arcsinh(reach / sd / 2)[:, None] * np.linspace(-1, 1, POINTS)
     at = mean[:, None] + 2 * sd[:, None] * np.sinh(stretch)
     log_mass = log_density(model, people, parameters, Nodes.of(model, people, at)) + np.log(np.cosh(stretch))
 
     # The axes are people, nodes and answers.
-    shape = np.exp(np.minimum(-model.alpha(at)[..., None] * people.prices[:, None, :width], STEEPEST)) - 1
+    decline = DemandCurve(model.alpha(at)).at_each(people.prices[:, None, :width]).decline
     level = (people.mean_log_quantity - own.mean_log_intensity)[:, None]
     level = level - own.chain.b_on_c * (at - own.mean_alpha[:, None])
-    error = people.log_quantity[:, None, :width] + level[..., None] - model.delta(own.values)[:, None, None] * shape
+    error = people.log_quantity[:, None, :width] + level[..., None] - model.delta(own.values)[:, None, None] * decline
     error *= np.arange(width) < people.purchases[:, None, None]
     pull = own.chain.var_b / (own.noise + np.maximum(people.purchases - 1, 0)[:, None, None] * own.chain.var_b)
     score = (error - pull * (error.sum(axis=2, keepdims=True) - error)) / np.sqrt(own.noise * (1 + pull))
