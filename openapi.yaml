@@ -6290,20 +6290,6 @@ components:
       - participant_left_out
       title: Exclusion
       description: Answers of one person that were left out for one reason.
-    Figure:
-      properties:
-        value:
-          type: number
-          title: Value
-        error:
-          type: number
-          title: Error
-          description: Its Monte Carlo standard error.
-      type: object
-      required:
-      - value
-      - error
-      title: Figure
     FigureInfo:
       properties:
         name:
@@ -7163,6 +7149,20 @@ components:
       - name
       - label
       title: Measured
+    MonteCarloEstimate:
+      properties:
+        value:
+          type: number
+          title: Value
+        error:
+          type: number
+          title: Error
+          description: Its Monte Carlo standard error.
+      type: object
+      required:
+      - value
+      - error
+      title: MonteCarloEstimate
     NestedModel:
       properties:
         model:
@@ -7858,26 +7858,26 @@ components:
           title: 'True'
           description: Null where it differs between replicates.
         mean:
-          $ref: '#/components/schemas/Figure'
+          $ref: '#/components/schemas/MonteCarloEstimate'
           description: Of the posterior means.
         bias:
-          $ref: '#/components/schemas/Figure'
+          $ref: '#/components/schemas/MonteCarloEstimate'
         relative_bias:
           anyOf:
-          - $ref: '#/components/schemas/Figure'
+          - $ref: '#/components/schemas/MonteCarloEstimate'
           - type: 'null'
           description: Bias over the true value.
         posterior_sd:
-          $ref: '#/components/schemas/Figure'
+          $ref: '#/components/schemas/MonteCarloEstimate'
         empirical_sd:
           type: number
           title: Empirical Sd
           description: Of the posterior mean's error.
         coverage:
-          $ref: '#/components/schemas/Figure'
+          $ref: '#/components/schemas/MonteCarloEstimate'
         power:
           anyOf:
-          - $ref: '#/components/schemas/Figure'
+          - $ref: '#/components/schemas/MonteCarloEstimate'
           - type: 'null'
           description: 'For a covariate''s effect: the share of intervals that exclude 0.'
         calibration_p:

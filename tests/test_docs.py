@@ -40,7 +40,7 @@ def test_links_commands_and_json(page):
 
 @pytest.mark.parametrize(
     ("page", "words"),
-    [("tutorial.md", "predicts new participants better"), ("combined.md", "arm"), ("beezdemand.md", "essential_value")],
+    [("tutorial.md", "predicts new participants better"), ("combined.md", "arm"), ("beezdemand.md", "Essential")],
 )
 def test_a_walk_through_runs(page, words, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")

@@ -14,7 +14,7 @@ from demandpool.report.figures.people import Document, PersonFigure, identity, n
 from demandpool.report.figures.style import Drawing
 from demandpool.report.presentation import Presentation
 from demandpool.report.table import Cell, Estimate, Table
-from demandpool.report.tables import ledger_table
+from demandpool.report.tables import ledger_table, tables_of
 from demandpool.report.wording import percent, software, units_note
 
 EQUATIONS = {
@@ -62,12 +62,13 @@ def _groups_table(fit: FinishedFit) -> Table:
     )
 
 
-def _people_tables(fit: FinishedFit, people: Sequence[Document]) -> list[Table]:
+def _terminal(fit: FinishedFit, people: Sequence[Document]) -> list[Table]:
     rows = [
         [each.study, each.id, each.q0, each.alpha, *_peak_and_fit(each)]
         for each in map(ClassicPerson.model_validate, people)
     ]
-    return [Table(counted(len(rows), "person", "people"), ["Study", "Id", *CURVE_COLUMNS], rows, keys=2, most_shown=50)]
+    curves = Table(counted(len(rows), "person", "people"), ["Study", "Id", *CURVE_COLUMNS], rows, keys=2, most_shown=50)
+    return [curves, *tables_of(fit, "indices", "ledger").values()]
 
 
 def _draw_groups(fit: FinishedFit, options: Layout) -> Drawing:
@@ -119,5 +120,5 @@ PRESENTATION = Presentation(
     person_figures={"estimates": PersonFigure("Each person's estimates", "By least squares.", _draw_people)},
     methods=_methods,
     findings=_findings,
-    details=_people_tables,
+    terminal=_terminal,
 )

@@ -8,8 +8,9 @@ from uuid import UUID
 from api.keys import KeyRequest
 from db import keys as stored
 from demandpool.cli.database import database_url, transaction
-from demandpool.cli.display import say, show_table
+from demandpool.cli.display import say, show
 from demandpool.errors import InputError, validated
+from demandpool.report.table import Table
 
 
 def labs(arguments: Namespace) -> None:
@@ -32,10 +33,11 @@ def keys(arguments: Namespace) -> None:
             _, key = stored.create(connection, lab_id, wanted.name, wanted.role)
         elif arguments.revoke is None:
             rows = connection.execute(stored.of_lab(lab_id).order_by("number"))
-            cells = (
-                [row.id, row.name, row.role, row.created_at.date(), "revoked" * bool(row.revoked_at)] for row in rows
-            )
-            show_table(f"Keys of {arguments.lab}", ["Id", "Name", "Role", "Made", ""], cells)
+            cells = [
+                [str(row.id), row.name, row.role, str(row.created_at.date()), "revoked" if row.revoked_at else ""]
+                for row in rows
+            ]
+            show(Table(f"Keys of {arguments.lab}", ["Id", "Name", "Role", "Made", "State"], cells))
         elif not stored.revoke(connection, lab_id, _key_id(arguments.revoke)):
             raise InputError(f"Lab {arguments.lab!r} has no key with that id.")
     if key:

@@ -5,8 +5,9 @@ from typing import Any, get_origin
 
 import numpy as np
 
-from demandpool.cli.answer_tables import show_answer
+from demandpool.cli.display import show, show_answer
 from demandpool.cli.folder import read_folder, read_participants
+from demandpool.demand.report.answers import ranking_tables
 from demandpool.demand.results import comparison
 from demandpool.demand.results.questions import QUESTIONS
 from demandpool.errors import InputError, validated
@@ -23,8 +24,9 @@ def ask(arguments: Namespace) -> None:
             given.setdefault(name, []).append(value)
         elif given.setdefault(name, value) != value:
             raise InputError(f"{name} is given twice.")
-    answer: Any = validated(question, given).answer(read_folder(arguments.folder, "demand"))
-    print(answer.model_dump_json()) if arguments.json else show_answer(answer)
+    asked, fit = validated(question, given), read_folder(arguments.folder, "demand")
+    answer = asked.answer(fit)
+    print(answer.model_dump_json()) if arguments.json else show_answer(fit, answer)
 
 
 def compare(arguments: Namespace) -> None:
@@ -39,4 +41,4 @@ def compare(arguments: Namespace) -> None:
         for folder in arguments.folders
     ]
     ranking = comparison.compare(candidates)
-    print(ranking.model_dump_json()) if arguments.json else show_answer(ranking)
+    print(ranking.model_dump_json()) if arguments.json else show(*ranking_tables(ranking))

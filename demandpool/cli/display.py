@@ -1,23 +1,26 @@
 """Print tables and sentences in which users' text stays text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import rich.table
+from pydantic import BaseModel
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
 from rich.text import Text
 
 from demandpool.data.ledger import Exclusion
-from demandpool.demand.results.schema import Summary
 from demandpool.finished import FinishedFit
 from demandpool.report.figures.people import Document
 from demandpool.report.findings import diagnostics
-from demandpool.report.presentation import Presentation
 from demandpool.report.table import Table
-from demandpool.report.tables import tables_of
+from demandpool.report.tables import answer_tables
+from demandpool.report.wording import NO_NUMBER
 
-PIPED_WIDTH, WRAPPED_WIDTH, GAP = 130, 22, 2
+PIPED_WIDTH, GAP = 130, 2
+WRAPPED_WIDTH = 20  # words are wrapped no narrower than this
 DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 
 
@@ -36,99 +39,92 @@ def _console() -> Console:
     return console if console.is_terminal else Console(width=PIPED_WIDTH)
 
 
-def number(value: float | None) -> str:
-    if value is None:
-        return "-"
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}" if abs(value) < 100 else f"{value:.4g}"
-
-
-def interval(summary: Summary) -> str:
-    return "" if summary.median is None else f"{number(summary.lower)} to {number(summary.upper)}"
-
-
-def with_interval(summary: Summary | None) -> str:
-    return "-" if summary is None or summary.median is None else f"{number(summary.median)} ({interval(summary)})"
-
-
 def say(*sentences: str) -> None:
     for sentence in sentences:
         _console().print(_plain(sentence), soft_wrap=True)
-
-
-def show_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = rich.table.Table(
-        title=_plain(title), title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, pad_edge=False
-    )
-    for header in headers:
-        table.add_column(_plain(header), overflow="fold")
-    for row in rows:
-        table.add_row(*map(_plain, row))
-    if table.rows:
-        table.min_width = len(title)
-        _console().print(table)
 
 
 def show(*parts: Table | str) -> None:
     for part in parts:
         if isinstance(part, str):
             say(part)
-        elif part.rows:
-            _print_table(part)
+        else:
+            _show_table(part)
+
+
+def show_answer(fit: FinishedFit, answer: BaseModel) -> None:
+    show(*answer_tables(fit, answer))
 
 
 def show_fit(fit: FinishedFit, people: Sequence[Document] = (), exclusions: Sequence[Exclusion] = ()) -> None:
-    presentation: Presentation = fit.analysis.presentation
-    names = [name for name in presentation.terminal or presentation.tables if name not in presentation.repeated(fit)]
+    presentation, said = fit.analysis.presentation, set[str]()
+    say(": ".join(filter(None, [presentation.title, presentation.summary(fit)])), "")
+    for table in presentation.terminal(fit, people):
+        show(replace(table, notes=[note for note in table.notes if note not in said]))
+        said.update(table.notes)
     gone = [[each.study, each.id, each.reason] for each in exclusions if each.participant_left_out]
-    show(
-        f"{presentation.title}: {presentation.summary(fit)}".removesuffix(": "),
-        "",
-        *(table for name in names for table in tables_of(fit, name).values()),
-        *presentation.details(fit, people),
-        Table("People left out", ["Study", "Id", "Reason"], gone, keys=2, most_shown=20),
-        *fit.document.get("notes", []),
-        *diagnostics(fit),
-    )
+    show(Table("People left out", ["Study", "Id", "Reason"], gone, keys=2, most_shown=20))
+    say(*fit.document.get("notes", []), *diagnostics(fit))
 
 
-def _print_table(table: Table) -> None:
-    """One that is too wide is printed in parts, each of which repeats the columns that name the rows."""
-    text, console = replace(table, rows=table.rows[: table.most_shown]).text(""), _console()
-    cells = [[_plain(cell) for cell in column] for column in zip(*text.rows, strict=True)]
-    filled = [at for at, column in enumerate(cells) if any(cell.plain not in ("", "-") for cell in column)]
+class _Column(NamedTuple):
+    heading: Text
+    cells: list[Text]
+    numeric: bool
 
-    def least_width(at: int) -> int:
-        """Headings and words may wrap; numbers may not."""
-        widest = max(cell.cell_len for cell in cells[at])
-        longest_word = max((_plain(word).cell_len for word in text.columns[at].split()), default=0)
-        return max(widest if text.numeric[at] else min(widest, WRAPPED_WIDTH), longest_word) + GAP
+    @property
+    def full_width(self) -> int:
+        return max(cell.cell_len for cell in [self.heading, *self.cells])
 
-    keys = [at for at in filled if at < table.keys]
-    parts = [list(keys)]
-    for at in filled[len(keys) :]:
-        if parts[-1] != keys and sum(map(least_width, [*parts[-1], at])) - GAP > console.width:
-            parts.append(list(keys))
-        parts[-1].append(at)
+    @property
+    def least_width(self) -> int:
+        """Headings and words may be wrapped. Numbers and ids, which have to be read whole, are not."""
+        widest = max(cell.cell_len for cell in self.cells)
+        words = [word for cell in [self.heading, *self.cells] for word in cell.plain.split()]
+        return max(
+            widest if self.numeric else min(widest, WRAPPED_WIDTH), min(max(map(cell_len, words)), 2 * WRAPPED_WIDTH)
+        )
+
+
+def _least_width(columns: list[_Column]) -> int:
+    return sum(column.least_width + GAP for column in columns) - GAP
+
+
+def _show_table(table: Table) -> None:
+    """Empty columns are left out. A wide table comes in parts, and each repeats the columns that name the rows."""
+    if not (table.rows or table.notes):
+        return
+    text, console = replace(table, rows=table.rows[: table.most_shown]).text(), _console()
+    keys, others = list[_Column](), list[_Column]()
+    for at, cells in enumerate(zip(*text.rows, strict=True)):
+        if set(cells) - {"", NO_NUMBER}:
+            column = _Column(_plain(text.columns[at]), [_plain(cell) for cell in cells], text.numeric[at])
+            (keys if at < table.keys else others).append(column)
+    parts: list[list[_Column]] = [[]]
+    for column in others:
+        if parts[-1] and _least_width([*keys, *parts[-1], column]) > console.width:
+            parts.append([])
+        parts[-1].append(column)
     console.print(_plain(text.title), style="bold", soft_wrap=True)
-    for part in parts:
-        grid = rich.table.Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, 1, 0, 0))
-        widths, spare = {}, console.width + GAP - sum(map(least_width, part))
-        for at in sorted(part, key=lambda at: text.numeric[at]):
-            wanted = max(cell.cell_len for cell in [*cells[at], _plain(text.columns[at])]) + GAP
-            extra = max(min(spare, wanted - least_width(at)), 0)
-            spare -= extra
-            widths[at] = least_width(at) - GAP + extra
-        for at in part:
-            justify: JustifyMethod = "right" if text.numeric[at] else "left"
-            grid.add_column(_plain(text.columns[at]), width=widths[at], justify=justify, overflow="fold")
-        for row in zip(*(cells[at] for at in part), strict=True):
-            grid.add_row(*row)
-        console.print(grid, "")
-    notes = text.notes
+    for at, part in enumerate(parts):
+        console.print(_grid([*keys, *part], console.width), end="")
+        if at < len(parts) - 1:
+            say("")
     if len(table.rows) > len(text.rows):
-        notes = [
-            f"These are the first {len(text.rows)} of {len(table.rows):,}; --json or --out gives them all.",
-            *notes,
-        ]
-    if notes:
-        say(*notes, "")
+        say(f"These are the first {len(text.rows)} of {len(table.rows):,} rows; --json or --out gives them all.")
+    say(*text.notes, "")
+
+
+def _grid(columns: list[_Column], width: int) -> rich.table.Table:
+    grid = rich.table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, GAP - 1, 0, 0))
+    widths, spare = [column.least_width for column in columns], max(width - _least_width(columns), 0)
+    for at in sorted(range(len(columns)), key=lambda at: columns[at].numeric):  # room goes to words, then headings
+        extra = min(spare, columns[at].full_width - widths[at])
+        widths[at] += extra
+        spare -= extra
+    for column, room in zip(columns, widths, strict=True):
+        justify: JustifyMethod = "right" if column.numeric else "left"
+        grid.add_column(column.heading, width=room, justify=justify, overflow="fold")
+    for row in zip(*(column.cells for column in columns), strict=True):
+        grid.add_row(*row)
+    return grid

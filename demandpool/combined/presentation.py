@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from demandpool.combined import figures, tables
 from demandpool.combined.results import CombinedResult
+from demandpool.combined.scoring import SubjectScores
 from demandpool.labels import counted
 from demandpool.report.findings import chains_in_words
 from demandpool.report.presentation import Presentation
-from demandpool.report.tables import ledger_table
+from demandpool.report.tables import ledger_table, tables_of
 from demandpool.report.wording import filter_sentences, joined, software
 
 FAMILIES = {"poisson": "Poisson", "weibull": "Weibull", "binomial": "binomial"}
@@ -75,5 +76,6 @@ PRESENTATION = Presentation(
     methods=_methods,
     convergence=_convergence,
     findings=_findings,
-    details=tables.outliers,
+    terminal=lambda fit, people: [*tables_of(fit).values(), *tables.outliers(people)],
+    answers={SubjectScores: tables.scores},
 )

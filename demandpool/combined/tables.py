@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from demandpool.combined.results import CombinedResult, SubjectEstimate
+from demandpool.combined.scoring import SubjectScores
 from demandpool.finished import FinishedFit
 from demandpool.labels import counted
 from demandpool.report.figures.people import Document
@@ -109,7 +110,7 @@ def agreement(fit: FinishedFit) -> Table:
     return Table("Empirical Bayes against full Bayes", columns, rows)
 
 
-def outliers(fit: FinishedFit, people: Sequence[Document]) -> Iterator[Table]:
+def outliers(people: Sequence[Document]) -> Iterator[Table]:
     """The most unusual first."""
     subjects = [SubjectEstimate(**each) for each in people]
     rows: list[list[Cell]] = [
@@ -127,3 +128,19 @@ def outliers(fit: FinishedFit, people: Sequence[Document]) -> Iterator[Table]:
     ]
     columns = ["Study", "Id", "Row", "Outcome", "Theta", "SE", "Adjusted p"]
     yield Table(counted(len(rows), "outlying observation"), columns, rows, keys=3, most_shown=20)
+
+
+def scores(answer: SubjectScores) -> Iterator[Table]:
+    rows: list[list[Cell]] = [
+        [each.id, effect.term, effect.mean, effect.se, "outlying" if each.outlier else ""]
+        for each in answer.subjects
+        for effect in each.effects
+    ]
+    notes = [*answer.notes, "The JSON has each observation's estimates, the probabilities and the moments."]
+    columns = ["Id", "Effect", "Estimate", "SE", "Remark"]
+    yield Table(counted(len(answer.subjects), "person", "people"), columns, rows, notes, keys=2, most_shown=100)
+    rows = [
+        [each.row, each.id or "", each.mean, each.sd, Estimate(each.median, each.lower, each.upper)]
+        for each in answer.predictions
+    ]
+    yield Table("Predictions", ["Row", "Id", "Mean", "SD", "Median"], rows, keys=2)

@@ -1,17 +1,22 @@
 """How a demand fit is shown."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from demandpool.demand.report import findings, forests, observed, tables
+from demandpool.demand.report.answers import ANSWER_TABLES
 from demandpool.demand.report.curves import draw_curve
 from demandpool.demand.report.methods import methods
+from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.people import PERSON_FIGURES
 from demandpool.demand.report.wording import INDEX_TITLES
 from demandpool.demand.results.schema import DemandResult
 from demandpool.finished import FinishedFit
 from demandpool.report.figures.catalogue import Figure
+from demandpool.report.figures.people import Document
 from demandpool.report.presentation import Presentation
-from demandpool.report.tables import ledger_table
+from demandpool.report.table import Table
+from demandpool.report.tables import ledger_table, tables_of
 
 SETTING = ("covariate", "price_list")
 OF_CURVES = ("level", "study", "by", "max_price", *SETTING)
@@ -59,6 +64,15 @@ def _figures(fit: FinishedFit) -> dict[str, Figure]:
     return found
 
 
+def _terminal(fit: FinishedFit, _: Sequence[Document]) -> Iterator[Table]:
+    yield tables.population(fit)
+    if len(fit.result.studies) > 1:
+        yield tables.by_level(fit)
+    if fit.result.subgroups:
+        yield tables.subgroups(fit, with_market=False)  # the market's indices are not stored, and take a while
+    yield from tables_of(fit, "parameters", "heterogeneity", "sample", "ledger").values()
+
+
 PRESENTATION = Presentation(
     "Demand analysis",
     tables={
@@ -72,6 +86,7 @@ PRESENTATION = Presentation(
         "heterogeneity": tables.heterogeneity,
     },
     figures=_figures,
+    options=FigureOptions,
     person_figures=PERSON_FIGURES,
     sections={
         "Sample": (["sample", "ledger"], ["observed"]),
@@ -87,5 +102,6 @@ PRESENTATION = Presentation(
     convergence=findings.convergence,
     findings=findings.findings,
     cautions=findings.cautions,
-    terminal=["population", "indices", "subgroups", "parameters", "heterogeneity", "sample", "ledger"],
+    answers=ANSWER_TABLES,
+    terminal=_terminal,
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from demandpool.demand.report.methods import closing_sentences, data_sentences, model_sentences
+from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.tables import sample_table
 from demandpool.demand.report.wording import INDEX_TITLES
 from demandpool.finished import FinishedFit
@@ -13,7 +14,7 @@ from demandpool.meta.sensitivity import SensitivityResult
 from demandpool.meta.two_step import TwoStepResult
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.presentation import Presentation
-from demandpool.report.tables import ledger_table
+from demandpool.report.tables import ledger_table, tables_of
 from demandpool.report.wording import joined, percent
 
 ESTIMATORS = {"reml": "REML", "dersimonian_laird": "DerSimonian-Laird"}
@@ -67,8 +68,9 @@ TWO_STEP_PRESENTATION = Presentation(
         "heterogeneity": tables.two_step_heterogeneity,
     },
     figures=_two_step_figures,
+    options=FigureOptions,
     methods=_two_step_methods,
-    terminal=["studies", "indices", "heterogeneity", "ledger"],
+    terminal=lambda fit, _: tables_of(fit, "studies", "indices", "heterogeneity", "ledger").values(),
 )
 SENSITIVITY_PRESENTATION = Presentation(
     "Sensitivity analysis of demand",
@@ -78,7 +80,8 @@ SENSITIVITY_PRESENTATION = Presentation(
         "parameters": partial(tables.sensitivity, "parameters"),
     },
     figures=_sensitivity_figures,
+    options=FigureOptions,
     methods=_sensitivity_methods,
     findings=lambda result: result.statements,
-    terminal=["indices"],
+    terminal=lambda fit, _: tables_of(fit, "indices").values(),
 )

@@ -4,25 +4,22 @@ import json
 from base64 import b64encode
 from typing import Any
 
-from demandpool.demand.report.options import FigureOptions
 from demandpool.finished import FinishedFit
 from demandpool.report.figures.catalogue import figure_spec, figures_of
 from demandpool.report.figures.render import render
 from demandpool.report.outline import outline
+from demandpool.report.templates import from_template
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 FIGURE_WIDTH = 720
 
 
 def report_page(fit: FinishedFit) -> bytes:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
     figures, report = figures_of(fit), outline(fit)
 
     def drawn(name: str) -> dict[str, Any]:
-        spec = figure_spec(fit, figures[name], FigureOptions(width=FIGURE_WIDTH, notes=False))
+        spec = figure_spec(fit, figures[name], fit.analysis.presentation.options(width=FIGURE_WIDTH, notes=False))
         return {"notes": spec["usermeta"]["notes"], "svg": b64encode(render(spec, "svg")).decode()}
 
-    pages = Environment(loader=PackageLoader("demandpool.report", "."), autoescape=True, undefined=StrictUndefined)
     record = json.dumps(report.record, indent=1, ensure_ascii=False)
-    return pages.get_template("report.html").render(report=report, drawn=drawn, record=record, policy=POLICY).encode()
+    return from_template("report.html", report=report, drawn=drawn, record=record, policy=POLICY).encode()

@@ -7,8 +7,10 @@ from typing import Any
 from demandpool.finished import FinishedFit
 from demandpool.labels import counted
 from demandpool.report.figures.catalogue import Figure
+from demandpool.report.figures.options import Layout
 from demandpool.report.figures.people import Document, PersonFigure
 from demandpool.report.table import Table
+from demandpool.report.tables import tables_of
 from demandpool.report.wording import joined, software
 
 
@@ -34,21 +36,23 @@ class Presentation:
     Attributes:
         tables: What makes each table from a fit, by name. One with no rows is left out.
         figures: The figures that a fit has. None of them shows a single person.
+        options: What those figures can be asked, where that is more than their layout.
         person_figures: Those that do, which only the people's own lab may see.
         sections: The tables and figures of each section of the report. Any others go under "Estimates".
-        repeated: The tables of a fit that only repeat others, which the report and the terminal leave out.
+        repeated: The tables of a fit that only repeat others, which the report leaves out.
         summary: The line under the title.
         methods: The sentences of the methods paragraph, from the result.
         convergence: What the result's diagnostics say, beyond whether it converged.
         findings: What else the checks of the result found.
         cautions: What to know before relying on the result, beyond its own notes.
-        terminal: The tables that a terminal shows, in order. By default, all.
-        details: The tables that it adds, from the fit and its participants' estimates.
+        terminal: The tables that a terminal shows, from the fit and its participants' estimates. By default, `tables`.
+        answers: The tables of each type of answer to a question. Any other is shown as its rows.
     """
 
     title: str
     tables: Mapping[str, Callable[[FinishedFit], Table]] = field(default_factory=dict)
     figures: Callable[[FinishedFit], Mapping[str, Figure]] = lambda fit: {}
+    options: type[Layout] = Layout
     person_figures: Mapping[str, PersonFigure] = field(default_factory=dict)
     sections: Mapping[str, tuple[Sequence[str], Sequence[str]]] = field(
         default_factory=lambda: {"Sample": (["sample", "ledger"], []), "Indices": (["indices"], ["indices"])}
@@ -59,5 +63,5 @@ class Presentation:
     convergence: Callable[[Any], Iterable[str]] = _nothing
     findings: Callable[[Any], Iterable[str]] = _nothing
     cautions: Callable[[Any], Iterable[str]] = _nothing
-    terminal: Sequence[str] | None = None
-    details: Callable[[FinishedFit, Sequence[Document]], Iterable[Table]] = _nothing
+    terminal: Callable[[FinishedFit, Sequence[Document]], Iterable[Table]] = lambda fit, _: tables_of(fit).values()
+    answers: Mapping[type, Callable[[Any], Iterable[Table]]] = field(default_factory=dict)

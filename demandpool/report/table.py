@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from demandpool.demand.results.schema import Summary
 from demandpool.report.spreadsheet import to_csv
+from demandpool.report.templates import from_template
 from demandpool.report.wording import UNCONVERGED, merged, number, with_interval
 
 BEYOND = "* Rests on prices that were not asked."
@@ -68,9 +69,9 @@ class Table:
     most_shown: int | None = None  # rows, in a terminal
 
     def all_notes(self) -> list[str]:
-        return [*[UNCONVERGED] * (not self.converged), *dict.fromkeys(self.notes)]
+        return list(dict.fromkeys(self.notes if self.converged else [UNCONVERGED, *self.notes]))
 
-    def text(self, name: str) -> TableText:
+    def text(self, name: str = "") -> TableText:
         estimates = [cell for row in self.rows for cell in row if isinstance(cell, Estimate)]
         wordings, reasons = merged(cell.reason for cell in estimates if cell.reason), dict[str, int]()
 
@@ -79,18 +80,22 @@ class Table:
                 return str(cell) if isinstance(cell, str | Styled) else number(cell)
             cause = wordings.get(cell.reason or "")
             mark = f" [{reasons.setdefault(cause, len(reasons) + 1)}]" if cause else ""
-            return with_interval(*cell[:3]) + "*" * cell.beyond_prices + mark
+            return with_interval(cell.value, cell.lower, cell.upper, cell.beyond_prices) + mark
 
         rows = [[shown(cell) for cell in row] for row in self.rows]
-        beyond = any(cell.beyond_prices for cell in estimates)
+        beyond = [BEYOND] if any(cell.beyond_prices for cell in estimates) else []
         return TableText(
             name=name,
             title=self.title,
             columns=list(self.columns),
             numeric=[any(not isinstance(row[at], str) for row in self.rows) for at in range(len(self.columns))],
             rows=rows,
-            notes=[*self.all_notes(), *[BEYOND] * beyond, *(f"[{at}] {cause}" for cause, at in reasons.items())],
+            notes=[*self.all_notes(), *beyond, *(f"[{at}] {cause}" for cause, at in reasons.items())],
         )
+
+    def _repr_html_(self) -> str:
+        """As the report has it. Jupyter calls this."""
+        return from_template("table.html", table=self.text(), label="")
 
     def records(self) -> list[dict[str, Any]]:
         records = [

@@ -4,15 +4,34 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from pydantic import BaseModel
+
 from demandpool.finished import FinishedFit
+from demandpool.report.spreadsheet import flat_rows
 from demandpool.report.table import Cell, Estimate, Styled, Table
 
 
-def tables_of(fit: FinishedFit, only: str | None = None) -> dict[str, Table]:
-    """Those that have rows."""
-    made = {name: make(fit) for name, make in fit.analysis.presentation.tables.items() if only in (None, name)}
+def tables_of(fit: FinishedFit, *only: str) -> dict[str, Table]:
+    """Those that have rows: all, or `only` these, in this order."""
+    makers = fit.analysis.presentation.tables
+    made = {name: makers[name](fit) for name in only or makers if name in makers}
     converged = fit.document["diagnostics"]["converged"]
     return {name: replace(table, converged=converged) for name, table in made.items() if table.rows}
+
+
+def answer_tables(fit: FinishedFit, answer: BaseModel) -> list[Table]:
+    """Of an answer to a question about the fit, of its scores for new people, or of its comparison with others."""
+    make = fit.analysis.presentation.answers.get(type(answer), _as_rows)
+    return [replace(table, converged=fit.document["diagnostics"]["converged"]) for table in make(answer)]
+
+
+def _as_rows(answer: BaseModel) -> list[Table]:
+    """Its first list of records, or else the answer itself as one row."""
+    fields = answer.model_dump(mode="json")
+    lists = (value for value in fields.values() if isinstance(value, list) and value and isinstance(value[0], dict))
+    rows = flat_rows(next(lists, [fields]))
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    return [Table("Answer", columns, [[row.get(name) for name in columns] for row in rows])]
 
 
 def ledger_table(fit: FinishedFit, *notes: str) -> Table:

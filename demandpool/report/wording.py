@@ -1,4 +1,4 @@
-"""How figures and reports write numbers, names and settings."""
+"""How numbers and names are written, in the report, the dashboard and the terminal alike."""
 
 import math
 from collections import Counter
@@ -12,22 +12,22 @@ from demandpool.summaries import LEAST_DEFINED_SHARE
 
 UNCONVERGED = "This fit did not converge, and its estimates may be wrong."
 POPULATION, NEW_STUDY = "Population", "A new study"
-MINUS = "\N{MINUS SIGN}"
+MINUS, NO_NUMBER = "\N{MINUS SIGN}", "\N{EN DASH}"
 
 
 def number(value: float | None) -> str:
     """A count in full, and anything else to three significant figures."""
-    if value is None:
-        return "\N{EN DASH}"
+    if value is None or not math.isfinite(value):
+        return NO_NUMBER
     if isinstance(value, int) or value == 0:
         return f"{value:,.0f}".replace("-0", "0").replace("-", MINUS)
     power = math.floor(math.log10(abs(float(f"{value:.3g}"))))
     return (f"{value:,.{max(2 - power, 0)}f}" if -5 < power < 7 else f"{value:.2e}").replace("-", MINUS)
 
 
-def with_interval(median: float | None, lower: float | None, upper: float | None) -> str:
+def with_interval(median: float | None, lower: float | None, upper: float | None, starred: bool = False) -> str:
     ends = "" if median is None or lower is upper is None else f" ({number(lower)} to {number(upper)})"
-    return number(median) + ends
+    return number(median) + ends + ("*" if starred else "")
 
 
 def percent(share: float) -> str:

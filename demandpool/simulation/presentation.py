@@ -76,7 +76,7 @@ def _convergence(result: SimulationResult) -> Iterator[str]:
     )
 
 
-def _details(fit: FinishedFit, people: Sequence[Document]) -> Iterator[Table]:
+def _terminal(fit: FinishedFit, people: Sequence[Document]) -> Iterator[Table]:
     result: SimulationResult = fit.result
     rows: list[list[Cell]] = [
         [
@@ -89,6 +89,7 @@ def _details(fit: FinishedFit, people: Sequence[Document]) -> Iterator[Table]:
         for each in result.performance
     ]
     columns = ["Quantity", "Replicates", "Relative bias", "Its MCSE", "MCSE of posterior SD", "MCSE of power"]
+    yield _performance(fit)
     yield Table("Relative bias, and other Monte Carlo errors", columns, rows)
     rows = [[each.replicate, each.status, " ".join(each.problems)] for each in result.setbacks]
     yield Table("Setbacks", ["Replicate", "Status", "Cause"], rows, most_shown=20)
@@ -103,5 +104,5 @@ PRESENTATION = Presentation(
     summary=lambda fit: counted(fit.result.spec.replicates, "replicate"),
     methods=_methods,
     convergence=_convergence,
-    details=_details,
+    terminal=_terminal,
 )

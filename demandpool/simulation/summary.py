@@ -14,7 +14,7 @@ from demandpool.types import Bools, Floats
 LEAST_CONVERGED_SHARE = 0.9
 
 
-class Figure(BaseModel):
+class MonteCarloEstimate(BaseModel):
     value: float
     error: float = Field(description="Its Monte Carlo standard error.")
 
@@ -25,13 +25,15 @@ class Performance(BaseModel):
     label: str
     replicates: int = Field(description="Those with an estimate, converged or not.")
     true: float | None = Field(description="Null where it differs between replicates.")
-    mean: Figure = Field(description="Of the posterior means.")
-    bias: Figure
-    relative_bias: Figure | None = Field(description="Bias over the true value.")
-    posterior_sd: Figure
+    mean: MonteCarloEstimate = Field(description="Of the posterior means.")
+    bias: MonteCarloEstimate
+    relative_bias: MonteCarloEstimate | None = Field(description="Bias over the true value.")
+    posterior_sd: MonteCarloEstimate
     empirical_sd: float = Field(description="Of the posterior mean's error.")
-    coverage: Figure
-    power: Figure | None = Field(description="For a covariate's effect: the share of intervals that exclude 0.")
+    coverage: MonteCarloEstimate
+    power: MonteCarloEstimate | None = Field(
+        description="For a covariate's effect: the share of intervals that exclude 0."
+    )
     calibration_p: float | None = Field(description="Under `calibrate`: a Kolmogorov-Smirnov test of uniform ranks.")
 
 
@@ -85,14 +87,14 @@ def summarise_replicates(
     )
 
 
-def _mean(values: Floats) -> Figure:
-    return Figure(value=values.mean(), error=values.std(ddof=1) / np.sqrt(len(values)))
+def _mean(values: Floats) -> MonteCarloEstimate:
+    return MonteCarloEstimate(value=values.mean(), error=values.std(ddof=1) / np.sqrt(len(values)))
 
 
-def _share(happened: Bools) -> Figure:
+def _share(happened: Bools) -> MonteCarloEstimate:
     """The error is Agresti and Coull's, which is not 0 when all or none happened."""
     adjusted = (happened.sum() + 2) / (len(happened) + 4)
-    return Figure(value=happened.mean(), error=np.sqrt(adjusted * (1 - adjusted) / (len(happened) + 4)))
+    return MonteCarloEstimate(value=happened.mean(), error=np.sqrt(adjusted * (1 - adjusted) / (len(happened) + 4)))
 
 
 def _performance(found: list[Comparison], from_priors: bool) -> Performance:

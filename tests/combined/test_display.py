@@ -1,9 +1,11 @@
 """The tables that a terminal shows, for the example."""
 
-from demandpool.cli.combined_tables import show_table_report
-from demandpool.cli.display import show_fit
+import polars as pl
+
+from demandpool.cli.display import show, show_fit
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.plain_table import read_table
+from demandpool.report.intake import intake_parts
 from tests.combined.cases import fit, parameters
 from tests.support import ROOT, finished
 
@@ -12,7 +14,7 @@ SEIZURES = (ROOT / "examples" / "seizures.csv").read_bytes()
 
 def test_the_example_is_checked_fitted_and_shown(capsys):
     content = SEIZURES + b"007,placebo,40,13,7,900\n"
-    show_table_report(read_table(content, Mapping(), "seizures")[1])
+    show(*intake_parts(read_table(content, Mapping(), "seizures")[1], pl.DataFrame()))
     outcome = fit(content, family="poisson", outcome="seizures", exposure="days", fixed=["arm", "week", "arm:week"])
     show_fit(finished(outcome), outcome.participants)
     shown = capsys.readouterr().out

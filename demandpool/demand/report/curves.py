@@ -13,7 +13,7 @@ from demandpool.demand.results.views import View
 from demandpool.errors import InputError, listing
 from demandpool.finished import FinishedFit
 from demandpool.labels import find
-from demandpool.report.figures.axes import PriceAxis, titled
+from demandpool.report.figures.axes import PriceAxis, scale_title, titled
 from demandpool.report.figures.lines import (
     MOST_NAMED,
     Series,
@@ -36,6 +36,8 @@ TITLES = {
     "mean_consumption": "Mean consumption",
     "mean_expenditure": "Mean expenditure",
     "market_elasticity": "Elasticity of the mean",
+    "market_elasticity_stopping": "Elasticity from stopping",
+    "market_elasticity_buying_less": "Elasticity from buying less",
 }
 OF_BUYERS = ("consumption", "expenditure", "elasticity")
 POINTS, FEWER_POINTS = 60, 24
@@ -84,14 +86,16 @@ def draw_curve(name: str, fit: FinishedFit, options: FigureOptions) -> Drawing:
     scale = options.scale or ("log" if name == "consumption" else "linear")
     if scale == "log" and name not in ("consumption", "mean_consumption"):
         raise InputError("Only consumption can go on a log scale: the other curves reach 0.", field="scale")
-    title = titled(TITLES[name], units) + ", log scale" * (scale == "log")
+    title = scale_title(titled(TITLES[name], units), scale == "log")
     values = Values(
         title,
         "share" if name == "stopped" else scale,
         name == "stopped" and fit.posterior.model.stopping.depends_on_price_list,
     )
-    guides = [guide("y", -1)] * ("elasticity" in name)
-    notes += ["Demand is elastic below the dashed line."] * len(guides)
+    guides = []
+    if "elasticity" in name:
+        guides.append(guide("y", -1))
+        notes.append("Demand is elastic below the dashed line.")
 
     columns, width = panel_width(len(series), options.width) if apart else grid(1, options.width, 0)
     axis = PriceAxis.of([0, lowest, min(top, asked[-1]) if apart else top], width, units)
@@ -99,8 +103,8 @@ def draw_curve(name: str, fit: FinishedFit, options: FigureOptions) -> Drawing:
         rows = [row for each in series for row in each.rows(axis)]
         layers = curve_layers(*small_axes(rows, axis, values), {"value": BLUE}, {}, values.steps)
         return Drawing(by_study(rows, [*guides, *layers], axis, values, columns), notes)
-    shades = axis.shade_unasked(lowest, asked[-1])
-    notes += ["The shaded prices were not asked."] * bool(shades)
+    if shades := axis.shade_unasked(lowest, asked[-1]):
+        notes.append("The shaded prices were not asked.")
     return Drawing(line_panel(series, axis, values, options.width, [*shades, *guides]), notes)
 
 

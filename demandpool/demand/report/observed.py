@@ -88,8 +88,9 @@ def draw_observed(studies: list[Observed], units: dict[str, str], whole_width: i
     for part, values in parts.items():
         series = [Series.of_points(one.study, one.prices, getattr(one, part), one.study in named) for one in studies]
         panels.append(line_panel(series, axis, values, whole_width, points=True))
-    notes = [TOO_FEW] * any(None in each.stopped + each.consumption for each in studies)
-    notes += [f"Each of the {len(studies)} lines is one study."] * (not named)
+    notes = [TOO_FEW] if any(None in each.stopped + each.consumption for each in studies) else []
+    if not named:
+        notes.append(f"Each of the {len(studies)} lines is one study.")
     chart = lettered(panels, ["Zero consumption", "Consumption among buyers"], columns)
     return Drawing(chart | {"resolve": {"legend": {"color": "shared", "shape": "shared"}}}, notes)
 
@@ -135,7 +136,9 @@ def draw_check(part: Literal["stopped", "consumption"], fit: FinishedFit, option
     notes = [
         f"Points are observed. Lines, bands and bars are the median and {percent(fit.result.spec.interval)} interval "
         "of new samples drawn from the model.",
-        *["Triangles disagree with the model by more than chance."] * any(row["disagrees"] for row in rows),
-        *[TOO_FEW] * (len(rows) < sum(len(each.prices) for each in studies)),
     ]
+    if any(row["disagrees"] for row in rows):
+        notes.append("Triangles disagree with the model by more than chance.")
+    if len(rows) < sum(len(each.prices) for each in studies):
+        notes.append(TOO_FEW)
     return Drawing(by_study(rows, layers, axis, values, columns), notes)

@@ -93,11 +93,11 @@ def by_level(fit: FinishedFit) -> Table:
     return _index_table("Demand indices by study", "Study", groups, notes)
 
 
-def subgroups(fit: FinishedFit) -> Table:
+def subgroups(fit: FinishedFit, with_market: bool = True) -> Table:
     groups: dict[str, list[IndexEstimate]] = {}
     for each in fit.result.subgroups:
         groups.setdefault(subgroup(each.setting.given), []).append(each)
-    for found in groups.values() if len(groups) <= MOST_WITH_MARKET else ():
+    for found in groups.values() if with_market and len(groups) <= MOST_WITH_MARKET else ():
         given = [(name, as_label(value)) for name, value in found[0].setting.given.items()]
         found[:] = indices(views(fit.posterior, "population", None, given)[0])
     notes = [medians(fit.result.spec.interval), "For the population, with any other covariates as in the sample."]

@@ -85,7 +85,7 @@ class PriceAxis:
         axis = {
             "title": self.title,
             "titleLimit": self.width + 40,
-            "values": [self.position(0)] * self.free + ticks,
+            "values": [self.position(0), *ticks] if self.free else ticks,
             "labelExpr": f"datum.value < {self.low / 1.03!r} ? 'Free' : {PLAIN}",
             "labelOverlap": "greedy",
         }
@@ -95,7 +95,7 @@ class PriceAxis:
     def break_marks(self) -> list[Chart]:
         at = {"x": {"datum": self._left(self._gap * 0.45), "type": "quantitative"}, "y": {"value": "height"}}
         slashes = {"shape": "M-1,1L-0.2,-1M0.2,1L1,-1", "size": 80, "strokeWidth": 1, "opacity": 1}
-        return [fixed_layer("point", at, color=INK, **slashes)] * self.free
+        return [fixed_layer("point", at, color=INK, **slashes)] if self.free else []
 
     def shade_unasked(self, lowest: float, highest: float) -> list[Chart]:
         spans = [(start, end) for start, end in ((self.low, lowest), (highest, self.high)) if start < end]

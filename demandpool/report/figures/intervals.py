@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from demandpool.report.figures.axes import value_axis
+from demandpool.report.figures.axes import scale_title, value_axis
 from demandpool.report.figures.style import (
     BLUE,
     GAP,
@@ -63,14 +63,14 @@ def draw_intervals(panels: list[Panel], whole_width: int, notes: list[str]) -> D
     labels, methods = (list(dict.fromkeys(getattr(row, name) for row in rows)) for name in ("label", "method"))
     label_width = int(min(max(map(len, labels)) * (LETTER_WIDTH + 0.6) + 12, 0.4 * whole_width))
     numbered = len(panels) == 1 and whole_width >= 520
-    columns, width = grid(len(panels), whole_width - label_width - NUMBERS_WIDTH * numbered, 125, margin=6)
-    step = (17 if len(labels) <= 16 else 13) + 10 * (len(methods) - 1) + 5 * (len(labels) <= 8)
+    columns, width = grid(len(panels), whole_width - label_width - (NUMBERS_WIDTH if numbered else 0), 125, margin=6)
+    step = (17 if len(labels) <= 16 else 13) + 10 * (len(methods) - 1) + (5 if len(labels) <= 8 else 0)
 
     def chart(panel: Panel, first_column: bool) -> Chart:
         data = [_datum(row, labels, methods) for row in panel.rows]
         ends = [each[name] for each in data for name in ("value", "lower", "upper")]
         log = panel.scale == "log" and all(end is None or end > 0 for end in ends)
-        title = (panel.title + ", log scale" * log) if len(panels) == 1 else "Log scale" if log else None
+        title = scale_title(panel.title, log) if len(panels) == 1 else "Log scale" if log else None
         x = value_axis("value", title, ends, width, log, zero=False)
         y = quantity("place", axis=None, scale={"domain": [len(labels) - 0.3, -0.6], "nice": False, "zero": False})
         colours = [BLUE, RED] if len(methods) > 1 else [INK]
@@ -119,5 +119,5 @@ def _datum(row: Row, labels: list[str], methods: list[str]) -> dict[str, Any]:
         "upper": upper,
         "pooled": row.pooled,
         "beyond": row.beyond_prices,
-        "estimate": "no estimate" if value is None else with_interval(value, lower, upper) + "*" * row.beyond_prices,
+        "estimate": "no estimate" if value is None else with_interval(value, lower, upper, row.beyond_prices),
     }

@@ -109,14 +109,14 @@ def line_panel(
     named = [each.name for each in series if each.role != "background"]
     nudges = {name: 2 * at / (len(named) - 1) - 1 for at, name in enumerate(named) if len(named) > 1 and not points}
     rows = [row for each in reversed(series) for row in each.rows(axis, nudges.get(each.name, 0))]
-    pooled, others = int(named[:1] == [POPULATION] and len(series) > 1), len(named) < len(series)
+    pooled, others = named[:1] == [POPULATION] and len(series) > 1, len(named) < len(series)
 
     def channel(first: Any, usual: list[Any], last: Any, turn: int = 0) -> Chart:
         # Where the looks run out, `turn` pairs them with other colours.
-        cycled = [usual[(at + turn * (at // len(usual))) % len(usual)] for at in range(len(named) - pooled)]
-        looks = [first] * pooled + cycled + [last]
+        cycled = [usual[(at + turn * (at // len(usual))) % len(usual)] for at in range(len(named))]
+        looks = [first, *cycled[:-1], last] if pooled else [*cycled, last]
         symbol = {} if points else {"symbolType": "stroke", "symbolSize": 500, "symbolStrokeWidth": 2}
-        return keyed("series", named + [OTHERS] * others, looks, whole_width, **symbol)
+        return keyed("series", [*named, OTHERS] if others else named, looks, whole_width, **symbol)
 
     height, colour = height_for(axis.width), channel(BLUE if others else INK, COLOURS, FAINT)
     x, y = axis.encoding(), values.encoding(rows, height)
@@ -129,7 +129,7 @@ def line_panel(
             layer("point", base | look, filled=True, opacity=1),
         ]
     else:
-        dashes = channel(DASHES[0], DASHES[pooled:] + DASHES[:pooled], DASHES[0], turn=1)
+        dashes = channel(DASHES[0], [*DASHES[1:], DASHES[0]] if pooled else DASHES, DASHES[0], turn=1)
         layers = curve_layers(x, y, colour, {"strokeDash": dashes}, values.steps)
     size = {"width": axis.width, "height": height}
     return {"data": {"values": rows}, "layer": [*behind, *layers, *axis.break_marks()], **size}

@@ -116,7 +116,8 @@ def finish(drawing: Drawing, title: str, caption: str, width: int, with_notes: b
         "config": CONFIG,
         "vconcat": [drawing.chart],
     }
-    if lines := [line for text in (*warning, " ".join(notes * with_notes)) for line in wrapped(text, width - 20, 5)]:
+    printed = [*warning, " ".join(notes)] if with_notes else warning
+    if lines := [line for text in printed for line in wrapped(text, width - 20, 5)]:
         look = {"orient": "bottom", "frame": "bounds", "fontSize": FONT_SIZE - 1, "offset": 10}
         spec["title"] = {"text": lines, "fontWeight": "normal", "color": INK if converged else "#a33000", **look}
     return _printable(spec)
