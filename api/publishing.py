@@ -13,11 +13,11 @@ from api.finished import OF_RESULTS, Reading, as_json, open_fit
 from api.jobs import find_job
 from api.problems import ANY_KEY, FULL_KEY, ApiError, documented, not_found
 from db import datasets, results
+from demandpool.bundle import Source, write_bundle
 from demandpool.demand.report import observed
 from demandpool.demand.report.options import FigureOptions
 from demandpool.finished import FinishedFit
 from demandpool.registry import ANALYSES
-from demandpool.report.bundle import Source, write_bundle
 from demandpool.report.figures import render
 from demandpool.report.figures.catalogue import FigureInfo, figure_spec, figures_of, list_figures
 from demandpool.report.figures.options import Layout, PersonOptions

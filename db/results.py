@@ -18,9 +18,10 @@ from db.tables import (
     participants,
     results,
 )
-from demandpool.demand.results.schema import Band, Curves
+from demandpool.demand.results.schema import Curves
 from demandpool.finished import FinishedFit
 from demandpool.job import Outcome
+from demandpool.summaries import Band
 
 
 def store(connection: Connection, job: Job, outcome: Outcome) -> None:

@@ -3,11 +3,25 @@
 import math
 
 import numpy as np
+from pydantic import BaseModel
 
-from demandpool.demand.results.schema import Band, Summary
 from demandpool.types import Floats
 
 LEAST_DEFINED_SHARE = 0.95
+
+
+class Summary(BaseModel):
+    mean: float | None = None
+    sd: float | None = None
+    median: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+
+
+class Band(BaseModel):
+    median: list[float | None]
+    lower: list[float | None]
+    upper: list[float | None]
 
 
 def finite(value: float | np.floating) -> float | None:

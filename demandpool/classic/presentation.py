@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from demandpool.classic.spec import FEWEST_IN_A_GROUP, ClassicCurve, ClassicPerson, ClassicResult
 from demandpool.demand.report.methods import data_sentences
-from demandpool.demand.results.schema import Summary
 from demandpool.finished import FinishedFit
 from demandpool.labels import counted
 from demandpool.report.figures.catalogue import Figure
@@ -16,6 +15,7 @@ from demandpool.report.presentation import Presentation
 from demandpool.report.table import Cell, Estimate, Table
 from demandpool.report.tables import ledger_table, tables_of
 from demandpool.report.wording import percent, software, units_note
+from demandpool.summaries import Summary
 
 EQUATIONS = {
     "exponential": "Hursh and Silberberg's exponential equation, which leaves out zeros,",

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from demandpool.bundle import Bundle, Source, read_bundle
 from demandpool.cli.inputs import ReadFile, read_files
 from demandpool.combined.selection import choose_rows
 from demandpool.combined.spec import CombinedSpec
@@ -13,7 +14,6 @@ from demandpool.data.intake.limits import MOST_BYTES
 from demandpool.data.pooling import pool
 from demandpool.data.reading import read_and_report
 from demandpool.errors import InputError
-from demandpool.report.bundle import Bundle, Source, read_bundle
 
 
 def bundle_at(spec: str | None) -> Bundle | None:

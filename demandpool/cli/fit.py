@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from pydantic_core import to_json
 
+from demandpool.bundle import Bundle
 from demandpool.cli.bundle import bundle_at, read_bundled_files, say_whether_repeated, source_of
 from demandpool.cli.display import show_fit
 from demandpool.cli.folder import people_of, prepare_folder, write_folder
@@ -15,7 +16,6 @@ from demandpool.cli.running import run_with_progress
 from demandpool.data.dataset import DatasetKind
 from demandpool.finished import FinishedFit
 from demandpool.registry import ANALYSES, any_spec, refuse_early
-from demandpool.report.bundle import Bundle
 
 
 def fit(arguments: Namespace) -> int:

@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from demandpool.bundle import Source, write_bundle
 from demandpool.errors import InputError
 from demandpool.finished import FinishedFit
 from demandpool.job import Outcome
 from demandpool.registry import ANALYSES
-from demandpool.report.bundle import Source, write_bundle
 from demandpool.report.page import report_page
 from demandpool.report.spreadsheet import flat_rows, to_csv
 from demandpool.report.table import workbook

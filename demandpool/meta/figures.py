@@ -4,13 +4,13 @@ from demandpool.demand.model.naming import EFFECT_NAMES
 from demandpool.demand.report.forests import USUAL_INDICES, chosen_names
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.wording import INDEX_TITLES, place
-from demandpool.demand.results.schema import Summary
 from demandpool.finished import FinishedFit
 from demandpool.meta.sensitivity import SensitivityResult, words
 from demandpool.meta.two_step import TwoStepResult
 from demandpool.report.figures.intervals import Panel, Row, draw_intervals
 from demandpool.report.figures.style import Drawing
 from demandpool.report.wording import credible, percent
+from demandpool.summaries import Summary
 
 
 def draw_two_step(indices: bool, fit: FinishedFit, options: FigureOptions) -> Drawing:

@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from demandpool.demand.model.naming import Named
 from demandpool.demand.results.indices import LABELS, beyond_prices, index_draws, why_undefined
-from demandpool.demand.results.schema import Labelled, Summary, Verdict
+from demandpool.demand.results.schema import Labelled, Verdict
 from demandpool.demand.results.views import View
-from demandpool.summaries import summarise_defined
+from demandpool.summaries import Summary, summarise_defined
 
 
 class Marked(Summary):

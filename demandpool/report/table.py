@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from demandpool.demand.results.schema import Summary
 from demandpool.report.spreadsheet import to_csv
 from demandpool.report.templates import from_template
 from demandpool.report.wording import UNCONVERGED, merged, number, with_interval
+from demandpool.summaries import Summary
 
 BEYOND = "* Rests on prices that were not asked."
 LONGEST_SHEET_NAME, WIDEST_COLUMN = 31, 60

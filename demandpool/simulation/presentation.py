@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from demandpool.demand.results.schema import Summary
 from demandpool.finished import FinishedFit
 from demandpool.labels import counted
 from demandpool.report.figures.catalogue import Figure
@@ -15,6 +14,7 @@ from demandpool.report.table import Cell, Styled, Table
 from demandpool.report.tables import parameter_name
 from demandpool.report.wording import effect_name, percent, software
 from demandpool.simulation.summary import SimulationResult
+from demandpool.summaries import Summary
 
 
 def _performance(fit: FinishedFit) -> Table:

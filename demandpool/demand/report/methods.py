@@ -12,6 +12,11 @@ from demandpool.demand.results.schema import DemandResult
 from demandpool.labels import as_label, counted
 from demandpool.report.wording import filter_sentences, joined, match_in_words, percent, software
 
+STOPPING = {
+    "hazard": "Stopping followed a logistic hazard at each price asked, with log odds",
+    "breakpoint": "Each participant had a latent breakpoint, known to lie between their last purchase and their first "
+    "zero; the probit of having stopped was",
+}
 AFTER_FIRST_ZERO = {
     "drop_answers": "Answers after a participant's first zero were left out.",
     "exclude_person": "Participants who bought again after a zero were excluded.",
@@ -66,13 +71,7 @@ def model_sentences(spec: DemandOptions, studies_vary: bool) -> Iterator[str]:
         shape = f"piecewise {shape} with {'knots' if len(knots) > 1 else 'a knot'} at {joined(knots)}"
     yield AFTER_FIRST_ZERO[spec.after_first_zero]
     yield "We fitted a Bayesian hierarchical two-part model of demand."
-    if spec.stopping.depends_on_price_list:
-        yield f"Stopping followed a logistic hazard at each price asked, with log odds {shape}."
-    else:
-        yield (
-            "Each participant had a latent breakpoint, known to lie between their last purchase and their first zero; "
-            f"the probit of having stopped was {shape}."
-        )
+    yield f"{STOPPING[spec.cessation]} {shape}."
     yield (
         "Until a participant stopped, log consumption at price p was log Q0 + delta (exp(\N{MINUS SIGN}alpha p) "
         "\N{MINUS SIGN} 1), with normal errors. Participants had three correlated normal effects, on stopping, "

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from demandpool.demand.report.curves import POINTS, TITLES, price_grid
-from demandpool.demand.results.schema import Band
 from demandpool.errors import InputError
 from demandpool.finished import FinishedFit
 from demandpool.report.figures.axes import PriceAxis, titled
@@ -27,6 +26,7 @@ from demandpool.report.figures.people import (
 )
 from demandpool.report.figures.style import BLUE, INK, Drawing, grid
 from demandpool.report.wording import number, percent
+from demandpool.summaries import Band
 
 INDICES = {"intensity": "Intensity", "alpha": "Alpha", "pmax": "Pmax", "omax": "Omax", "breakpoint": "Breakpoint"}
 

@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field
 from demandpool.data.covariates import Term
 from demandpool.demand.results import curves, indices
 from demandpool.demand.results.posterior import Posterior
-from demandpool.demand.results.schema import Place, Summary
+from demandpool.demand.results.schema import Place
 from demandpool.demand.results.views import View
 from demandpool.errors import InputError, listing
 from demandpool.labels import as_label
-from demandpool.summaries import summarise_defined
+from demandpool.summaries import Summary, summarise_defined
 from demandpool.types import Floats
 
 NAMES = [*indices.LABELS, *curves.NAMES]

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from demandpool.demand.model.parameters import evenly_spaced
-from demandpool.demand.results.schema import Band, Curves
+from demandpool.demand.results.schema import Curves
 from demandpool.demand.results.views import View
-from demandpool.summaries import band
+from demandpool.summaries import Band, band
 from demandpool.types import Floats
 
 MOST_DEFAULT_PRICES = 80

@@ -6,10 +6,10 @@ from pydantic import BaseModel, Field
 from demandpool.demand.model.naming import family, named_parameters
 from demandpool.demand.results.indices import LABELS, index_draws, why_undefined
 from demandpool.demand.results.posterior import Posterior
-from demandpool.demand.results.schema import Heterogeneity, Level, Setting, Summary
+from demandpool.demand.results.schema import Heterogeneity, Level, Setting
 from demandpool.demand.results.views import View
 from demandpool.errors import InputError
-from demandpool.summaries import summarise, summarise_defined
+from demandpool.summaries import Summary, summarise, summarise_defined
 from demandpool.types import Floats
 
 

@@ -4,9 +4,9 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from demandpool.demand.results.curves import curve_draws, why_missing
-from demandpool.demand.results.schema import Place, Summary
+from demandpool.demand.results.schema import Place
 from demandpool.demand.results.views import View
-from demandpool.summaries import summarise, summarise_defined
+from demandpool.summaries import Summary, summarise, summarise_defined
 from demandpool.types import Floats
 
 CHANGES = ["stopped", "mean_consumption", "mean_expenditure", "consumption", "expenditure"]

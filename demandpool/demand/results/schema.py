@@ -7,17 +7,10 @@ from pydantic import BaseModel, Field
 from demandpool.data.ledger import Ledger
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.model.structure import Study
+from demandpool.summaries import Band, Summary
 
 Level = Literal["population", "study", "new_study"]
 LEVELS: tuple[Level, ...] = get_args(Level)
-
-
-class Summary(BaseModel):
-    mean: float | None = None
-    sd: float | None = None
-    median: float | None = None
-    lower: float | None = None
-    upper: float | None = None
 
 
 class Labelled(BaseModel):
@@ -58,12 +51,6 @@ class IndexEstimate(Summary, Labelled):
     beyond_prices: bool = Field(False, description="The estimate rests on prices that were not asked.")
     stopped_at_pmax: Summary | None = Field(None, description="For pmax: the share of people who have stopped by then.")
     setting: Setting
-
-
-class Band(BaseModel):
-    median: list[float | None]
-    lower: list[float | None]
-    upper: list[float | None]
 
 
 class Curves(Place):

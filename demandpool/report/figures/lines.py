@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from demandpool.demand.results.schema import Band
 from demandpool.report.figures.axes import PriceAxis, share_axis, value_axis
 from demandpool.report.figures.style import (
     AXIS_WIDTH,
@@ -22,6 +21,7 @@ from demandpool.report.figures.style import (
     tooltip,
 )
 from demandpool.report.wording import POPULATION, with_interval
+from demandpool.summaries import Band
 
 MOST_NAMED, OTHERS, FAINT = len(COLOURS), "Each study", "#adadad"
 POSITIVE, FREE = "datum.price > 0", "datum.price == 0"

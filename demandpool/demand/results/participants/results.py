@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from demandpool.demand.results.schema import Band, Summary
+from demandpool.summaries import Band, Summary
 
 
 class PersonIndex(Summary):
