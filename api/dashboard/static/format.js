@@ -1,19 +1,26 @@
-// Numbers and dates, written as the report writes them.
+// Numbers and dates. Numbers are written exactly as demandpool/report/wording.py writes them, and a test holds that.
 
 const NONE = "–";
-const threeFigures = new Intl.NumberFormat("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
-const signed = (text) => text.replace("-", "−");
+
+// Given all of a number's digits, Intl rounds it as Python does.
+function rounded(value, decimals, more = {}) {
+  const options = { minimumFractionDigits: decimals, maximumFractionDigits: decimals, roundingMode: "halfEven", ...more };
+  return new Intl.NumberFormat("en", options).format(value.toPrecision(100)).replaceAll("-", "−");
+}
 
 export const count = (value) => value.toLocaleString("en");
 export const date = (text) => new Date(text).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-export const percent = (share) => (share == null ? NONE : signed(`${(100 * share).toFixed(1)}%`));
-export const points = (share) => signed((100 * share).toFixed(1));
-export const pValue = (value) => (value == null ? NONE : value < 0.001 ? "< 0.001" : value.toFixed(3));
+export const points = (share) => rounded(100 * share, 1, { useGrouping: false });
+export const percent = (share) => (share == null ? NONE : `${points(share)}%`);
+export const pValue = (value) => (value == null ? NONE : value < 0.001 ? "< 0.001" : rounded(value, 3, { useGrouping: false }));
 
 export function number(value) {
   if (value == null) return NONE;
-  if (value === 0 || Math.abs(value) >= 1e7 || Math.abs(value) < 1e-4) return signed(value ? value.toExponential(2) : "0");
-  return signed(Math.abs(value) >= 1000 ? count(Math.round(value)) : threeFigures.format(value));
+  if (value === 0) return "0";
+  const power = Number(value.toExponential(2).split("e")[1]);
+  if (-5 < power && power < 7) return rounded(value, Math.max(2 - power, 0));
+  const [digits] = rounded(value, 2, { notation: "scientific" }).split("E");
+  return `${digits}e${power < 0 ? "−" : "+"}${String(Math.abs(power)).padStart(2, "0")}`;
 }
 
 export function estimate(summary, write = number) {
