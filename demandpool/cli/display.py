@@ -82,7 +82,8 @@ class _Column(NamedTuple):
         widest = max(cell.cell_len for cell in self.cells)
         words = [word for cell in [self.heading, *self.cells] for word in cell.plain.split()]
         return max(
-            widest if self.numeric else min(widest, WRAPPED_WIDTH), min(max(map(cell_len, words)), 2 * WRAPPED_WIDTH)
+            widest if self.numeric else min(widest, WRAPPED_WIDTH),
+            min(max(map(cell_len, words), default=0), 2 * WRAPPED_WIDTH),
         )
 
 
