@@ -65,6 +65,8 @@ def show_fit(fit: FinishedFit, people: Sequence[Document] = (), exclusions: Sequ
     gone = [[each.study, each.id, each.reason] for each in exclusions if each.participant_left_out]
     show(Table("People left out", ["Study", "Id", "Reason"], gone, keys=2, most_shown=20))
     say(*fit.document.get("notes", []), *diagnostics(fit))
+    if people:
+        say("--json and --out give all that is known of each person.")
 
 
 class _Column(NamedTuple):
@@ -112,7 +114,7 @@ def _show_table(table: Table) -> None:
         if at < len(parts) - 1:
             say("")
     if len(table.rows) > len(text.rows):
-        say(f"These are the first {len(text.rows)} of {len(table.rows):,} rows; --json or --out gives them all.")
+        say(f"These are the first {len(text.rows)} of {len(table.rows):,} rows. All are in --json, or a fit's --out.")
     say(*text.notes, "")
 
 

@@ -36,13 +36,12 @@ def _sections(fit: FinishedFit) -> Iterator[Section]:
     tables, figures = tables_of(fit), {each.name: each for each in list_figures(fit)}
     for name in presentation.repeated(fit):
         del tables[name]
-    placed = presentation.sections.values()
-    others = (
-        [name for name in tables if not any(name in names for names, _ in placed)],
-        [name for name in figures if not any(name in names for _, names in placed)],
-    )
+    contents = {title: ([*own[0]], [*own[1]]) for title, own in presentation.sections.items()}
+    other_tables = [name for name in tables if not any(name in names for names, _ in contents.values())]
+    other_figures = [name for name in figures if not any(name in names for _, names in contents.values())]
+    table_names, figure_names = contents.get("Estimates", ([], []))
+    contents["Estimates"] = (table_names + other_tables, figure_names + other_figures)
     paragraphs = {"Checks": list(diagnostics(fit)), "Methods": [methods(fit)]}
-    contents = {**presentation.sections, "Estimates": others}
     for title in [*(title for title in contents if title not in paragraphs), *paragraphs]:
         table_names, figure_names = contents.get(title, ([], []))
         yield Section(
