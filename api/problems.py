@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from db.connection import AWAY
 from db.jobs import problem
 from demandpool.demand.results.schema import Diagnostics, Verdict
-from demandpool.errors import InputError, LimitError, invalid_fields
+from demandpool.errors import AbsentError, InputError, LimitError, invalid_fields
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -63,6 +63,8 @@ def _translate(error: Exception) -> ApiError:
                 )
             # The first step of a location only says body, query or path.
             return _translate(invalid_fields(each | {"loc": each["loc"][1:] or each["loc"]} for each in error.errors()))
+        case AbsentError():
+            return ApiError(404, "not-found", str(error))
         case LimitError():
             return ApiError(413, "too-large", str(error), None, **error.place)
         case InputError():

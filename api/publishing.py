@@ -1,7 +1,7 @@
 """Routes that give a fit as figures, tables, a report and a bundle."""
 
-from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, TypeVar
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -11,15 +11,14 @@ from pydantic import BaseModel, Field
 from api.dependencies import AnyKey, Database, Lab
 from api.finished import OF_RESULTS, Reading, as_json, open_fit
 from api.jobs import find_job
-from api.problems import ANY_KEY, FULL_KEY, ApiError, documented, not_found
+from api.problems import ANY_KEY, FULL_KEY, documented, not_found
 from db import datasets, results
 from demandpool.bundle import Source, write_bundle
 from demandpool.demand.report import observed
-from demandpool.demand.report.options import FigureOptions
-from demandpool.finished import FinishedFit
-from demandpool.registry import ANALYSES
+from demandpool.errors import one_of
+from demandpool.exports import Drawn, DrawnFigure, export, named_figure
 from demandpool.report.figures import render
-from demandpool.report.figures.catalogue import FigureInfo, figure_spec, figures_of, list_figures
+from demandpool.report.figures.catalogue import FigureInfo, list_figures
 from demandpool.report.figures.options import Layout, PersonOptions
 from demandpool.report.figures.people import person_spec
 from demandpool.report.figures.style import Chart, finish
@@ -27,7 +26,7 @@ from demandpool.report.outline import Outline, outline
 from demandpool.report.page import POLICY, report_page
 from demandpool.report.table import TableText, workbook
 from demandpool.report.tables import tables_of
-from demandpool.types import Name, Strict
+from demandpool.types import Name
 
 router = APIRouter(prefix="/v1", tags=["figures and reports"], responses=ANY_KEY | documented(404))
 
@@ -38,15 +37,9 @@ MEDIA_TYPES = render.MEDIA_TYPES | {
     "zip": "application/zip",
 }
 FigureName = Annotated[str, Path(max_length=100, examples=["consumption"])]
-Found = TypeVar("Found")
 
 
-class Drawn(Strict):
-    format: Literal["json", "svg", "png", "pdf"] = Field("json", description="`json` is a Vega-Lite spec.")
-    dpi: int = Field(300, ge=72, le=600, description="Of a PNG.")
-
-
-class FigureQuery(FigureOptions, Drawn, Reading):
+class FigureQuery(DrawnFigure, Reading):
     pass
 
 
@@ -94,12 +87,6 @@ def _file(content: bytes, name: str, ending: str) -> Response:
     return Response(content, media_type=MEDIA_TYPES[ending], headers=headers)
 
 
-def _one_of(known: Mapping[str, Found], name: str, what: str) -> Found:
-    if name not in known:
-        raise ApiError(404, "not-found", f"This fit has no such {what}. It has {', '.join(known) or 'none'}.")
-    return known[name]
-
-
 async def _figure(request: Request, name: str, asked: Drawn, make_spec: Callable[[], Chart]) -> Response:
     spec = await run_in_threadpool(make_spec)
     if asked.format == "json":
@@ -110,7 +97,7 @@ async def _figure(request: Request, name: str, asked: Drawn, make_spec: Callable
 @router.get("/fits/{fit_id}/figures", responses=OF_RESULTS)
 def read_figures(caller: AnyKey, engine: Database, fit_id: UUID, asked: Annotated[Reading, Query()]) -> Figures:
     """The figures that this fit has, and the options that each takes."""
-    return Figures(figures=list_figures(open_fit(engine, caller.lab, fit_id, asked.allow_unconverged, ())))
+    return Figures(figures=list_figures(open_fit(engine, caller.lab, fit_id, asked.allow_unconverged)))
 
 
 @router.get("/fits/{fit_id}/figures/{figure}", response_model=Chart, responses=OF_RESULTS | PICTURES)
@@ -125,8 +112,7 @@ async def read_figure(
     """A figure: as a Vega-Lite spec that holds its own data, or as a file."""
 
     def spec() -> Chart:
-        fit = open_fit(engine, caller.lab, fit_id, asked.allow_unconverged, ())
-        return figure_spec(fit, _one_of(figures_of(fit), figure, "figure"), asked)
+        return named_figure(open_fit(engine, caller.lab, fit_id, asked.allow_unconverged), figure, asked)
 
     return await _figure(request, figure, asked, spec)
 
@@ -151,9 +137,10 @@ async def read_participants_figure(
     """
 
     def spec() -> Chart:
-        kinds = [kind for kind, each in ANALYSES.items() if each.presentation.person_figures]
-        fit = open_fit(engine, lab, fit_id, asked.allow_unconverged, kinds)
-        wanted = _one_of(fit.analysis.presentation.person_figures, figure, "figure of participants")
+        fit = open_fit(engine, lab, fit_id, asked.allow_unconverged, lambda each: each.presentation.person_figures)
+        wanted = one_of(
+            fit.analysis.presentation.person_figures, figure, "This fit has no such figure of participants."
+        )
         rows = results.participant_rows(lab, fit_id, study=asked.study, own_id=asked.id).order_by("number")
         with engine.connect() as connection:
             people = [row.document for row in connection.execute(rows)]
@@ -186,10 +173,11 @@ async def read_observed(
 @router.get("/fits/{fit_id}/tables", response_model=Tables, responses=OF_RESULTS | _giving("xlsx"))
 def read_tables(caller: AnyKey, engine: Database, fit_id: UUID, asked: Annotated[TablesQuery, Query()]) -> Response:
     """All of this fit's tables: as the report prints them, or as one workbook."""
-    tables = tables_of(open_fit(engine, caller.lab, fit_id, asked.allow_unconverged, ()))
-    if asked.format == "xlsx":
-        return _file(workbook(tables), "tables", "xlsx")
-    return as_json(Tables(tables=[table.text(name) for name, table in tables.items()]))
+    fit = open_fit(engine, caller.lab, fit_id, asked.allow_unconverged)
+    content = export(fit, "tables", {"format": asked.format})
+    return (
+        _file(content, "tables", "xlsx") if asked.format == "xlsx" else Response(content, media_type="application/json")
+    )
 
 
 @router.get("/fits/{fit_id}/tables/{table}", response_model=TableText, responses=OF_RESULTS | _giving("csv", "xlsx"))
@@ -201,8 +189,8 @@ def read_table(
     asked: Annotated[TableQuery, Query()],
 ) -> Response:
     """One table. As CSV or xlsx, its numbers are not rounded."""
-    fit = open_fit(engine, caller.lab, fit_id, asked.allow_unconverged, ())
-    found = _one_of(tables_of(fit, table) or tables_of(fit), table, "table")
+    fit = open_fit(engine, caller.lab, fit_id, asked.allow_unconverged)
+    found = one_of(tables_of(fit, table) or tables_of(fit), table, "This fit has no such table.")
     if asked.format == "json":
         return as_json(found.text(table))
     return _file(found.csv() if asked.format == "csv" else workbook({table: found}), table, asked.format)
@@ -213,17 +201,16 @@ async def read_report(
     caller: AnyKey, engine: Database, request: Request, fit_id: UUID, asked: Annotated[ReportQuery, Query()]
 ) -> Response:
     """One self-contained page: the sample, tables, figures, diagnostics in plain words and a methods paragraph."""
-    fit = await run_in_threadpool(open_fit, engine, caller.lab, fit_id, asked.allow_unconverged, ())
+    fit = await run_in_threadpool(open_fit, engine, caller.lab, fit_id, asked.allow_unconverged)
     if asked.format == "json":
         return as_json(await run_in_threadpool(outline, fit))
-    bare = FinishedFit(fit.document, fit.stored)  # without all that it has cached
-    return _file(await request.app.state.renderer.run(report_page, bare), "report", "html")
+    return _file(await request.app.state.renderer.run(report_page, fit), "report", "html")
 
 
 @router.get("/fits/{fit_id}/bundle", response_class=Response, responses=OF_RESULTS | _giving("zip"))
 def read_bundle(caller: AnyKey, engine: Database, fit_id: UUID, asked: Annotated[Reading, Query()]) -> Response:
     """The spec, data hash, seed, versions and draws. `demandpool fit FILE --spec bundle.zip` repeats the fit."""
-    fit, job = open_fit(engine, caller.lab, fit_id, asked.allow_unconverged, ()), find_job(engine, caller.lab, fit_id)
+    fit, job = open_fit(engine, caller.lab, fit_id, asked.allow_unconverged), find_job(engine, caller.lab, fit_id)
     with engine.connect() as connection:
         kept = [row for each in job.datasets if (row := datasets.find(connection, caller.lab, each))]
     sources = [

@@ -1,16 +1,17 @@
 """What an operator can set for the API."""
 
-import os
+from typing import Annotated
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from demandpool.errors import validated
+from demandpool.errors import invalid_fields
 
 
-class Settings(BaseModel):
-    """Each comes from the variable DEMANDPOOL_ and its name in capitals."""
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="DEMANDPOOL_", env_ignore_empty=True, validate_default=False)
 
-    cors_origins: list[str] = []
+    cors_origins: Annotated[list[str], NoDecode] = []
     reads_per_minute: int = Field(60_000, ge=1)
     writes_per_minute: int = Field(600, ge=1)
     queued_jobs: int = Field(500, ge=1)
@@ -22,5 +23,7 @@ class Settings(BaseModel):
 
     @classmethod
     def from_environment(cls) -> "Settings":
-        given = {name: os.environ.get(f"DEMANDPOOL_{name.upper()}") for name in cls.model_fields}
-        return validated(cls, {name: value for name, value in given.items() if value}, "DEMANDPOOL")
+        try:
+            return cls()
+        except ValidationError as error:
+            raise invalid_fields(each | {"loc": ("DEMANDPOOL", *each["loc"])} for each in error.errors()) from None

@@ -19,7 +19,7 @@ from db.tables import (
     results,
 )
 from demandpool.demand.results.schema import Curves
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit, is_outlying
 from demandpool.job import Outcome
 from demandpool.summaries import Band
 
@@ -47,7 +47,7 @@ def _participant_row(person: dict[str, Any]) -> dict[str, Any]:
         "participant_id": person["key"],
         "study": person["study"],
         "own_id": person["id"],
-        "outlying": bool(person.get("outlying") or person.get("outlier")),
+        "outlying": is_outlying(person),
         "elpd": person.get("elpd"),
         "document": to_json({name: value for name, value in person.items() if name != "key"}).decode(),
     }
@@ -62,26 +62,14 @@ def _points(all_curves: list[Curves]) -> Iterator[dict[str, Any]]:
                     yield point | {"level": curves.level, "study": curves.study, "name": name}
 
 
-def _read(connection: Connection, job_id: UUID, column: Any) -> Any:
-    return connection.execute(select(column).where(results.c.job_id == job_id)).scalar_one()
+def diagnostics(connection: Connection, job_id: UUID) -> dict[str, Any]:
+    return connection.execute(select(results.c.document["diagnostics"]).where(results.c.job_id == job_id)).scalar_one()
 
 
-def document_text(connection: Connection, job_id: UUID) -> str:
-    return _read(connection, job_id, cast(results.c.document, Text))
-
-
-def document_field(connection: Connection, job_id: UUID, name: str) -> Any:
-    return _read(connection, job_id, results.c.document[name])
-
-
-def curves_text(connection: Connection, job_id: UUID) -> str:
-    return _read(connection, job_id, cast(results.c.curves, Text))
-
-
-def finished_fit(connection: Connection, job_id: UUID) -> FinishedFit:
-    return FinishedFit(
-        _read(connection, job_id, results.c.document), _read(connection, job_id, results.c.posterior) or b""
-    )
+def finished_fit(connection: Connection, job_id: UUID) -> Fit:
+    query = select(results.c.document, results.c.posterior, cast(results.c.curves, Text))
+    document, posterior, curves = connection.execute(query.where(results.c.job_id == job_id)).one()
+    return Fit(document, posterior or b"", curves.encode())
 
 
 def exclusion_rows(lab_id: int, job_id: UUID) -> Select[*tuple[Any, ...]]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from demandpool.data.dataset import Dataset, DatasetKind
 from demandpool.data.pooling import pool
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.job import Context, Outcome, Part
 from demandpool.report.presentation import Presentation
 from demandpool.types import Strict
@@ -25,8 +25,8 @@ class Question(Strict):
 
     summary: ClassVar[str]  # documents its route
 
-    def answer(self, fit: FinishedFit) -> BaseModel:
-        """The return annotation documents the route. The answer's `rows`, or else its first list, make the frame."""
+    def answer(self, fit: Fit) -> BaseModel:
+        """The return annotation documents the route. The answer's `rows`, or else its last list, make the frame."""
         raise NotImplementedError
 
 
@@ -36,8 +36,9 @@ class Scoring(NamedTuple):
     request: type[Strict]
     answer: type[BaseModel]
     # The last argument loads the fit's own data, if the caller may see them.
-    of_request: Callable[[FinishedFit, Any, Callable[[], list[Dataset]]], Any]
-    of_dataset: Callable[[FinishedFit, Dataset, Sequence[float]], Any]  # with each person's curves at these prices
+    of_request: Callable[[Fit, Any, Callable[[], list[Dataset]]], Any]
+    of_dataset: Callable[[Fit, Dataset, Sequence[float]], Any]  # with each person's curves at these prices
+    takes_request_file: bool = False  # whether `demandpool score` reads a .json file as a request, not as data
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,9 +64,11 @@ class Analysis:
     data_hash
         What the result's `data_hash` would be, to check a bundle's files before they are fitted.
     posterior, draws
-        Open the stored bytes; and give the draws as ArviZ's groups.
+        Open the stored bytes; and give the draws as a NetCDF file.
     participant, with_curves
         The model of one person's row; and that row with their curves at some prices.
+    scorer
+        Makes what `fit.scorer` keeps between requests.
     comparable
         Whether its result has `loo`, and its participants `elpd`.
     """
@@ -79,11 +82,12 @@ class Analysis:
     samples_demand: bool = False
     data_hash: Callable[[list[Dataset], Any], str] = lambda datasets, _: pool(datasets).data_hash
     posterior: Callable[[bytes], Any] = bytes
-    draws: Callable[[Any], Any] | None = None
+    draws: Callable[[Fit], bytes] | None = None
     questions: Mapping[str, type[Question]] = field(default_factory=dict)
     participant: type[BaseModel] | None = None
-    with_curves: Callable[[FinishedFit, Document, Sequence[float]], Document] | None = None
+    with_curves: Callable[[Fit, Document, Sequence[float]], Document] | None = None
     scoring: Scoring | None = None
+    scorer: Callable[[Fit], Any] = lambda fit: None
     comparable: bool = False
 
     @property

@@ -11,8 +11,9 @@ from pydantic_core import from_json, to_json
 
 from demandpool.data.intake.mapping import Mapping
 from demandpool.errors import InputError, validated
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.registry import any_spec
+from demandpool.upgrades import upgrade_result
 
 MANIFEST, SPEC, RESULT = "manifest.json", "spec.json", "result.json"
 LARGEST_MEMBER = 100 * 2**20
@@ -53,7 +54,7 @@ class Bundle(BaseModel):
     result: dict[str, Any]
 
 
-def write_bundle(fit: FinishedFit, sources: Sequence[Source]) -> bytes:
+def write_bundle(fit: Fit, sources: Sequence[Source]) -> bytes:
     document = fit.document
     manifest = Manifest(
         data_hash=document.get("data_hash"),
@@ -65,7 +66,7 @@ def write_bundle(fit: FinishedFit, sources: Sequence[Source]) -> bytes:
     parts = {MANIFEST: manifest, SPEC: document["spec"], RESULT: document}
     members = {"README.txt": README.encode()} | {name: to_json(part, indent=1) for name, part in parts.items()}
     if fit.analysis.draws:
-        members["draws.nc"] = fit.analysis.draws(fit.posterior)
+        members["draws.nc"] = fit.derived(fit.analysis.draws)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in members.items():
@@ -80,6 +81,8 @@ def read_bundle(data: bytes) -> Bundle:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             names = {"manifest": MANIFEST, "spec": SPEC, "result": RESULT}
             parts = {part: from_json(archive.open(name).read(LARGEST_MEMBER)) for part, name in names.items()}
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError):
+            parts["spec"] = upgrade_result(parts["result"] | {"spec": parts["spec"]})["spec"]
+            parts["result"] = upgrade_result(parts["result"])
+    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError, RuntimeError):
         raise InputError("This is not a bundle that demandpool wrote, or it is damaged.", field="spec") from None
     return validated(Bundle, parts)

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from demandpool.job import Context, Outcome
 from demandpool.registry import ANALYSES
-from demandpool.stan.program import cores
 
 
 def run_locally(context: Context) -> Outcome:
@@ -28,6 +27,8 @@ def run_locally(context: Context) -> Outcome:
 
     if len(parts) == 1:
         return analysis.combine(context, [run(0)])
+    from demandpool.stan.program import cores  # and with it cmdstanpy, which questions never need
+
     with ThreadPoolExecutor(cores()) as threads:
         try:
             return analysis.combine(context, list(threads.map(run, range(len(parts)))))

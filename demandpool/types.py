@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -15,6 +15,11 @@ MOST_PRICES = 500
 # Postgres can store no NUL character.
 Name = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]
 Price = Annotated[float, Field(ge=0, le=1e12)]
+Prices = Annotated[
+    list[Price],
+    Field(max_length=MOST_PRICES),
+    BeforeValidator(lambda given: [price for text in given if text != "" for price in str(text).split(",")]),
+]
 Positive = Annotated[float, Field(gt=0, le=1e12)]
 
 # Starts the tag of each member of a union, so that an error's path can leave the tag out.

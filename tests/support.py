@@ -17,7 +17,7 @@ from demandpool.demand.model.truth import COVARIANCES, Truth
 from demandpool.demand.results.grouping import group_people
 from demandpool.demand.results.posterior import Header, Posterior
 from demandpool.errors import validated
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.job import Context
 from demandpool.registry import any_spec
 from demandpool.running import run_locally
@@ -92,7 +92,7 @@ def posterior(outcome):
 
 
 def finished(outcome):
-    return FinishedFit(outcome.result, outcome.posterior)
+    return Fit.of(outcome)
 
 
 def find(rows, **wanted):

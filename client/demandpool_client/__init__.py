@@ -5,8 +5,9 @@ with Client("http://127.0.0.1:8000", key) as client:
     fit.curves(level="population", prices=[0, 0.5, 1])
 """
 
-from demandpool_client.client import Client, Dataset
-from demandpool_client.connection import DemandpoolError, UnconvergedError, UnconvergedWarning
-from demandpool_client.fit import Fit
+from demandpool_client.client import Client
+from demandpool_client.client import UploadedDataset as Dataset
+from demandpool_client.errors import DemandpoolError, UnconvergedError, UnconvergedWarning
+from demandpool_client.fit import RemoteFit as Fit
 
 __all__ = ["Client", "Dataset", "DemandpoolError", "Fit", "UnconvergedError", "UnconvergedWarning"]

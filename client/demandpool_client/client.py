@@ -5,27 +5,23 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Protocol, Self
+from typing import Any, Literal, Self
 
-import pandas as pd
-
-from demandpool_client.connection import Connection, DemandpoolError, Json, plain
-from demandpool_client.fit import Fit
-
-
-class PolarsFrame(Protocol):
-    def write_csv(self) -> str: ...
+from demandpool_client.connection import Connection
+from demandpool_client.errors import DemandpoolError, Json
+from demandpool_client.fit import RemoteFit
+from demandpool_client.frames import FilePath, Frame, PolarsFrame, as_csv, as_frame, plain
 
 
 @dataclass(frozen=True)
-class Dataset:
+class UploadedDataset:
     id: str
     report: Json = field(repr=False)  # how the file was read, and what it holds
 
     @property
-    def studies(self) -> pd.DataFrame:
+    def studies(self) -> Frame:
         """Each study's counts of people, prices and screening failures."""
-        return pd.DataFrame(self.report.get("studies", []))
+        return as_frame(self.report.get("studies", []))
 
 
 class Client:
@@ -47,44 +43,46 @@ class Client:
 
     def upload(
         self,
-        data: pd.DataFrame | PolarsFrame | str | os.PathLike[str],
+        data: "Frame | PolarsFrame | FilePath",
         name: str | None = None,
         mapping: Json | None = None,
         kind: Literal["purchase_task", "table"] = "purchase_task",
-    ) -> Dataset:
+    ) -> UploadedDataset:
         """A data frame or a file's path, long or wide. `name` also names the study, if the data do not."""
         if isinstance(data, str | os.PathLike):
             file = Path(data).name, Path(data).read_bytes()
         else:
-            # A named index, as `pivot` leaves, holds the ids.
-            text = data.to_csv(index=any(data.index.names)) if isinstance(data, pd.DataFrame) else data.write_csv()
-            file, mapping = ("data.csv", text.encode()), {"decimal": "."} | (mapping or {})
+            content, mapping = as_csv(data, mapping)
+            file = "data.csv", content
         form = {"files": {"file": file}, "data": {"mapping": json.dumps(plain(mapping or {}))}}
         stored = self._connection.send("POST", "datasets", {"name": name, "kind": kind}, 0, **form).json()
-        return Dataset(stored["id"], stored["report"])
+        return UploadedDataset(stored["id"], stored["report"])
 
     def fit(
         self,
-        datasets: Dataset | str | Sequence[Dataset | str] = (),
+        datasets: UploadedDataset | str | Sequence[UploadedDataset | str] = (),
         *,
         wait: bool = True,
         progress: bool = True,
         allow_unconverged: bool = False,
         **spec: Any,
-    ) -> Fit:
+    ) -> RemoteFit:
         """Fit one or several datasets. Other keywords are the spec's fields, such as `covariates=["male"]`."""
-        several = [datasets] if isinstance(datasets, Dataset | str) else datasets
-        wanted = {"datasets": [each.id if isinstance(each, Dataset) else each for each in several], "spec": spec}
+        several = [datasets] if isinstance(datasets, UploadedDataset | str) else datasets
+        wanted = {
+            "datasets": [each.id if isinstance(each, UploadedDataset) else each for each in several],
+            "spec": plain(spec),
+        }
         fit = self.open(self._connection.send("POST", "fits", json=wanted).json()["id"], allow_unconverged)
         return fit.wait(progress=progress) if wait else fit
 
-    def open(self, fit_id: str, allow_unconverged: bool = False) -> Fit:
+    def open(self, fit_id: str, allow_unconverged: bool = False) -> RemoteFit:
         """A fit that was started earlier."""
-        return Fit(self._connection, fit_id, allow_unconverged)
+        return RemoteFit(self._connection, fit_id, allow_unconverged)
 
-    def fits(self) -> pd.DataFrame:
+    def fits(self) -> Frame:
         """The lab's fits, newest first."""
-        return pd.json_normalize(self._connection.items("fits"), sep="_")
+        return as_frame(self._connection.items("fits"))
 
-    def delete(self, thing: Dataset | Fit) -> None:
-        self._connection.send("DELETE", f"{'fits' if isinstance(thing, Fit) else 'datasets'}/{thing.id}")
+    def delete(self, thing: UploadedDataset | RemoteFit) -> None:
+        self._connection.send("DELETE", f"{'fits' if isinstance(thing, RemoteFit) else 'datasets'}/{thing.id}")

@@ -2,51 +2,29 @@
 
 import time
 import uuid
-from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import httpx
-import pandas as pd
+from demandpool_client.errors import DemandpoolError, Json, UnconvergedError
 
-Json = dict[str, Any]
+if TYPE_CHECKING:  # the library imports this package too, and needs no httpx
+    import httpx
+
 TRIES, LONGEST_PAUSE, TIMEOUT = 5, 60, 300
-
-
-class DemandpoolError(Exception):
-    """`problem` is what the service said, with the `field`, `row` or `column` where it names one."""
-
-    def __init__(self, message: str, problem: Json | None = None) -> None:
-        super().__init__(message)
-        self.problem = problem or {}
-
-
-class UnconvergedError(DemandpoolError):
-    """Estimates were asked of a fit that did not converge, without `allow_unconverged`."""
-
-
-class UnconvergedWarning(UserWarning):
-    pass
-
-
-def plain(value: Any) -> Any:
-    """With NumPy's and pandas' arrays and numbers as Python's own, and their blanks as None."""
-    if isinstance(value, Mapping):
-        return {plain(key): plain(inner) for key, inner in value.items()}
-    if pd.api.types.is_list_like(value):
-        return [plain(inner) for inner in value]
-    return None if pd.isna(value) else value.item() if hasattr(value, "item") else value
 
 
 class Connection:
     def __init__(self, url: str, key: str) -> None:
+        import httpx
+
         headers = {"Authorization": f"Bearer {key.strip()}"}
         self.http = httpx.Client(base_url=f"{url.rstrip('/')}/v1/", headers=headers, timeout=TIMEOUT)
 
-    def send(self, method: str, path: str, query: Json | None = None, wait: int = 0, **body: Any) -> httpx.Response:
+    def send(self, method: str, path: str, query: Json | None = None, wait: int = 0, **body: Any) -> "httpx.Response":
         """Every try has the same idempotency key, so that a retry makes nothing twice."""
+        import httpx
+
         headers = {"Idempotency-Key": uuid.uuid4().hex} | ({"Prefer": f"wait={wait}"} if wait else {})
-        params = {name: plain(value) for name, value in (query or {}).items() if value is not None}
-        body |= {"json": plain(body["json"])} if "json" in body else {}
+        params = {name: value for name, value in (query or {}).items() if value is not None}
         for attempt in range(TRIES):
             last, pause = attempt == TRIES - 1, 0.25 * 2**attempt
             try:
@@ -71,7 +49,7 @@ class Connection:
         found: list[Json] = []
         after = None
         while True:
-            page = self.send("GET", path, (query or {}) | {"limit": 1000, "after": after}).json()
+            page = self.send("GET", path, {"limit": 1000, **(query or {}), "after": after}).json()
             found += page["items"]
             if (after := page["next"]) is None:
                 return found

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from demandpool.classic.spec import FEWEST_IN_A_GROUP, ClassicCurve, ClassicPerson, ClassicResult
 from demandpool.demand.report.methods import data_sentences
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.labels import counted
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.figures.intervals import Panel, Row, draw_intervals
@@ -39,8 +39,8 @@ def _peak_and_fit(curve: ClassicCurve) -> list[Cell]:
     return [curve.k, *peaks, curve.essential_value, curve.r_squared]
 
 
-def _groups_table(fit: FinishedFit) -> Table:
-    result: ClassicResult = fit.result
+def _groups_table(fit: Fit) -> Table:
+    result: ClassicResult = fit.parsed
     rows: list[list[Cell]] = [
         [
             each.group or "Everyone",
@@ -62,7 +62,7 @@ def _groups_table(fit: FinishedFit) -> Table:
     )
 
 
-def _terminal(fit: FinishedFit, people: Sequence[Document]) -> list[Table]:
+def _terminal(fit: Fit, people: Sequence[Document]) -> list[Table]:
     rows = [
         [each.study, each.id, each.q0, each.alpha, *_peak_and_fit(each)]
         for each in map(ClassicPerson.model_validate, people)
@@ -71,8 +71,8 @@ def _terminal(fit: FinishedFit, people: Sequence[Document]) -> list[Table]:
     return [curves, *tables_of(fit, "indices", "ledger").values()]
 
 
-def _draw_groups(fit: FinishedFit, options: Layout) -> Drawing:
-    result: ClassicResult = fit.result
+def _draw_groups(fit: Fit, options: Layout) -> Drawing:
+    result: ClassicResult = fit.parsed
     methods = {"mean": "Fitted to the means", "pooled": "Fitted to all answers"}
     panels = []
     for name, title in {"q0": "Q0", "alpha": "Alpha"}.items():
@@ -86,7 +86,7 @@ def _draw_groups(fit: FinishedFit, options: Layout) -> Drawing:
     return draw_intervals(panels, options.width, [note])
 
 
-def _draw_people(fit: FinishedFit, people: list[Document], options: PersonOptions) -> Drawing:
+def _draw_people(fit: Fit, people: list[Document], options: PersonOptions) -> Drawing:
     shown = [each for each in people if (each["q0"] or 0) > 0 and (each["alpha"] or 0) > 0]
     rows = [identity(each, False) | {"x": each["q0"], "y": each["alpha"]} for each in shown]
     return scatter(rows, ("Q0", "Alpha"), options, not_shown(len(people) - len(rows), "with no curve"), (True, True))
@@ -116,7 +116,7 @@ GROUPS = Figure("Group curves", "Least-squares estimates for each group.", _draw
 PRESENTATION = Presentation(
     "Classic demand curves",
     tables={"ledger": ledger_table, "indices": _groups_table},
-    figures=lambda fit: {"forest": GROUPS} if fit.result.groups else {},
+    figures=lambda fit: {"forest": GROUPS} if fit.parsed.groups else {},
     person_figures={"estimates": PersonFigure("Each person's estimates", "By least squares.", _draw_people)},
     methods=_methods,
     findings=_findings,

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from demandpool.bundle import Bundle, Source, read_bundle
-from demandpool.cli.inputs import ReadFile, read_files
-from demandpool.combined.selection import choose_rows
-from demandpool.combined.spec import CombinedSpec
+from demandpool.cli.inputs import read_files
 from demandpool.data.dataset import DatasetKind
 from demandpool.data.intake.limits import MOST_BYTES
-from demandpool.data.pooling import pool
 from demandpool.data.reading import read_and_report
 from demandpool.errors import InputError
+from demandpool.library import Data
+from demandpool.registry import ANALYSES
 
 
 def bundle_at(spec: str | None) -> Bundle | None:
@@ -24,11 +23,7 @@ def bundle_at(spec: str | None) -> Bundle | None:
     return read_bundle(data) if data.startswith(b"PK") or spec.lower().endswith(".zip") else None
 
 
-def source_of(file: ReadFile) -> Source:
-    return Source(name=file.report.read.name, mapping=file.report.read.mapping, digest=file.dataset.digest())
-
-
-def read_bundled_files(bundle: Bundle, paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[ReadFile]:
+def read_bundled_files(bundle: Bundle, paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[Data]:
     """In the order that the fit had them."""
     if bundle.manifest.data_hash is None:
         raise InputError("A simulation study takes no file. Give the bundle's spec.json to `demandpool replicate`.")
@@ -37,10 +32,7 @@ def read_bundled_files(bundle: Bundle, paths: list[Path], mappings: list[str], k
     places = {source.digest: place for place, source in enumerate(sources)}
     files.sort(key=lambda file: places.get(file.dataset.digest(), len(places)))
     datasets, spec = [file.dataset for file in files], bundle.spec
-    same = len(files) >= len(sources) and (
-        bundle.manifest.data_hash
-        == (choose_rows(datasets, spec) if isinstance(spec, CombinedSpec) else pool(datasets)).data_hash
-    )
+    same = len(files) >= len(sources) and (bundle.manifest.data_hash == ANALYSES[spec.kind].data_hash(datasets, spec))
     if not same:
         raise InputError(
             "These are not the data that the bundle's fit was made from: their hash differs. "
@@ -49,13 +41,13 @@ def read_bundled_files(bundle: Bundle, paths: list[Path], mappings: list[str], k
     return files
 
 
-def _as_before(path: Path, sources: list[Source], kind: DatasetKind) -> ReadFile:
+def _as_before(path: Path, sources: list[Source], kind: DatasetKind) -> Data:
     """A renamed file must still get its name and mapping. One in another layout is read afresh."""
     with path.open("rb") as opened:
         data = opened.read(MOST_BYTES + 1)
     for source in sources:
         with suppress(InputError):
-            file = ReadFile(*read_and_report(kind, data, source.mapping, source.name))
+            file = Data(*read_and_report(kind, data, source.mapping, source.name), path)
             if file.dataset.digest() == source.digest:
                 return file
     return read_files([path], [], kind)[0]

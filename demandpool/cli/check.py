@@ -9,7 +9,8 @@ from demandpool.report.intake import intake_parts
 
 
 def check(arguments: Namespace) -> None:
-    ((_, report, people),) = read_files([arguments.file], arguments.mapping, arguments.kind)
+    (file,) = read_files([arguments.file], arguments.mapping, arguments.kind)
+    report, people = file.intake, file.observed
     if not arguments.json:
         show(*intake_parts(report, people))
     elif isinstance(report, Report):

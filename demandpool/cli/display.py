@@ -12,7 +12,7 @@ from rich.console import Console, JustifyMethod
 from rich.text import Text
 
 from demandpool.data.ledger import Exclusion
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.figures.people import Document
 from demandpool.report.findings import diagnostics
 from demandpool.report.table import Table
@@ -52,11 +52,11 @@ def show(*parts: Table | str) -> None:
             _show_table(part)
 
 
-def show_answer(fit: FinishedFit, answer: BaseModel) -> None:
+def show_answer(fit: Fit, answer: BaseModel) -> None:
     show(*answer_tables(fit, answer))
 
 
-def show_fit(fit: FinishedFit, people: Sequence[Document] = (), exclusions: Sequence[Exclusion] = ()) -> None:
+def show_fit(fit: Fit, people: Sequence[Document] = (), exclusions: Sequence[Exclusion] = ()) -> None:
     presentation, said = fit.analysis.presentation, set[str]()
     say(": ".join(filter(None, [presentation.title, presentation.summary(fit)])), "")
     for table in presentation.terminal(fit, people):

@@ -1,19 +1,18 @@
 """Read the files and the JSON that a command is given."""
 
 import sys
+from itertools import cycle
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-import polars as pl
 from typing_extensions import TypeForm
 
-from demandpool.data.dataset import Dataset, DatasetKind
-from demandpool.data.intake.limits import MOST_BYTES, refuse_above
+from demandpool.data.dataset import DatasetKind
 from demandpool.data.intake.mapping import Mapping
-from demandpool.data.reading import AnyReport, read_and_report
 from demandpool.errors import InputError, validated
+from demandpool.finished import Fit
+from demandpool.library import Data, load, read_file, show_notes
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 Model = TypeVar("Model")
 
 
@@ -25,30 +24,20 @@ def settings(model: TypeForm[Model], given: str | None, name: str) -> Model:
     return validated(model, text, name)
 
 
-class ReadFile(NamedTuple):
-    dataset: Dataset
-    report: AnyReport
-    observed: pl.DataFrame
-
-
-def read_with_notes(paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[ReadFile]:
-    files = read_files(paths, mappings, kind)
-    for path, file in zip(paths, files, strict=True):
-        for note in file.report.read.notes:
-            print(f"{path}: {note}", file=sys.stderr)
+def read_with_notes(paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[Data]:
+    show_notes(files := read_files(paths, mappings, kind))
     return files
 
 
-def read_files(paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[ReadFile]:
+def read_files(paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[Data]:
     if len(mappings) not in (0, 1, len(paths)):
         raise InputError("Give --mapping once for all files, or once for each.")
-    found = []
-    for index, path in enumerate(paths):
-        mapping = settings(Mapping, mappings[index % len(mappings)] if mappings else None, "mapping")
-        try:
-            refuse_above(MOST_BYTES, path.stat().st_size, "bytes")
-            with path.open("rb") as file:
-                found.append(ReadFile(*read_and_report(kind, file.read(MOST_BYTES + 1), mapping, path.stem)))
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
-    return found
+    given = cycle(mappings or ["{}"])
+    return [read_file(path, settings(Mapping, next(given), "mapping"), kind) for path in paths]
+
+
+def open_fit(folder: Path) -> Fit:
+    fit = load(folder)
+    if fit.status == "unconverged":
+        print(f"The fit in {folder} did not converge, so these estimates may be wrong.", file=sys.stderr)
+    return fit

@@ -10,6 +10,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from demandpool.locations import TOP
+
 FAILED, BAD_INPUT, UNCONVERGED, INTERRUPTED = 1, 2, 3, 130
 
 
@@ -38,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     score = command("score", "score:score", "estimate new people from a finished fit")
     for user in (ask, score):
         user.add_argument("folder", type=Path, metavar="DIR", help="written by `fit --out`")
-    ask.add_argument("question", choices=["curves", "indices", "forest", "contrast", "scenarios"])
+    ask.add_argument("question", help="such as curves, indices, forest, contrast or scenarios")
     ask.add_argument("fields", nargs="*", metavar="FIELD=VALUE", help="as in the HTTP query, such as name=omax")
     score.add_argument("file", type=Path, help="their answers; for a combined fit, a table or the JSON of a request")
     score.add_argument("--prices", default="", metavar="P,P", help="add each person's curves at these prices")
@@ -124,6 +126,7 @@ def main() -> None:
 def _run(arguments: argparse.Namespace) -> int | None:
     from demandpool.errors import InputError, UserError
 
+    sys.path.insert(0, str(TOP))  # for the service's packages, whose plain names only this command may take
     module, function = arguments.function.split(":")
     try:
         return getattr(importlib.import_module(f"demandpool.cli.{module}"), function)(arguments)

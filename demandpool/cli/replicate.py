@@ -1,14 +1,14 @@
 """`demandpool replicate`: a simulation study, in this process."""
 
 import json
+import sys
 from argparse import Namespace
 
 from demandpool.cli.display import show_fit
 from demandpool.cli.inputs import settings
 from demandpool.cli.main import UNCONVERGED
-from demandpool.cli.running import run_with_progress
 from demandpool.errors import validated
-from demandpool.finished import FinishedFit
+from demandpool.library import run
 from demandpool.registry import refuse_early
 from demandpool.simulation.spec import SimulationSpec
 
@@ -18,9 +18,9 @@ def replicate(arguments: Namespace) -> int:
     given = {name: value for name in ("replicates", "seed") if (value := getattr(arguments, name)) is not None}
     spec = validated(SimulationSpec, spec.model_dump() | given)
     refuse_early(spec, [])
-    outcome = run_with_progress(spec, [])
+    found = run(spec, [], sys.stderr.isatty(), allow_unconverged=True)
     if arguments.json:
-        print(json.dumps(outcome.result))
+        print(json.dumps(found.document))
     else:
-        show_fit(FinishedFit(outcome.result, b""))
-    return 0 if outcome.converged else UNCONVERGED
+        show_fit(found)
+    return 0 if found.status == "succeeded" else UNCONVERGED

@@ -11,10 +11,10 @@ from argparse import Namespace
 from contextlib import ExitStack
 
 from demandpool.cli.database import data_folder, sole_use_of
-from demandpool.cli.inputs import EXAMPLES
 from demandpool.cli.private_servers import private_postgres, private_redis
 from demandpool.cli.processes import free_port, running, wait_until_ready
 from demandpool.cli.services import announce_key, prepare_database
+from demandpool.locations import EXAMPLES
 from demandpool.stan.build import build_usual
 from demandpool.stan.toolchain import SetupError
 

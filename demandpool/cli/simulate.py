@@ -3,10 +3,11 @@
 import sys
 from argparse import Namespace
 
-from demandpool.cli.inputs import EXAMPLES, settings
+from demandpool.cli.inputs import settings
 from demandpool.demand.model import simulate as simulation
 from demandpool.demand.model.truth import Truth
 from demandpool.errors import validated
+from demandpool.locations import EXAMPLES
 
 
 def simulate(arguments: Namespace) -> None:

@@ -14,7 +14,7 @@ from demandpool.combined.spec import CombinedSpec
 from demandpool.data.borrowing import refuse_borrowed
 from demandpool.data.dataset import Dataset
 from demandpool.errors import InputError, validated
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 
 
 def _refuse(datasets: list[Dataset], spec: CombinedSpec) -> None:
@@ -22,7 +22,7 @@ def _refuse(datasets: list[Dataset], spec: CombinedSpec) -> None:
     prepare(datasets, spec)
 
 
-def _score_request(fit: FinishedFit, sent: SubjectRows, own_data: Callable[[], list[Dataset]]) -> SubjectScores:
+def _score_request(fit: Fit, sent: SubjectRows, own_data: Callable[[], list[Dataset]]) -> SubjectScores:
     """Subjects of the fit who are to be predicted, and whose rows were not sent, get their stored rows."""
     if (wanted := ids_without_rows(fit.stored, sent)) and (datasets := own_data()):
         spec = CombinedSpec.model_validate(fit.document["spec"])
@@ -30,7 +30,7 @@ def _score_request(fit: FinishedFit, sent: SubjectRows, own_data: Callable[[], l
     return score(fit.stored, sent)
 
 
-def _score_dataset(fit: FinishedFit, table: Dataset, prices: Sequence[float]) -> SubjectScores:
+def _score_dataset(fit: Fit, table: Dataset, prices: Sequence[float]) -> SubjectScores:
     if prices:
         raise InputError("--prices is for a demand fit.")
     return score(fit.stored, validated(SubjectRows, {"rows": pl.DataFrame(table.covariates).to_dicts()}))
@@ -45,5 +45,5 @@ COMBINED = Analysis(
     dataset_kind="table",
     data_hash=lambda datasets, spec: choose_rows(datasets, spec).data_hash,
     participant=SubjectEstimate,
-    scoring=Scoring(SubjectRows, SubjectScores, _score_request, _score_dataset),
+    scoring=Scoring(SubjectRows, SubjectScores, _score_request, _score_dataset, takes_request_file=True),
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from demandpool.combined.results import CombinedResult, SubjectEstimate
 from demandpool.combined.scoring import SubjectScores
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.labels import counted
 from demandpool.report.figures.people import Document
 from demandpool.report.table import Cell, Estimate, Styled, Table
@@ -12,8 +12,8 @@ from demandpool.report.tables import parameters_table
 from demandpool.report.wording import medians, percent, subgroup
 
 
-def parameters(fit: FinishedFit) -> Table:
-    result: CombinedResult = fit.result
+def parameters(fit: Fit) -> Table:
+    result: CombinedResult = fit.parsed
     title, interval = f"The {result.model} model", result.spec.interval
     references = [f"Reference levels: {subgroup(result.spec.reference)}."] if result.spec.reference else []
     references += result.spec.coding_notes
@@ -33,8 +33,8 @@ def _remark(converged: bool, reduces_to: str | None) -> str:
     return f"reduces to {reduces_to}" if reduces_to else ""
 
 
-def models(fit: FinishedFit) -> Table:
-    result: CombinedResult = fit.result
+def models(fit: Fit) -> Table:
+    result: CombinedResult = fit.parsed
     rows: list[list[Cell]] = [
         [
             each.model,
@@ -48,8 +48,8 @@ def models(fit: FinishedFit) -> Table:
     return Table("Nested models, by maximum likelihood", columns, rows)
 
 
-def tests(fit: FinishedFit) -> Table:
-    result: CombinedResult = fit.result
+def tests(fit: Fit) -> Table:
+    result: CombinedResult = fit.parsed
     rows: list[list[Cell]] = [
         [
             each.model,
@@ -68,8 +68,8 @@ def tests(fit: FinishedFit) -> Table:
     )
 
 
-def moments(fit: FinishedFit) -> Table:
-    result: CombinedResult = fit.result
+def moments(fit: Fit) -> Table:
+    result: CombinedResult = fit.parsed
     rows: list[list[Cell]] = [
         [
             count,
@@ -100,8 +100,8 @@ def moments(fit: FinishedFit) -> Table:
     return Table(f"Marginal moments of {what}, over all subjects", columns, rows, notes, keys=3)
 
 
-def agreement(fit: FinishedFit) -> Table:
-    result: CombinedResult = fit.result
+def agreement(fit: Fit) -> Table:
+    result: CombinedResult = fit.parsed
     rows: list[list[Cell]] = [
         [each.effect, Styled(each.correlation, ".4f"), each.rms_difference, each.se_ratio, each.se_ratio_plug_in]
         for each in result.comparison or []

@@ -14,7 +14,7 @@ from demandpool.demand.results.participants.results import PersonEstimate
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.questions import QUESTIONS
 from demandpool.demand.results.schema import DemandResult
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 
 
 def allowed_sample(datasets: list[Dataset], spec: DemandOptions) -> Sample:
@@ -26,7 +26,7 @@ def allowed_sample(datasets: list[Dataset], spec: DemandOptions) -> Sample:
     return sample
 
 
-def _score_dataset(fit: FinishedFit, dataset: Dataset, prices: Sequence[float]) -> scoring.Scores:
+def _score_dataset(fit: Fit, dataset: Dataset, prices: Sequence[float]) -> scoring.Scores:
     people = scoring.people_of(dataset)
     step = min(scoring.MOST_PEOPLE, scoring.MOST_CURVE_POINTS // max(len(prices), 1))
     batches = (fit.scorer.score(people[at : at + step], prices) for at in range(0, len(people), step))
@@ -41,7 +41,7 @@ DEMAND = Analysis(
     presentation=PRESENTATION,
     samples_demand=True,
     posterior=Posterior.from_bytes,
-    draws=to_netcdf,
+    draws=lambda fit: to_netcdf(fit.posterior),
     questions=QUESTIONS,
     participant=PersonEstimate,
     with_curves=lambda fit, person, prices: fit.scorer.with_curves(person, prices),
@@ -51,5 +51,6 @@ DEMAND = Analysis(
         lambda fit, sent, _: {"scores": fit.scorer.score(sent.people, sent.prices)},
         _score_dataset,
     ),
+    scorer=lambda fit: scoring.Scorer(fit.posterior, fit.parsed.spec),
     comparable=True,
 )

@@ -11,7 +11,7 @@ from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.people import PERSON_FIGURES
 from demandpool.demand.report.wording import INDEX_TITLES
 from demandpool.demand.results.schema import DemandResult
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.figures.people import Document
 from demandpool.report.presentation import Presentation
@@ -32,8 +32,8 @@ CURVES = {
 }
 
 
-def _figures(fit: FinishedFit) -> dict[str, Figure]:
-    result: DemandResult = fit.result
+def _figures(fit: Fit) -> dict[str, Figure]:
+    result: DemandResult = fit.parsed
     found = {}
     for name, (title, caption) in CURVES.items():
         no_mean = name.startswith(("mean", "market")) and result.spec.alpha_link == "identity"
@@ -64,11 +64,11 @@ def _figures(fit: FinishedFit) -> dict[str, Figure]:
     return found
 
 
-def _terminal(fit: FinishedFit, _: Sequence[Document]) -> Iterator[Table]:
+def _terminal(fit: Fit, _: Sequence[Document]) -> Iterator[Table]:
     yield tables.population(fit)
-    if len(fit.result.studies) > 1:
+    if len(fit.parsed.studies) > 1:
         yield tables.by_level(fit)
-    if fit.result.subgroups:
+    if fit.parsed.subgroups:
         yield tables.subgroups(fit, with_market=False)  # the market's indices are not stored, and take a while
     yield from tables_of(fit, "parameters", "heterogeneity", "sample", "ledger").values()
 
@@ -76,7 +76,7 @@ def _terminal(fit: FinishedFit, _: Sequence[Document]) -> Iterator[Table]:
 PRESENTATION = Presentation(
     "Demand analysis",
     tables={
-        "sample": lambda fit: tables.sample_table(fit.result.studies, fit.result.indices),
+        "sample": lambda fit: tables.sample_table(fit.parsed.studies, fit.parsed.indices),
         "ledger": ledger_table,
         "population": tables.population,
         "indices": tables.by_level,
@@ -97,7 +97,7 @@ PRESENTATION = Presentation(
         "Indices": (["population", "indices", "subgroups"], ["indices"]),
         "Checks": ([], ["check_stopped", "check_consumption"]),
     },
-    repeated=lambda fit: ["indices"] if len(fit.result.studies) == 1 else [],
+    repeated=lambda fit: ["indices"] if len(fit.parsed.studies) == 1 else [],
     methods=methods,
     convergence=findings.convergence,
     findings=findings.findings,

@@ -4,7 +4,7 @@ from demandpool.demand.model.naming import EFFECT_NAMES
 from demandpool.demand.report.forests import USUAL_INDICES, chosen_names
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.wording import INDEX_TITLES, place
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.meta.sensitivity import SensitivityResult, words
 from demandpool.meta.two_step import TwoStepResult
 from demandpool.report.figures.intervals import Panel, Row, draw_intervals
@@ -13,8 +13,8 @@ from demandpool.report.wording import credible, percent
 from demandpool.summaries import Summary
 
 
-def draw_two_step(indices: bool, fit: FinishedFit, options: FigureOptions) -> Drawing:
-    result: TwoStepResult = fit.result
+def draw_two_step(indices: bool, fit: Fit, options: FigureOptions) -> Drawing:
+    result: TwoStepResult = fit.parsed
     every = [each for each in (*result.parameters, *result.indices) if each.term is None]
     varying = [each.name for each in result.parameters if each.study and each.one_step != _whole(result, each.name)]
     usual = USUAL_INDICES if indices else [name for name in varying if name not in EFFECT_NAMES]
@@ -39,8 +39,8 @@ def _whole(result: TwoStepResult, name: str) -> Summary | None:
     return next((each.one_step for each in result.parameters if each.name == name and each.study is None), None)
 
 
-def draw_sensitivity(fit: FinishedFit, options: FigureOptions) -> Drawing:
-    result: SensitivityResult = fit.result
+def draw_sensitivity(fit: Fit, options: FigureOptions) -> Drawing:
+    result: SensitivityResult = fit.parsed
     panels = []
     whole = {each.name: each for each in (*result.parameters, *result.indices) if each.term is None}
     for name in chosen_names(options.name, USUAL_INDICES, whole):

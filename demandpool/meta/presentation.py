@@ -7,7 +7,7 @@ from demandpool.demand.report.methods import closing_sentences, data_sentences, 
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.tables import sample_table
 from demandpool.demand.report.wording import INDEX_TITLES
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.meta import tables
 from demandpool.meta.figures import draw_sensitivity, draw_two_step
 from demandpool.meta.sensitivity import SensitivityResult
@@ -38,7 +38,7 @@ def _two_step_methods(result: TwoStepResult) -> Iterator[str]:
     yield from closing_sentences(result, "Indices", pooled)
 
 
-def _two_step_figures(fit: FinishedFit) -> dict[str, Figure]:
+def _two_step_figures(fit: Fit) -> dict[str, Figure]:
     caption = "From the hierarchical model (one step), and from each study alone, then pooled (two steps)."
     return {
         "forest": Figure("Forest plots of the parameters", caption, partial(draw_two_step, False), ("name",)),
@@ -53,7 +53,7 @@ def _sensitivity_methods(result: SensitivityResult) -> Iterator[str]:
     yield from closing_sentences(result, "Indices")
 
 
-def _sensitivity_figures(fit: FinishedFit) -> dict[str, Figure]:
+def _sensitivity_figures(fit: Fit) -> dict[str, Figure]:
     caption = "The population's indices in the whole fit, and with some people left out."
     return {"indices": Figure("Sensitivity", caption, draw_sensitivity, ("name",), INDEX_TITLES)}
 
@@ -61,7 +61,7 @@ def _sensitivity_figures(fit: FinishedFit) -> dict[str, Figure]:
 TWO_STEP_PRESENTATION = Presentation(
     "Two-step meta-analysis of demand",
     tables={
-        "sample": lambda fit: sample_table(fit.result.studies),
+        "sample": lambda fit: sample_table(fit.parsed.studies),
         "ledger": ledger_table,
         "indices": partial(tables.two_step, "indices"),
         "studies": partial(tables.two_step, "parameters"),

@@ -1,7 +1,7 @@
 """The tables of two-step and sensitivity fits."""
 
 from demandpool.demand.report.wording import INDEX_TITLES, place
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.meta.refits import Measured
 from demandpool.meta.sensitivity import SensitivityResult, words
 from demandpool.meta.two_step import TwoStepEstimate, TwoStepResult
@@ -14,8 +14,8 @@ def _title(each: Measured) -> str:
     return INDEX_TITLES.get(each.name) or parameter_name(each.name, each.term)
 
 
-def two_step(part: str, fit: FinishedFit) -> Table:
-    estimates: list[TwoStepEstimate] = getattr(fit.result, part)
+def two_step(part: str, fit: Fit) -> Table:
+    estimates: list[TwoStepEstimate] = getattr(fit.parsed, part)
     title = f"{part.capitalize()}, in one step and in two"
     rows: list[list[Cell]] = [
         [
@@ -28,14 +28,14 @@ def two_step(part: str, fit: FinishedFit) -> Table:
         for each in estimates
     ]
     note = (
-        f"{medians(fit.result.spec.interval)} The population's two-step estimate is pooled, with a confidence "
+        f"{medians(fit.parsed.spec.interval)} The population's two-step estimate is pooled, with a confidence "
         "interval. Shrinkage is how far pooling moves a study towards it."
     )
     return Table(title, ["Quantity", "Study", "One-step", "Two-step", "Weight", "Shrinkage"], rows, [note], keys=2)
 
 
-def two_step_heterogeneity(fit: FinishedFit) -> Table:
-    result: TwoStepResult = fit.result
+def two_step_heterogeneity(fit: Fit) -> Table:
+    result: TwoStepResult = fit.parsed
     rows: list[list[Cell]] = [
         [
             _title(each),
@@ -55,8 +55,8 @@ def two_step_heterogeneity(fit: FinishedFit) -> Table:
     return Table("Heterogeneity between studies", columns, rows, [note])
 
 
-def sensitivity(part: str, fit: FinishedFit) -> Table:
-    result: SensitivityResult = fit.result
+def sensitivity(part: str, fit: Fit) -> Table:
+    result: SensitivityResult = fit.parsed
     rows: list[list[Cell]] = []
     for whole in getattr(result, part):
         rows.append([_title(whole), "Whole fit", Estimate.of(whole), None])

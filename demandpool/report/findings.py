@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.table import Styled
 from demandpool.report.wording import UNCONVERGED
 
 
-def diagnostics(fit: FinishedFit) -> Iterator[str]:
-    result, presentation = fit.result, fit.analysis.presentation
+def diagnostics(fit: Fit) -> Iterator[str]:
+    result, presentation = fit.parsed, fit.analysis.presentation
     yield "The fit converged." if result.diagnostics.converged else UNCONVERGED
     yield from result.diagnostics.problems
     yield from presentation.convergence(result)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.figures.catalogue import FigureInfo, list_figures
 from demandpool.report.findings import diagnostics
 from demandpool.report.presentation import Presentation
@@ -31,7 +31,7 @@ class Outline(BaseModel):
     record: dict[str, Any] = Field(description="The data's hash, the software's versions and the full spec.")
 
 
-def _sections(fit: FinishedFit) -> Iterator[Section]:
+def _sections(fit: Fit) -> Iterator[Section]:
     presentation: Presentation = fit.analysis.presentation
     tables, figures = tables_of(fit), {each.name: each for each in list_figures(fit)}
     for name in presentation.repeated(fit):
@@ -52,12 +52,12 @@ def _sections(fit: FinishedFit) -> Iterator[Section]:
         )
 
 
-def methods(fit: FinishedFit) -> str:
-    return " ".join(fit.analysis.presentation.methods(fit.result))
+def methods(fit: Fit) -> str:
+    return " ".join(fit.analysis.presentation.methods(fit.parsed))
 
 
-def outline(fit: FinishedFit) -> Outline:
-    result, presentation = fit.result, fit.analysis.presentation
+def outline(fit: Fit) -> Outline:
+    result, presentation = fit.parsed, fit.analysis.presentation
     return Outline(
         kind=result.kind,
         title=presentation.title,

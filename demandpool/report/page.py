@@ -4,7 +4,7 @@ import json
 from base64 import b64encode
 from typing import Any
 
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.figures.catalogue import figure_spec, figures_of
 from demandpool.report.figures.render import render
 from demandpool.report.outline import outline
@@ -14,7 +14,7 @@ POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri
 FIGURE_WIDTH = 720
 
 
-def report_page(fit: FinishedFit) -> bytes:
+def report_page(fit: Fit) -> bytes:
     figures, report = figures_of(fit), outline(fit)
 
     def drawn(name: str) -> dict[str, Any]:

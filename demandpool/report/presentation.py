@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.labels import counted
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.figures.options import Layout
@@ -18,7 +18,7 @@ def _nothing(*_: Any) -> tuple[()]:
     return ()
 
 
-def usual_summary(fit: FinishedFit) -> str:
+def usual_summary(fit: Fit) -> str:
     """How much was used, where the result has a ledger, and with which covariates."""
     document = fit.document
     used = document["ledger"]["used"] if "ledger" in document else {}
@@ -50,18 +50,18 @@ class Presentation:
     """
 
     title: str
-    tables: Mapping[str, Callable[[FinishedFit], Table]] = field(default_factory=dict)
-    figures: Callable[[FinishedFit], Mapping[str, Figure]] = lambda fit: {}
+    tables: Mapping[str, Callable[[Fit], Table]] = field(default_factory=dict)
+    figures: Callable[[Fit], Mapping[str, Figure]] = lambda fit: {}
     options: type[Layout] = Layout
     person_figures: Mapping[str, PersonFigure] = field(default_factory=dict)
     sections: Mapping[str, tuple[Sequence[str], Sequence[str]]] = field(
         default_factory=lambda: {"Sample": (["sample", "ledger"], []), "Indices": (["indices"], ["indices"])}
     )
-    repeated: Callable[[FinishedFit], Iterable[str]] = _nothing
-    summary: Callable[[FinishedFit], str] = usual_summary
+    repeated: Callable[[Fit], Iterable[str]] = _nothing
+    summary: Callable[[Fit], str] = usual_summary
     methods: Callable[[Any], Iterable[str]] = lambda result: [software(result)]
     convergence: Callable[[Any], Iterable[str]] = _nothing
     findings: Callable[[Any], Iterable[str]] = _nothing
     cautions: Callable[[Any], Iterable[str]] = _nothing
-    terminal: Callable[[FinishedFit, Sequence[Document]], Iterable[Table]] = lambda fit, _: tables_of(fit).values()
+    terminal: Callable[[Fit, Sequence[Document]], Iterable[Table]] = lambda fit, _: tables_of(fit).values()
     answers: Mapping[type, Callable[[Any], Iterable[Table]]] = field(default_factory=dict)

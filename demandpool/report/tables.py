@@ -6,20 +6,20 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.spreadsheet import flat_rows
 from demandpool.report.table import Cell, Estimate, Styled, Table
 
 
-def tables_of(fit: FinishedFit, *only: str) -> dict[str, Table]:
+def tables_of(fit: Fit, *only: str) -> dict[str, Table]:
     """Those that have rows: all, or `only` these, in this order."""
     makers = fit.analysis.presentation.tables
-    made = {name: makers[name](fit) for name in only or makers if name in makers}
+    made = {name: fit.derived(makers[name]) for name in only or makers if name in makers}
     converged = fit.document["diagnostics"]["converged"]
     return {name: replace(table, converged=converged) for name, table in made.items() if table.rows}
 
 
-def answer_tables(fit: FinishedFit, answer: BaseModel) -> list[Table]:
+def answer_tables(fit: Fit, answer: BaseModel) -> list[Table]:
     """Of an answer to a question about the fit, of its scores for new people, or of its comparison with others."""
     make = fit.analysis.presentation.answers.get(type(answer), _as_rows)
     return [replace(table, converged=fit.document["diagnostics"]["converged"]) for table in make(answer)]
@@ -34,7 +34,7 @@ def _as_rows(answer: BaseModel) -> list[Table]:
     return [Table("Answer", columns, [[row.get(name) for name in columns] for row in rows])]
 
 
-def ledger_table(fit: FinishedFit, *notes: str) -> Table:
+def ledger_table(fit: Fit, *notes: str) -> Table:
     ledger = fit.document["ledger"]
     steps = [("Sent", ledger["sent"]), *((f"Left out: {each['reason']}", each) for each in ledger["left_out"])]
     counted = list(ledger["used"])

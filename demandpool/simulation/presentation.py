@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.labels import counted
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.figures.intervals import Panel, Row, draw_intervals
@@ -17,8 +17,8 @@ from demandpool.simulation.summary import SimulationResult
 from demandpool.summaries import Summary
 
 
-def _performance(fit: FinishedFit) -> Table:
-    result: SimulationResult = fit.result
+def _performance(fit: Fit) -> Table:
+    result: SimulationResult = fit.parsed
     rows: list[list[Cell]] = [
         [
             parameter_name(each.name, each.term),
@@ -37,8 +37,8 @@ def _performance(fit: FinishedFit) -> Table:
     return Table("Performance", [*columns, "MCSE of coverage", "Power", "Calibration p"], rows, [note])
 
 
-def _draw_performance(fit: FinishedFit, options: Layout) -> Drawing:
-    result: SimulationResult = fit.result
+def _draw_performance(fit: Fit, options: Layout) -> Drawing:
+    result: SimulationResult = fit.parsed
 
     def around(value: float, error: float, least: float = -1e300, most: float = 1e300) -> Summary:
         return Summary(median=value, lower=max(value - 2 * error, least), upper=min(value + 2 * error, most))
@@ -76,8 +76,8 @@ def _convergence(result: SimulationResult) -> Iterator[str]:
     )
 
 
-def _terminal(fit: FinishedFit, people: Sequence[Document]) -> Iterator[Table]:
-    result: SimulationResult = fit.result
+def _terminal(fit: Fit, people: Sequence[Document]) -> Iterator[Table]:
+    result: SimulationResult = fit.parsed
     rows: list[list[Cell]] = [
         [
             parameter_name(each.name, each.term),
@@ -100,8 +100,8 @@ PERFORMANCE = Figure("Coverage and bias", CAPTION, _draw_performance)
 PRESENTATION = Presentation(
     "Simulation study",
     tables={"performance": _performance},
-    figures=lambda fit: {"performance": PERFORMANCE} if fit.result.performance else {},
-    summary=lambda fit: counted(fit.result.spec.replicates, "replicate"),
+    figures=lambda fit: {"performance": PERFORMANCE} if fit.parsed.performance else {},
+    summary=lambda fit: counted(fit.parsed.spec.replicates, "replicate"),
     methods=_methods,
     convergence=_convergence,
     terminal=_terminal,

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from demandpool.locations import TOP
 from demandpool.stan.toolchain import SetupError, cache_folder, fetch, fingerprint
 
-SOURCES = Path(__file__).parents[2] / "models_stan"
+SOURCES = TOP / "models_stan"
 CMDSTAN_PACKAGES = ["cmdstan=2.39"]
 
 

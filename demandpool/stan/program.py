@@ -17,15 +17,12 @@ import psutil
 from pydantic_core import to_json
 
 from demandpool.errors import FitError
-from demandpool.stan.build import SOURCES, CmdStan, build
+from demandpool.stan.build import SOURCES, build
 from demandpool.stan.janitor import kill_writers, scratch_folder
 from demandpool.types import Floats
 
 StanData = dict[str, Any]
 POLL_SECONDS = 0.2
-
-# Its messages name temporary files and repeat what our diagnostics say.
-logging.getLogger("cmdstanpy").disabled = True
 
 
 @dataclass(frozen=True)
@@ -124,9 +121,19 @@ class Program:
 @contextmanager
 def open_program(name: str) -> Iterator[Program]:
     executable = build(SOURCES / f"{name}.stan")
-    cmdstanpy.set_cmdstan_path(str(CmdStan.find().home))
-    with scratch_folder() as folder:
+    with scratch_folder() as folder, _quiet_cmdstanpy():
         yield Program(executable, folder)
+
+
+@contextmanager
+def _quiet_cmdstanpy() -> Iterator[None]:
+    """Its messages name temporary files and repeat what our diagnostics say. Fits can overlap, so each has a filter."""
+    logger, mute = logging.getLogger("cmdstanpy"), logging.Filter("nothing")
+    logger.addFilter(mute)
+    try:
+        yield
+    finally:
+        logger.removeFilter(mute)
 
 
 def cores() -> int:

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from filelock import FileLock
@@ -38,7 +39,8 @@ def fetch(name: str, packages: list[str], instead: str) -> Path:
             if not complete.exists():
                 print(f"Fetching {', '.join(packages)} from conda-forge (first use only)", file=sys.stderr)
                 try:
-                    asyncio.run(_install(packages, prefix))
+                    with ThreadPoolExecutor(1) as thread:  # since a notebook's own thread already runs a loop
+                        thread.submit(asyncio.run, _install(packages, prefix)).result()
                 except Exception as error:  # rattler's errors share no narrower base
                     raise SetupError(f"Could not fetch {', '.join(packages)}: {error}. {instead}") from error
                 complete.touch()

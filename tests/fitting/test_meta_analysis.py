@@ -27,7 +27,7 @@ def right():
 
 
 def candidate(name, outcome):
-    return Candidate(name, finished(outcome).result, np.array([each["elpd"] for each in outcome.participants]))
+    return Candidate(name, finished(outcome).parsed, np.array([each["elpd"] for each in outcome.participants]))
 
 
 def test_loo_prefers_the_true_covariates_and_refuses_other_data(right):
@@ -39,7 +39,7 @@ def test_loo_prefers_the_true_covariates_and_refuses_other_data(right):
         True,
     )
     assert "better than" in ranking.statements[0]
-    fewer = finished(right).result.model_copy(
+    fewer = finished(right).parsed.model_copy(
         update={"answers_hash": prepare([dataset(DATA)], DemandSpec(max_price=3)).answers_hash()}
     )
     with pytest.raises(InputError, match="different data"):

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 from demandpool.demand.model.spec import DemandSpec
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.outline import methods, outline
 from demandpool.report.page import report_page
 from demandpool.report.table import Estimate, Table, workbook
@@ -85,7 +85,7 @@ def test_like_reasons_share_a_note():
 
 def test_a_fit_of_version_0_1_has_a_report(hostile):
     newer = ("checks", "heterogeneity", "loo", "outliers", "prior_sensitivity", "answers_hash")
-    old = FinishedFit({name: value for name, value in hostile.document.items() if name not in newer}, hostile.stored)
+    old = Fit({name: value for name, value in hostile.document.items() if name not in newer}, hostile.stored)
     page = report_page(old).decode()
     assert (page.count("<table"), page.count("<img"), "made by version 0.1" in page) == (7, 10, True)
 
@@ -112,7 +112,7 @@ def test_the_methods_follow_the_spec(hostile):
 )
 def test_other_kinds_have_their_report(spec, tables, figures, words):
     outcome = fit(hostile_wide(), **spec)
-    finished = FinishedFit(outcome.result, outcome.posterior or b"")
+    finished = Fit(outcome.result, outcome.posterior or b"")
     page = report_page(finished).decode()
     assert (page.count("<table"), page.count("<img"), words in page, "<script" in page) == (
         tables,
@@ -126,7 +126,7 @@ def test_other_kinds_have_their_report(spec, tables, figures, words):
 def test_a_simulation_study_has_its_report():
     design = truth(sizes=(30,)).model_dump(exclude_unset=True)
     design["values"] = {name: value for name, value in design["values"].items() if not name.startswith("tau")}
-    finished = FinishedFit(fit(kind="simulation", truth=design, replicates=2, sampler=BRIEF["sampler"]).result, b"")
+    finished = Fit(fit(kind="simulation", truth=design, replicates=2, sampler=BRIEF["sampler"]).result, b"")
     assert outline(finished).summary == "2 replicates"
     assert b"Coverage and bias" in report_page(finished)
 

@@ -94,9 +94,9 @@ def still_running(processes):
 
 
 @contextmanager
-def serving(data_dir, **variables):
+def serving(data_dir, demandpool=DEMANDPOOL, **variables):
     port, log = free_port(), data_dir.with_suffix(".log")
-    command = [*DEMANDPOOL, "serve", "--port", str(port), "--data-dir", str(data_dir)]
+    command = [*demandpool, "serve", "--port", str(port), "--data-dir", str(data_dir)]
     with log.open("w") as output:
         process = subprocess.Popen(
             command, stdout=output, stderr=output, env=environment(**variables), cwd=data_dir.parent

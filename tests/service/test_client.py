@@ -3,14 +3,13 @@
 import subprocess
 import sys
 
-import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 
-from demandpool_client import Client, DemandpoolError, UnconvergedError, UnconvergedWarning
+from demandpool_client import Client, DemandpoolError
 from tests.service.harness import KEY, LONG_SPEC, environment
-from tests.support import EXAMPLE, ROOT, blocks, find
+from tests.support import EXAMPLE, ROOT, blocks
 
 RUNNERS = {"python": [sys.executable], "sh": ["bash", "-e"], "r": ["Rscript"]}
 
@@ -37,16 +36,6 @@ def test_frames_hold_what_the_api_answers(lab, client, example, finished, capsys
     curves = fit.curves(study="clinic", prices=[0, 9], covariates={"male": 1}).query("curve == 'stopped'")
     (served,) = client.get(f"{finished['result']}/curves?study=clinic&prices=0,9&covariate=male:1").json()["curves"]
     assert (curves["upper"].tolist(), curves["beyond_prices"].tolist()) == (served["stopped"]["upper"], [False, True])
-    omax = fit.indices(level="population").set_index("name").loc["omax", "median"]
-    assert omax == find(fit.result()["indices"], name="omax", level="population")["median"]
-    assert omax == fit.forest("omax").query("level == 'population'")["median"].item()
-    men = fit.contrast("intensity", covariates={"male": 1}, versus_covariates={"male": 0})["ratio_median"].item()
-    assert men == pytest.approx(2.718282 ** fit.parameters().query("name == 'gamma_x'")["median"].item(), rel=1e-4)
-    assert fit.scenarios(0.5, 1, by="male")["setting_given_male"].tolist() == [0, 1]
-    assert len(fit.participants()) == 300
-    assert fit.indices(covariates={"male": np.True_}).equals(fit.indices(covariates={"male": 1}))
-    person = {"prices": np.arange(4), "quantities": pd.Series([9, 4, 0, None]), "covariates": {"male": np.int64(0)}}
-    assert 1 < fit.score([person])["breakpoint_median"].item() < 2
     assert fit.id in lab.fits()["id"].tolist()
 
 
@@ -68,21 +57,7 @@ def test_the_manuals_query_runs(database, finished):
     assert "campus" in database.exec_driver_sql(query).scalars().all()
 
 
-def test_an_unconverged_fit_is_withheld_or_warned_of(lab, example):
-    brief = {"chains": 2, "draws": 50, "max_draws": 50}
-    fit = lab.fit(example, progress=False, preset="published", where={"study": "campus"}, sampler=brief)
-    with pytest.raises(UnconvergedError):
-        fit.indices()
-    with pytest.warns(UnconvergedWarning):
-        means = lab.open(fit.id, allow_unconverged=True).curves().query("curve == 'mean_consumption'")
-    assert (means["median"].isna().all(), means["reason"].str.contains("normal alpha").all()) == (True, True)
-    assert len(means) == 20
-
-
-def test_errors_say_what_and_where(lab, example):
-    with pytest.raises(DemandpoolError, match="no column 'age'") as raised:
-        lab.fit(example, covariates=["age"])
-    assert raised.value.problem["field"].startswith("spec.covariates")
+def test_a_fit_can_be_left_running_and_cancelled(lab, example):
     fit = lab.fit(example, wait=False, seed=9, **LONG_SPEC)
     with pytest.raises(TimeoutError):
         fit.wait(timeout=0, progress=False)

@@ -11,7 +11,7 @@ from demandpool.demand.results.curves import curve_draws, why_missing
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.views import View
 from demandpool.errors import InputError, listing
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.labels import find
 from demandpool.report.figures.axes import PriceAxis, scale_title, titled
 from demandpool.report.figures.lines import (
@@ -50,8 +50,8 @@ def price_grid(asked: list[float], top: float | None, points: int) -> list[float
     return [0.0, *np.unique(np.geomspace(low, max(top or asked[-1], low), points)).tolist()]
 
 
-def draw_curve(name: str, fit: FinishedFit, options: FigureOptions) -> Drawing:
-    chosen, units = _chosen(fit.posterior, options), fit.result.units
+def draw_curve(name: str, fit: Fit, options: FigureOptions) -> Drawing:
+    chosen, units = _chosen(fit.posterior, options), fit.parsed.units
     apart, first = options.level == "study" and options.study is None, chosen[0][1]
     asked = fit.posterior.model.prices_asked().tolist() if apart else first.prices_asked.tolist()
     lowest, top = min(filter(None, asked), default=0), options.max_price or asked[-1]

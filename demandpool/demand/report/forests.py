@@ -9,7 +9,7 @@ from demandpool.demand.results.heterogeneity import forest
 from demandpool.demand.results.questions import IndicesQuestion
 from demandpool.demand.results.schema import Setting
 from demandpool.errors import InputError, listing
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.figures.intervals import Panel, Row, draw_intervals
 from demandpool.report.figures.style import Drawing
 from demandpool.report.wording import credible, joined, subgroup
@@ -25,13 +25,13 @@ def chosen_names(name: str | None, usual: Iterable[str], known: Iterable[str]) -
     return [name] if name else list(dict.fromkeys(usual))
 
 
-def forest_names(fit: FinishedFit) -> dict[str, str]:
+def forest_names(fit: Fit) -> dict[str, str]:
     """The parameters that differ between a demand fit's studies, with their labels."""
     model = fit.posterior.model
     return {each.name: each.label for each in (family(model, fit.posterior.new_study, at) for at in model.varying)}
 
 
-def draw_parameters(fit: FinishedFit, options: FigureOptions) -> Drawing:
+def draw_parameters(fit: Fit, options: FigureOptions) -> Drawing:
     if options.name in INDEX_TITLES:
         return draw_indices(fit, options)
     if options.price_list:
@@ -41,7 +41,7 @@ def draw_parameters(fit: FinishedFit, options: FigureOptions) -> Drawing:
         found = forest(fit.posterior, name, every_level)
         rows = [Row(place(row.level, row.study), row, row.study is None, reason=row.reason) for row in found.rows]
         panels.append(Panel(found.label, rows, guides=[row.median for row in found.rows if row.level == "population"]))
-    notes, setting = [credible(fit.result.spec.interval), PREDICTED], every_level[0].setting
+    notes, setting = [credible(fit.parsed.spec.interval), PREDICTED], every_level[0].setting
     notes += [f"For {subgroup(setting.given)}."] if setting.given else []
     notes += _unsupported(setting)
     if moderators := [term.name for term in fit.posterior.model.terms if term.moderator]:
@@ -55,10 +55,10 @@ def _unsupported(setting: Setting) -> list[str]:
     return [f"Nobody in the fit has such a value of {name}." for name in setting.beyond_sample]
 
 
-def draw_indices(fit: FinishedFit, options: FigureOptions) -> Drawing:
+def draw_indices(fit: Fit, options: FigureOptions) -> Drawing:
     found = IndicesQuestion(covariate=options.covariate, price_list=options.price_list).answer(fit).indices
-    several, panels = len(fit.result.studies) > 1, []
-    notes = [credible(fit.result.spec.interval)]
+    several, panels = len(fit.parsed.studies) > 1, []
+    notes = [credible(fit.parsed.spec.interval)]
     if several:
         notes.append(PREDICTED)
     notes += setting_notes(found[0].setting) + _unsupported(found[0].setting)
@@ -75,8 +75,8 @@ def draw_indices(fit: FinishedFit, options: FigureOptions) -> Drawing:
     return draw_intervals(shown, options.width, notes)
 
 
-def draw_covariates(fit: FinishedFit, options: FigureOptions) -> Drawing:
-    result, panels = fit.result, []
+def draw_covariates(fit: Fit, options: FigureOptions) -> Drawing:
+    result, panels = fit.parsed, []
     alpha = "log alpha" if result.spec.alpha_link == "log" else "alpha"
     for name, part in zip(EFFECT_NAMES, ("stopping", "log intensity", alpha), strict=True):
         if rows := [Row(each.term or "", each) for each in result.parameters if each.name == name]:

@@ -11,7 +11,7 @@ from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.results.checks import FEWEST_PEOPLE
 from demandpool.demand.results.schema import StudyCheck
 from demandpool.errors import InputError, listing
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.labels import as_labels, find
 from demandpool.report.figures.axes import PriceAxis, titled
 from demandpool.report.figures.lines import (
@@ -95,21 +95,21 @@ def draw_observed(studies: list[Observed], units: dict[str, str], whole_width: i
     return Drawing(chart | {"resolve": {"legend": {"color": "shared", "shape": "shared"}}}, notes)
 
 
-def _checks(fit: FinishedFit) -> list[StudyCheck]:
-    return fit.result.checks.studies if fit.result.checks else []
+def _checks(fit: Fit) -> list[StudyCheck]:
+    return fit.parsed.checks.studies if fit.parsed.checks else []
 
 
-def draw_fitted_answers(fit: FinishedFit, options: FigureOptions) -> Drawing:
+def draw_fitted_answers(fit: Fit, options: FigureOptions) -> Drawing:
     studies = [Observed(one.study, one.prices, one.stopped.observed, one.consumption.observed) for one in _checks(fit)]
-    drawing = draw_observed(studies, fit.result.units, options.width, options.study)
+    drawing = draw_observed(studies, fit.parsed.units, options.width, options.study)
     return Drawing(
         drawing.chart, ["These are the answers that the fit used, with 0 once a person has stopped.", *drawing.notes]
     )
 
 
-def draw_check(part: Literal["stopped", "consumption"], fit: FinishedFit, options: FigureOptions) -> Drawing:
+def draw_check(part: Literal["stopped", "consumption"], fit: Fit, options: FigureOptions) -> Drawing:
     named = _named(options.study, [each.study for each in _checks(fit)])
-    studies, units = [each for each in _checks(fit) if each.study in named], fit.result.units
+    studies, units = [each for each in _checks(fit) if each.study in named], fit.parsed.units
     columns, width = panel_width(len(studies), options.width)
     axis = PriceAxis.of((price for each in studies for price in each.prices), width, units)
     rows = []
@@ -134,7 +134,7 @@ def draw_check(part: Literal["stopped", "consumption"], fit: FinishedFit, option
         layer("point", points, "datum.disagrees", filled=True, color=RED, shape="triangle-up", size=50, opacity=1),
     ]
     notes = [
-        f"Points are observed. Lines, bands and bars are the median and {percent(fit.result.spec.interval)} interval "
+        f"Points are observed. Lines, bands and bars are the median and {percent(fit.parsed.spec.interval)} interval "
         "of new samples drawn from the model.",
     ]
     if any(row["disagrees"] for row in rows):

@@ -6,7 +6,7 @@ import numpy as np
 
 from demandpool.demand.report.curves import POINTS, TITLES, price_grid
 from demandpool.errors import InputError
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.figures.axes import PriceAxis, titled
 from demandpool.report.figures.lines import Series, Values, curve_layers, height_for, observed_at
 from demandpool.report.figures.options import PersonOptions
@@ -31,10 +31,10 @@ from demandpool.summaries import Band
 INDICES = {"intensity": "Intensity", "alpha": "Alpha", "pmax": "Pmax", "omax": "Omax", "breakpoint": "Breakpoint"}
 
 
-def _draw_person(name: str, fit: FinishedFit, people: list[Document], options: PersonOptions) -> Drawing:
+def _draw_person(name: str, fit: Fit, people: list[Document], options: PersonOptions) -> Drawing:
     if options.id is None or len(people) > 1:
         raise InputError("Name one person, by `id` and, where studies share it, `study`.", field="id")
-    result, (person,) = fit.result, people
+    result, (person,) = fit.parsed, people
     asked = sorted({*next(each.prices for each in result.studies if each.name == person["study"]), *person["prices"]})
     prices = sorted({*price_grid(asked, None, POINTS), *asked[:: len(asked) // 100 + 1]})
     if not (curves := fit.scorer.with_curves(person, prices)["curves"]):
@@ -65,7 +65,7 @@ def _draw_person(name: str, fit: FinishedFit, people: list[Document], options: P
     return Drawing(chart | {"resolve": {"scale": {"color": "independent"}, "legend": {"color": "independent"}}}, notes)
 
 
-def _draw_estimates(fit: FinishedFit, people: list[Document], options: PersonOptions) -> Drawing:
+def _draw_estimates(fit: Fit, people: list[Document], options: PersonOptions) -> Drawing:
     name = chosen_name(options, INDICES)
     shown = [each for each in people if ((each[name] or {}).get("median") or 0) > 0]
     flag = {"breakpoint": "breakpoint_beyond_prices", "pmax": "pmax_at_edge", "omax": "pmax_at_edge"}.get(name)
@@ -77,7 +77,7 @@ def _draw_estimates(fit: FinishedFit, people: list[Document], options: PersonOpt
     return scatter(rows, ("Participants, in order", INDICES[name]), options, notes, (False, True))
 
 
-def _draw_shrinkage(fit: FinishedFit, people: list[Document], options: PersonOptions) -> Drawing:
+def _draw_shrinkage(fit: Fit, people: list[Document], options: PersonOptions) -> Drawing:
     name, rows = chosen_name(options, {name: INDICES[name] for name in ("intensity", "omax")}), []
     for each in people:
         spent = np.multiply(each["prices"], each["quantities"])

@@ -7,7 +7,7 @@ from demandpool.demand.report.wording import INDEX_TITLES, place, price_list_not
 from demandpool.demand.results.indices import LABELS, indices
 from demandpool.demand.results.schema import IndexEstimate
 from demandpool.demand.results.views import views
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.labels import as_label
 from demandpool.report.table import Cell, Estimate, Styled, Table
 from demandpool.report.tables import parameters_table
@@ -35,8 +35,8 @@ def sample_table(studies: Sequence[Study], estimates: Iterable[IndexEstimate] = 
     )
 
 
-def parameters(fit: FinishedFit) -> Table:
-    result = fit.result
+def parameters(fit: Fit) -> Table:
+    result = fit.parsed
     notes = [
         medians(result.spec.interval),
         "SD is the posterior standard deviation, and ESS the effective sample size.",
@@ -46,8 +46,8 @@ def parameters(fit: FinishedFit) -> Table:
     return parameters_table("Population parameters", (each for each in result.parameters if not each.study), notes)
 
 
-def studies(fit: FinishedFit) -> Table:
-    result = fit.result
+def studies(fit: Fit) -> Table:
+    result = fit.parsed
     labels = {each.name: each.label for each in result.parameters if each.study}
     found = {(each.study, each.name): each for each in result.parameters if each.name in labels}
     rows: list[list[Cell]] = [
@@ -75,46 +75,46 @@ def _index_table(title: str, first: str, groups: dict[str, list[IndexEstimate]],
     return Table(title, [first, *map(INDEX_TITLES.__getitem__, names), STOPPED_AT_PMAX], rows, [*notes, meanings])
 
 
-def population(fit: FinishedFit) -> Table:
-    found = {each.name: each for each in fit.result.indices if each.level == "population"}
+def population(fit: Fit) -> Table:
+    found = {each.name: each for each in fit.parsed.indices if each.level == "population"}
     rows: list[list[Cell]] = [[title, Estimate.of(found[name]), LABELS[name]] for name, title in INDEX_TITLES.items()]
     if stopped := found["pmax"].stopped_at_pmax:
         rows.insert(4, [STOPPED_AT_PMAX, Estimate.of(stopped), "That Pmax ignores those who have stopped"])
-    notes = [medians(fit.result.spec.interval), *setting_notes(found["pmax"].setting), *units_note(fit.result.units)]
+    notes = [medians(fit.parsed.spec.interval), *setting_notes(found["pmax"].setting), *units_note(fit.parsed.units)]
     return Table("The population's demand indices", ["Index", "Estimate", "Meaning"], rows, notes)
 
 
-def by_level(fit: FinishedFit) -> Table:
+def by_level(fit: Fit) -> Table:
     groups: dict[str, list[IndexEstimate]] = {}
-    for each in fit.result.indices:
-        if each.level == "population" or len(fit.result.studies) > 1:
+    for each in fit.parsed.indices:
+        if each.level == "population" or len(fit.parsed.studies) > 1:
             groups.setdefault(place(each.level, each.study), []).append(each)
-    notes = [medians(fit.result.spec.interval), *setting_notes(fit.result.indices[0].setting)]
+    notes = [medians(fit.parsed.spec.interval), *setting_notes(fit.parsed.indices[0].setting)]
     return _index_table("Demand indices by study", "Study", groups, notes)
 
 
-def subgroups(fit: FinishedFit, with_market: bool = True) -> Table:
+def subgroups(fit: Fit, with_market: bool = True) -> Table:
     groups: dict[str, list[IndexEstimate]] = {}
-    for each in fit.result.subgroups:
+    for each in fit.parsed.subgroups:
         groups.setdefault(subgroup(each.setting.given), []).append(each)
     for found in groups.values() if with_market and len(groups) <= MOST_WITH_MARKET else ():
         given = [(name, as_label(value)) for name, value in found[0].setting.given.items()]
         found[:] = indices(views(fit.posterior, "population", None, given)[0])
-    notes = [medians(fit.result.spec.interval), "For the population, with any other covariates as in the sample."]
-    notes += [note for each in fit.result.subgroups[:1] for note in price_list_note(each.setting)]
+    notes = [medians(fit.parsed.spec.interval), "For the population, with any other covariates as in the sample."]
+    notes += [note for each in fit.parsed.subgroups[:1] for note in price_list_note(each.setting)]
     return _index_table("Demand indices by subgroup", "Subgroup", groups, notes)
 
 
-def heterogeneity(fit: FinishedFit) -> Table:
+def heterogeneity(fit: Fit) -> Table:
     rows: list[list[Cell]] = [
         [
             each.label,
             *map(Estimate.of, (each.population, each.between_study_sd, each.share_of_variance, each.new_study)),
         ]
-        for each in fit.result.heterogeneity
+        for each in fit.parsed.heterogeneity
     ]
     notes = [
-        medians(fit.result.spec.interval),
+        medians(fit.parsed.spec.interval),
         "The share is that of studies in the variance between studies and between people together, where people vary. "
         "The interval for a new study is a prediction interval.",
     ]

@@ -1,16 +1,13 @@
 """A posterior as the NetCDF file that ArviZ reads."""
 
-import io
 from collections import defaultdict
+from typing import Any
 
-import h5netcdf
-import h5py
 import numpy as np
 
 from demandpool.data.covariates import PARTS
 from demandpool.demand.model.naming import Named, named_parameters
 from demandpool.demand.results.posterior import Posterior
-from demandpool.types import Floats
 
 # Stan's names for the sampler's statistics, and ArviZ's.
 STATISTICS = {
@@ -25,43 +22,30 @@ STATISTICS = {
 
 
 def to_netcdf(posterior: Posterior) -> bytes:
-    chains = posterior.header.chains
+    from arviz_base import from_dict  # slow to load
+
     variables: dict[str, list[Named]] = defaultdict(list)
     for parameter in named_parameters(posterior.model, posterior.draws):
         if not parameter.name.startswith("Sigma"):
             variables[parameter.name + ("" if parameter.study is None else "_study")].append(parameter)
 
-    buffer = io.BytesIO()
-    with h5netcdf.File(buffer, "w") as file:
-        draws, statistics = file.create_group("posterior"), file.create_group("sample_stats")
-        for group in (draws, statistics):
-            group.attrs["inference_library"] = "demandpool"
-            for name, size in {"chain": chains, "draw": len(posterior.draws) // chains}.items():
-                group.dimensions[name] = size
-                group.create_variable(name, (name,), data=np.arange(size))
-
-        def add(name: str, values: Floats, **labels: list[str]) -> None:
-            for dimension, names in labels.items():
-                if dimension not in draws.dimensions:
-                    draws.dimensions[dimension] = len(names)
-                    draws.create_variable(dimension, (dimension,), h5py.string_dtype(), data=np.array(names, object))
-            draws.create_variable(name, ("chain", "draw", *labels), data=values.reshape(chains, -1, *values.shape[1:]))
-
-        for name, entries in variables.items():
-            stacked, first = np.column_stack([entry.values for entry in entries]), entries[0]
-            if first.study is not None:
-                add(name, stacked, study=[entry.study or "" for entry in entries])
-            elif first.term is not None:
-                add(name, stacked, **{f"{name}_term": [entry.term or "" for entry in entries]})
-            else:
-                add(name, first.values)
-        add("Sigma", posterior.draws.covariance, effect=list(PARTS), other_effect=list(PARTS))
-
-        for stan_name, name in STATISTICS.items():
-            values = posterior.statistics[stan_name]
-            stored = statistics.create_variable(
-                name, ("chain", "draw"), data=values.astype(np.int8) if name == "diverging" else values
-            )
-            if name == "diverging":
-                stored.attrs["dtype"] = "bool"  # how xarray writes booleans
-    return buffer.getvalue()
+    draws = {"Sigma": posterior.draws.covariance}
+    dimensions = {"Sigma": ["effect", "other_effect"]}
+    labels: dict[str, list[str]] = {"effect": list(PARTS), "other_effect": list(PARTS)}
+    for name, entries in variables.items():
+        if entries[0].study is None and entries[0].term is None:
+            draws[name] = entries[0].values
+            continue
+        dimension = f"{name}_term" if entries[0].study is None else "study"
+        draws[name], dimensions[name] = np.column_stack([entry.values for entry in entries]), [dimension]
+        labels[dimension] = [entry.study or entry.term or "" for entry in entries]
+    by_chain = {name: np.stack(np.split(values, posterior.header.chains)) for name, values in draws.items()}
+    statistics = {name: posterior.statistics[stan_name] for stan_name, name in STATISTICS.items()}
+    groups: dict[str, Any] = {
+        "posterior": by_chain,
+        "sample_stats": statistics | {"diverging": statistics["diverging"] > 0},
+    }
+    tree = from_dict(groups, dims=dimensions, coords=labels, sample_dims=["chain", "draw"], index_origin=0)
+    for group in tree.children.values():
+        group.attrs = {"inference_library": "demandpool"}  # and no date, so that a fit always gives the same bytes
+    return bytes(tree.to_netcdf(engine="h5netcdf"))

@@ -1,6 +1,7 @@
 """A fit's draws, with all that is needed to answer questions from them, and their stored form."""
 
 import io
+import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +13,11 @@ from demandpool.demand.model.structure import DemandModel
 from demandpool.demand.results.grouping import group_people
 from demandpool.demand.results.market import Groups
 from demandpool.types import Floats, Ints
+from demandpool.upgrades import POSTERIOR_FORMAT, upgrade_posterior
 
 
 class Header(BaseModel):
-    format: int = 1
+    format: int = POSTERIOR_FORMAT
     model: DemandModel
     chains: int
     interval: float
@@ -69,11 +71,12 @@ class Posterior:
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Posterior":
-        with np.load(io.BytesIO(stored)) as arrays:
+        with np.load(io.BytesIO(stored)) as file:
+            arrays = dict(file)
+        header = Header(**upgrade_posterior(json.loads(arrays.pop("header").tobytes()), arrays))
 
-            def folder(name: str) -> dict[str, Floats]:
-                return {key.removeprefix(f"{name}/"): arrays[key] for key in arrays if key.startswith(f"{name}/")}
+        def folder(name: str) -> dict[str, Floats]:
+            return {key.removeprefix(f"{name}/"): arrays[key] for key in arrays if key.startswith(f"{name}/")}
 
-            header = Header.model_validate_json(arrays["header"].tobytes())
-            groups = [Groups(**folder(f"groups{index}")) for index in range(len(header.model.studies) + 1)]
-            return cls(header, Parameters(**folder("draws")), arrays["new_study"], groups, folder("statistics"))
+        groups = [Groups(**folder(f"groups{index}")) for index in range(len(header.model.studies) + 1)]
+        return cls(header, Parameters(**folder("draws")), arrays["new_study"], groups, folder("statistics"))

@@ -14,17 +14,12 @@ from demandpool.demand.results.scenarios import Scenario, scenario
 from demandpool.demand.results.schema import Curves, IndexEstimate, Level
 from demandpool.demand.results.views import View, covariate_pairs, views
 from demandpool.errors import InputError, LimitError, listing
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.labels import find
-from demandpool.types import MOST_PRICES, Name, Price
+from demandpool.types import Name, Price, Prices
 
 MOST_POINTS, MOST_SCENARIOS = 5000, 250
 
-Prices = Annotated[
-    list[Price],
-    Field(max_length=MOST_PRICES),
-    BeforeValidator(lambda given: [price for text in given if text != "" for price in str(text).split(",")]),
-]
 Covariates = Annotated[list[Name], Field(max_length=30)]
 _blank_is_absent = BeforeValidator(lambda given: given or None)
 
@@ -74,13 +69,24 @@ class CurvesQuestion(AtLevel):
         [], max_length=len(NAMES), description="Compute only these; the rest are null.", examples=[["consumption"]]
     )
 
-    def answer(self, fit: FinishedFit) -> CurvesAnswer:
+    def answer(self, fit: Fit) -> CurvesAnswer:
         if unknown := [name for name in self.curve if name not in NAMES]:
             raise InputError(f"There is no curve {unknown[0]!r}. There are {', '.join(NAMES)}.", field="curve")
+        if fit.stored_curves and not (self.prices or self.curve or self.changes_setting):
+            stored = fit.derived(_stored_curves)
+            if not (self.level or self.study):
+                return stored
+            wanted = [(view.level, view.study) for view in self.views(fit.posterior)]
+            if found := [each for each in stored.curves if (each.level, each.study) in wanted]:
+                return CurvesAnswer(curves=found)
         chosen = self.views(fit.posterior)
         if sum(len(self.prices or default_prices(view)) for view in chosen) > MOST_POINTS:
             raise LimitError(f"Curves times prices may be at most {MOST_POINTS:,}. Ask for one level or study.")
         return CurvesAnswer(curves=[curves(view, self.prices or None, self.curve or NAMES) for view in chosen])
+
+
+def _stored_curves(fit: Fit) -> CurvesAnswer:
+    return CurvesAnswer.model_validate_json(fit.stored_curves)
 
 
 class IndicesQuestion(AtLevel):
@@ -88,10 +94,10 @@ class IndicesQuestion(AtLevel):
         "Intensity, alpha, Pmax, Omax, breakpoint and the rest, at any covariate values. By default, at every level."
     )
 
-    def answer(self, fit: FinishedFit) -> IndicesAnswer:
+    def answer(self, fit: Fit) -> IndicesAnswer:
         found: list[IndexEstimate] = []
         for view in self.views(fit.posterior):
-            stored = [each for each in fit.result.indices if (each.level, each.study) == (view.level, view.study)]
+            stored = [each for each in fit.parsed.indices if (each.level, each.study) == (view.level, view.study)]
             found += stored if stored and not self.changes_setting else indices(view)
         return IndicesAnswer(indices=found)
 
@@ -101,7 +107,7 @@ class ForestQuestion(AtSetting):
 
     name: Name = Field(description="An index, or a parameter that each study has.", examples=["omax"])
 
-    def answer(self, fit: FinishedFit) -> Forest:
+    def answer(self, fit: Fit) -> Forest:
         every_level = AtLevel(covariate=self.covariate, price_list=self.price_list).views(fit.posterior)
         return forest(fit.posterior, self.name, every_level)
 
@@ -119,7 +125,7 @@ class ContrastQuestion(AtLevel):
     difference_above: float = Field(0, description="The value that the difference's probability is of exceeding.")
     ratio_above: float = 1
 
-    def answer(self, fit: FinishedFit) -> Contrast:
+    def answer(self, fit: Fit) -> Contrast:
         posterior, first = fit.posterior, self.by_default_the_population()
         changed = covariate_pairs(posterior.model, self.versus_covariate)
         kept = [pair for pair in covariate_pairs(posterior.model, self.covariate) if not find(pair[0], dict(changed))]
@@ -156,7 +162,7 @@ class ScenariosQuestion(AtLevel):
             raise ValueError("give to_price, cut or both")
         return self
 
-    def answer(self, fit: FinishedFit) -> ScenariosAnswer:
+    def answer(self, fit: Fit) -> ScenariosAnswer:
         posterior, subgroups = fit.posterior, [list[tuple[str, float | str]]()]
         if self.by is not None:
             levels = posterior.model.levels()

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.figures.options import Layout, refuse_unused
 from demandpool.report.figures.style import Chart, Drawing, finish
 
@@ -21,23 +21,23 @@ class FigureInfo(BaseModel):
 class Figure(NamedTuple):
     title: str
     caption: str
-    draw: Callable[[FinishedFit, Any], Drawing]
+    draw: Callable[[Fit, Any], Drawing]
     options: tuple[str, ...] = ()
     names: dict[str, str] | None = None
 
 
-def list_figures(fit: FinishedFit) -> list[FigureInfo]:
+def list_figures(fit: Fit) -> list[FigureInfo]:
     return [
         FigureInfo(name=name, title=each.title, caption=each.caption, options=[*each.options], names=each.names or {})
         for name, each in figures_of(fit).items()
     ]
 
 
-def figure_spec(fit: FinishedFit, figure: Figure, options: Layout) -> Chart:
+def figure_spec(fit: Fit, figure: Figure, options: Layout) -> Chart:
     refuse_unused(options, figure.options)
     converged = fit.document["diagnostics"]["converged"]
     return finish(figure.draw(fit, options), figure.title, figure.caption, options.width, options.notes, converged)
 
 
-def figures_of(fit: FinishedFit) -> Mapping[str, Figure]:
+def figures_of(fit: Fit) -> Mapping[str, Figure]:
     return fit.analysis.presentation.figures(fit)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from demandpool.errors import InputError, listing
-from demandpool.finished import FinishedFit
+from demandpool.finished import Fit
 from demandpool.report.figures.axes import scale_title, value_axis
 from demandpool.report.figures.lines import height_for
 from demandpool.report.figures.options import PersonOptions, refuse_unused
@@ -100,7 +100,7 @@ def chosen_name(options: PersonOptions, known: dict[str, str]) -> str:
     return name
 
 
-def bars_note(fit: FinishedFit, middle: str) -> str:
+def bars_note(fit: Fit, middle: str) -> str:
     return f"Points are {middle}, and bars {percent(fit.document['spec']['interval'])} intervals."
 
 
@@ -111,11 +111,11 @@ def not_shown(count: int, why: str) -> list[str]:
 class PersonFigure(NamedTuple):
     title: str
     caption: str
-    draw: Callable[[FinishedFit, list[Document], PersonOptions], Drawing]
+    draw: Callable[[Fit, list[Document], PersonOptions], Drawing]
     options: tuple[str, ...] = ("study",)
 
 
-def person_spec(fit: FinishedFit, figure: PersonFigure, people: list[Document], options: PersonOptions) -> Chart:
+def person_spec(fit: Fit, figure: PersonFigure, people: list[Document], options: PersonOptions) -> Chart:
     """`people` are those whom the options choose: one or more."""
     refuse_unused(options, figure.options)
     drawing, converged = figure.draw(fit, people, options), fit.document["diagnostics"]["converged"]

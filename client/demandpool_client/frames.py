@@ -1,0 +1,77 @@
+"""Between data frames and JSON or files. pandas is slow to load, so it is imported only when a frame is in hand."""
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+from demandpool_client.errors import Json
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ENDS = ("median", "lower", "upper")
+
+
+class PolarsFrame(Protocol):
+    def write_csv(self) -> str: ...
+
+
+Frame: TypeAlias = "pd.DataFrame"
+FilePath = str | os.PathLike[str]
+
+
+def plain(value: Any) -> Any:
+    """With NumPy's and pandas' arrays and numbers as Python's own, their blanks as None, and frames as records."""
+    import pandas as pd
+
+    if isinstance(value, Mapping):
+        return {plain(key): plain(inner) for key, inner in value.items()}
+    if isinstance(value, pd.DataFrame) or hasattr(value, "to_dicts"):
+        return plain(value.to_dict("records") if isinstance(value, pd.DataFrame) else value.to_dicts())
+    if pd.api.types.is_list_like(value):
+        return [plain(inner) for inner in value]
+    return None if pd.isna(value) else value.item() if hasattr(value, "item") else value
+
+
+def as_csv(frame: "Frame | PolarsFrame", mapping: Json | None) -> tuple[bytes, Json]:
+    """With the mapping that reads it back. A named index, as `pivot` leaves, holds the ids."""
+    import pandas as pd
+
+    text = frame.to_csv(index=any(frame.index.names)) if isinstance(frame, pd.DataFrame) else frame.write_csv()
+    return text.encode(), {"decimal": "."} | plain(mapping or {})
+
+
+def as_frame(rows: list[Json]) -> Frame:
+    """Nested fields get joined names, after the plain ones. Numbers stay numbers even where all are missing."""
+    import pandas as pd
+
+    frame = pd.json_normalize(rows, sep="_")
+    first = [name for name in ("name", "level", "study", "term", "id", *ENDS) if name in frame]
+    frame = frame[first + [name for name in frame.columns if name not in first]]
+    return frame.astype({name: float for name in (*ENDS, "mean", "sd") if name in frame})
+
+
+def frame_of(answer: Json) -> Frame:
+    """Its `rows`, or else its last list of records. All else that it says is in the frame's `attrs`."""
+    lists = [name for name, value in answer.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
+    main = "rows" if "rows" in answer or not lists else lists[-1]
+    frame = as_frame(answer.get(main, []))
+    frame.attrs = {name: value for name, value in answer.items() if name != main}
+    return frame
+
+
+def curves_frame(answer: Json) -> Frame:
+    """One row for each level, study, curve and price."""
+    import pandas as pd
+
+    rows = []
+    for found in answer["curves"]:
+        for name, band in found.items():
+            if name in ("level", "study", "setting", "prices", "beyond_prices", "reason"):
+                continue
+            for at, price in enumerate(found["prices"]):
+                values = {end: band[end][at] if band else None for end in ENDS}
+                why = found["reason"] if values["median"] is None else None
+                place = {"level": found["level"], "study": found["study"], "curve": name, "price": price}
+                rows.append(place | values | {"beyond_prices": found["beyond_prices"][at], "reason": why})
+    return pd.DataFrame(rows).astype(dict.fromkeys(ENDS, float))

@@ -1,0 +1,251 @@
+"""The functions of `import demandpool`. The command line is built on the same steps."""
+
+import os
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import polars as pl
+from pydantic_core import from_json
+
+from demandpool.bundle import Source
+from demandpool.data.dataset import Dataset, DatasetKind
+from demandpool.data.intake.limits import MOST_BYTES, refuse_above
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.reading import AnyReport, read_and_report
+from demandpool.demand.model import simulate as simulation
+from demandpool.demand.model.truth import Truth
+from demandpool.demand.results import comparison
+from demandpool.errors import InputError, validated
+from demandpool.finished import Fit
+from demandpool.folder import read_folder
+from demandpool.job import Context
+from demandpool.locations import EXAMPLES
+from demandpool.registry import ANALYSES, any_spec, refuse_early
+from demandpool.running import run_locally
+from demandpool.stan.build import build_usual
+from demandpool_client.asking import show_progress
+from demandpool_client.errors import Json
+from demandpool_client.frames import FilePath, Frame, PolarsFrame, as_csv, as_frame, frame_of, plain
+
+
+@dataclass(frozen=True, repr=False)
+class Data:
+    """A file or a frame as it was read. Like the client's Dataset, it has `report` and `studies`."""
+
+    dataset: Dataset
+    intake: AnyReport
+    observed: pl.DataFrame  # of each series
+    path: Path | None = None
+
+    def __repr__(self) -> str:
+        return f"<Data {self.intake.read.name!r}: {len(self.dataset.series):,} series>"
+
+    @property
+    def report(self) -> Json:
+        """How it was read, and what it holds."""
+        return self.intake.model_dump(mode="json")
+
+    @property
+    def studies(self) -> Frame:
+        """Each study's counts of people, prices and screening failures."""
+        return as_frame(self.report.get("studies", []))
+
+
+Readable: TypeAlias = "Frame | PolarsFrame | FilePath"
+
+
+def read(
+    data: Readable, mapping: Json | None = None, name: str | None = None, kind: DatasetKind = "purchase_task"
+) -> Data:
+    """Read a file or a frame, to see how it is understood before fitting it.
+
+    Parameters
+    ----------
+    data
+        A path, or a pandas or Polars frame, long or wide. A named pandas index counts as columns.
+    mapping
+        What the columns mean, where that cannot be seen from their names.
+    name
+        Also names the study, if the data do not. By default, the file's.
+    kind
+        "table" for the combined model.
+
+    Examples
+    --------
+    >>> read(simulate()).studies["participants"].sum().item()
+    300
+    """
+    if kind not in ("purchase_task", "table"):
+        raise InputError("kind must be purchase_task or table.", field="kind")
+    if isinstance(data, str | os.PathLike):
+        return read_file(Path(data), validated(Mapping, plain(mapping or {}), "mapping"), kind, name)
+    content, mapping = as_csv(data, mapping)
+    return Data(*read_and_report(kind, content, validated(Mapping, mapping, "mapping"), name or "data"))
+
+
+def read_file(path: Path, mapping: Mapping, kind: DatasetKind, name: str | None = None) -> Data:
+    try:
+        refuse_above(MOST_BYTES, path.stat().st_size, "bytes")
+        with path.open("rb") as file:
+            return Data(*read_and_report(kind, file.read(MOST_BYTES + 1), mapping, name or path.stem), path.absolute())
+    except InputError as error:
+        error.args = (f"{path}: {error}",)
+        raise
+
+
+def fit(
+    data: "Readable | Data | Sequence[Readable | Data]" = (),
+    mapping: Json | None = None,
+    *,
+    progress: bool = True,
+    allow_unconverged: bool = False,
+    **spec: Any,
+) -> Fit:
+    """Fit data in this process, with no server. An interrupt stops it, and leaves no process behind.
+
+    Parameters
+    ----------
+    data
+        What `read` takes or gives, or a list of those to pool. None for a simulation study.
+    mapping
+        As in `read`, for all the data that are not read yet.
+    progress
+        Show a bar, and any notes on how the data were read, on standard error.
+    allow_unconverged
+        Give the estimates of a fit that did not converge, with a warning, in place of raising UnconvergedError.
+    **spec
+        The spec's fields, such as `kind` and `covariates`.
+
+    Examples
+    --------
+    >>> classic = fit(simulate(), kind="classic", k=2, progress=False)
+    >>> classic.status, len(classic.participants())
+    ('succeeded', 300)
+    """
+    wanted = validated(any_spec(), plain(spec), "spec")
+    kind = ANALYSES[wanted.kind].dataset_kind or "purchase_task"
+    several: Sequence[Any] = data if isinstance(data, list | tuple) else [data]
+    files = []
+    for number, each in enumerate(several, start=1):
+        # Frames that name no study would otherwise all be one.
+        name = f"data {number}" if len(several) > 1 and not isinstance(each, str | os.PathLike) else None
+        files.append(each if isinstance(each, Data) else read(each, mapping, name, kind))
+    if progress:
+        show_notes(files)
+    refuse_early(wanted, [file.dataset for file in files])
+    return run(wanted, files, progress, allow_unconverged)
+
+
+def show_notes(files: list[Data]) -> None:
+    for file in files:
+        for note in file.intake.read.notes:
+            print(f"{file.path.name if file.path else file.intake.read.name}: {note}", file=sys.stderr)
+
+
+def run(spec: Any, files: list[Data], progress: bool, allow_unconverged: bool) -> Fit:
+    """Once the spec has passed its early refusals."""
+    if ANALYSES[spec.kind].samples_demand:
+        build_usual()  # before the deadline's clock starts
+    datasets = [file.dataset for file in files]
+    show = lru_cache(1)(show_progress) if progress else lambda *_: None  # only changes, to spare a notebook's output
+    deadline = time.time() + spec.deadline_seconds
+    try:
+        outcome = run_locally(
+            Context(spec, lambda: datasets, lambda stage, share: show(stage, int(100 * share)), deadline)
+        )
+        show("succeeded" if outcome.converged else "unconverged", 100)
+    finally:
+        if progress:
+            print(file=sys.stderr)
+    sources = [
+        Source(name=file.intake.read.name, mapping=file.intake.read.mapping, digest=file.dataset.digest())
+        for file in files
+    ]
+    paths = [file.path for file in files if file.path]
+    return Fit.of(outcome, sources=sources, datasets=datasets, data_files=paths, allow_unconverged=allow_unconverged)
+
+
+def load(folder: FilePath, allow_unconverged: bool = False) -> Fit:
+    """Open a fit that `Fit.save` or `demandpool fit --out` wrote, in this release or an earlier one.
+
+    Parameters
+    ----------
+    folder
+        Where it was written.
+    allow_unconverged
+        As in `fit`.
+
+    Examples
+    --------
+    >>> load(fit(simulate(), kind="classic", progress=False).save("results")).result()["kind"]
+    'classic'
+    """
+    return read_folder(Path(folder), allow_unconverged)
+
+
+def compare(*fits: Fit, **named: Fit) -> Frame:
+    """Rank demand fits of the same answers by leave-one-participant-out cross-validation.
+
+    Parameters
+    ----------
+    *fits, **named
+        Two or more. Each is called by its keyword, or else by its place: "1", "2" and so on.
+
+    Returns
+    -------
+    DataFrame
+        The best first. ``attrs["statements"]`` says in words whether the data tell them apart.
+
+    Examples
+    --------
+    >>> data = simulate()
+    >>> ranking = compare(plain=fit(data, progress=False), by_sex=fit(data, covariates=["male"], progress=False))
+    >>> sorted(ranking["fit"]), ranking["elpd_difference"].max().item()
+    (['by_sex', 'plain'], 0.0)
+    """
+    pairs = [*((str(number), each) for number, each in enumerate(fits, start=1)), *named.items()]
+    for _, each in pairs:
+        each.result()  # which withholds an unconverged fit, or warns of it
+    return frame_of(rank(pairs).model_dump(mode="json"))
+
+
+def rank(fits: list[tuple[str, Fit]]) -> comparison.Ranking:
+    if len(fits) < 2:
+        raise InputError("Give two or more fits.")
+    for name, each in fits:
+        if not each.analysis.comparable:
+            raise InputError(f"Fit {name} is a {each.analysis.kind} fit, and those cannot be compared.")
+    return comparison.compare(
+        [
+            comparison.Candidate(name, each.parsed, np.array([person["elpd"] for person in each.people], float))
+            for name, each in fits
+        ]
+    )
+
+
+def simulate(truth: Json | FilePath = EXAMPLES / "truth.json", **changes: Any) -> Frame:
+    """Purchase-task data with known true values, in long form.
+
+    Parameters
+    ----------
+    truth
+        The design and the true values, as a dictionary or a JSON file. By default, the example's.
+    **changes
+        Fields to replace, such as `seed`.
+
+    Examples
+    --------
+    >>> list(simulate(seed=2).columns)
+    ['study', 'id', 'male', 'price', 'consumption']
+    """
+    import pandas as pd
+
+    given = truth if isinstance(truth, dict) else from_json(Path(truth).read_text("utf-8-sig"))
+    table = simulation.simulate(validated(Truth, plain(given | changes)))[0]
+    return pd.DataFrame(table.to_dict(as_series=False))

@@ -1,0 +1,57 @@
+"""Stored formats. What an earlier release wrote is brought up to date here, as it is opened, and nowhere else.
+
+To change a format, append a step that edits the last format into the new one. Its number follows from the list.
+"""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from typing import Any
+
+from demandpool.errors import InputError
+from demandpool.types import Floats
+
+Json = dict[str, Any]
+
+
+def _add_what_0_1_lacked(result: Json) -> None:
+    if result["kind"] == "demand":
+        result |= {"heterogeneity": [], "prior_sensitivity": []}
+        result |= dict.fromkeys(["checks", "outliers", "loo", "answers_hash"])
+
+
+# Each takes a result of any kind. A new field of a spec whose default is not what old fits did is set here.
+RESULT_STEPS: list[Callable[[Json], None]] = [_add_what_0_1_lacked]
+# Each takes a demand posterior's header and its arrays.
+POSTERIOR_STEPS: list[Callable[[Json, dict[str, Floats]], None]] = []
+RESULT_FORMAT, POSTERIOR_FORMAT = len(RESULT_STEPS) + 1, len(POSTERIOR_STEPS) + 1
+
+
+def _apply(steps: Sequence[Callable[..., None]], number: int, what: str, *stored: Any) -> None:
+    if not 1 <= number <= len(steps) + 1:
+        raise InputError(
+            f"This fit's {what} has format {number}, and this demandpool reads up to {len(steps) + 1}. Upgrade it."
+        )
+    for step in steps[number - 1 :]:
+        step(*stored)
+
+
+def made_by_0_1(result: Json) -> bool:
+    """No upgrade can give such a fit its checks, comparisons or participants: they need the data."""
+    return result["versions"]["demandpool"].startswith("0.1.")
+
+
+def upgrade_result(result: Json) -> Json:
+    """The number is among the result's `versions`. Releases 0.1 and 0.2 wrote formats 1 and 2 without saying so."""
+    number = int(result["versions"].get("result_format", 1 if made_by_0_1(result) else 2))
+    if number == RESULT_FORMAT:
+        return result
+    result = deepcopy(result)
+    _apply(RESULT_STEPS, number, "result", result)
+    result["versions"]["result_format"] = str(RESULT_FORMAT)
+    return result
+
+
+def upgrade_posterior(header: Json, arrays: dict[str, Floats]) -> Json:
+    """The arrays are changed in place."""
+    _apply(POSTERIOR_STEPS, header["format"], "posterior", header, arrays)
+    return header | {"format": POSTERIOR_FORMAT}
