@@ -10,13 +10,14 @@ from demandpool.data.dataset import Dataset
 from demandpool.data.ledger import Exclusion, Selection
 
 Part = dict[str, Any]  # as JSON
+Progress = Callable[[str, float], None]  # takes the stage and the share done, and stops the job by raising
 
 
 @dataclass(frozen=True)
 class Context:
     spec: Any  # of the analysis's own class
     datasets: Callable[[], list[Dataset]]  # called only by the steps that need data
-    progress: Callable[[str, float], None]  # takes the stage and the share done, and stops the job by raising
+    progress: Progress
     deadline: float  # a Unix time
 
 

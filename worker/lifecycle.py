@@ -11,9 +11,8 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_f
 from db import datasets, jobs, results
 from db.connection import AWAY
 from db.tables import Status
-from demandpool.demand.sampler.sampling import Progress
 from demandpool.errors import UserError
-from demandpool.job import Context, Outcome
+from demandpool.job import Context, Outcome, Progress
 from demandpool.registry import ANALYSES
 from demandpool.stan.toolchain import SetupError
 from worker.heartbeat import ClaimLostError, heartbeat

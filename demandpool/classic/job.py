@@ -1,9 +1,7 @@
 """Classic least-squares fits."""
 
-import time
-
 from demandpool.classic.fit import fit_classic, prepare
-from demandpool.errors import FitError
+from demandpool.deadline import check_deadline
 from demandpool.job import Context, Outcome, Part
 from demandpool.versions import python_versions
 
@@ -11,8 +9,7 @@ from demandpool.versions import python_versions
 def run(context: Context, part: Part) -> Outcome:
     def tick() -> None:
         context.progress("fitting each participant", 0)
-        if time.time() > context.deadline:
-            raise FitError("The deadline passed before everyone was fitted. Raise deadline_seconds in the spec.")
+        check_deadline(context.deadline, "everyone was fitted")
 
     sample = prepare(context.datasets(), context.spec)
     result, people = fit_classic(sample, context.spec, python_versions(), tick)

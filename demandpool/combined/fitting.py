@@ -10,7 +10,7 @@ from scipy.special import logit
 
 from demandpool.combined.likelihood import log_likelihood, surface
 from demandpool.combined.model import LARGEST_SHAPE, Model
-from demandpool.combined.newton import FULL, ROUGH, Summit, climb
+from demandpool.combined.newton import FULL, ROUGH, SearchResult, climb
 from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.combined.results import QuadratureCheck
 from demandpool.combined.rows import Rows
@@ -80,17 +80,17 @@ def fit_nested(model: Model, rows: Rows, progress: Callable[[str, float], None])
             progress(stage, share)
 
         inside = [found[simpler].best for simpler in simpler_models(each)]
-        summits = [climb(AdaptiveRule(each, rows), start, ROUGH, check_in) for start in _starts(each, rows, inside)]
-        summits.sort(key=lambda summit: -summit.surface.value)
-        best = _finish(summits[0], check_in)
+        searches = [climb(AdaptiveRule(each, rows), start, ROUGH, check_in) for start in _starts(each, rows, inside)]
+        searches.sort(key=lambda search: -search.surface.value)
+        best = _finish(searches[0], check_in)
         rival = max(inside, key=lambda fit: fit.log_likelihood, default=None)
         if rival and best.log_likelihood < rival.log_likelihood + NO_GAIN + min(best.quadrature.error, DISTINCT):
             best = rival
         maxima = [best.log_likelihood]
-        for summit in summits:
-            if summit.surface.value < maxima[-1] - DISTINCT - ROUGH.quadrature * len(rows.sizes):
-                maxima.append(float(summit.surface.value))
-        others = (_finish(summit, check_in) for summit in summits[1:] if summit.arrived and not best.regular)
+        for search in searches:
+            if search.surface.value < maxima[-1] - DISTINCT - ROUGH.quadrature * len(rows.sizes):
+                maxima.append(float(search.surface.value))
+        others = (_finish(search, check_in) for search in searches[1:] if search.arrived and not best.regular)
         found[each] = ModelSearch(best, maxima, list(islice((fit for fit in others if fit.regular), 1)))
     return found
 
@@ -132,9 +132,9 @@ def _starts(model: Model, rows: Rows, inside: list[LikelihoodFit]) -> Iterator[F
             yield extend(model, fit, [math.log(5), math.log(5)], sd)
 
 
-def _finish(rough: Summit, check_in: Callable[[], None]) -> LikelihoodFit:
-    summit = climb(rough.rule, rough.point, FULL, check_in) if rough.arrived else rough
-    rule, point, here, model = summit.rule, summit.point, summit.surface, summit.rule.model
+def _finish(rough: SearchResult, check_in: Callable[[], None]) -> LikelihoodFit:
+    search = climb(rough.rule, rough.point, FULL, check_in) if rough.arrived else rough
+    rule, point, here, model = search.rule, search.point, search.surface, search.rule.model
     free = np.ones(model.size, bool)
     for index, edge in _boundaries(model, point):
         held = point.copy()
@@ -148,7 +148,7 @@ def _finish(rough: Summit, check_in: Callable[[], None]) -> LikelihoodFit:
         error=error,
         most_nodes=rule.node_counts(rule.levels).max(),
     )
-    return LikelihoodFit(rule, point, value, -here.hessian, free, summit.arrived, quadrature)
+    return LikelihoodFit(rule, point, value, -here.hessian, free, search.arrived, quadrature)
 
 
 def _boundaries(model: Model, point: Floats) -> Iterator[tuple[int, float]]:

@@ -1,6 +1,5 @@
 """A fit of the combined model, by maximum likelihood or full Bayes."""
 
-import time
 from typing import Any
 
 from demandpool.combined.bayes import estimate_from_draws
@@ -9,8 +8,8 @@ from demandpool.combined.report import Estimates, Maximum, maximise, report
 from demandpool.combined.results import CombinedDiagnostics
 from demandpool.combined.sample import CombinedSample, prepare
 from demandpool.combined.sampler import sample_combined
+from demandpool.deadline import check_deadline
 from demandpool.demand.results.schema import ChainCheck
-from demandpool.errors import FitError
 from demandpool.job import Context, Outcome, Part
 from demandpool.versions import versions
 
@@ -22,8 +21,7 @@ def run(context: Context, part: Part) -> Outcome:
 
     def maximising(stage: str, share: float) -> None:
         context.progress(stage, share * (0.1 if bayes else 1))
-        if time.time() > context.deadline:
-            raise FitError("The deadline passed before the likelihood was maximised. Raise `deadline_seconds`.")
+        check_deadline(context.deadline, "the likelihood was maximised")
 
     maximum = maximise(sample, maximising)
     estimates, changes = _full_bayes(context, sample, maximum) if bayes else (maximum.estimates, {})

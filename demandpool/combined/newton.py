@@ -9,10 +9,11 @@ import numpy as np
 from demandpool.combined.likelihood import Surface, surface
 from demandpool.combined.model import LARGEST_SHAPE, Model
 from demandpool.combined.quadrature import AdaptiveRule
+from demandpool.numerics.newton import newton_step
 from demandpool.types import Bools, Floats
 
 MOST_STEPS, MOST_HALVINGS, REFINE_EVERY = 150, 12, 5
-LONGEST_STEP = 2.5
+LONGEST_STEP, LEAST_CURVATURE = 2.5, 1e-10
 LARGEST_SD = {0: 1, 1: 50, 2: 25}  # on the link scale, by the number of effects: past this the search has run off
 
 
@@ -25,7 +26,7 @@ ROUGH, FULL = Precision(1e-4, 1e-4), Precision(1e-6, 1e-9)
 
 
 @dataclass(frozen=True)
-class Summit:
+class SearchResult:
     rule: AdaptiveRule
     point: Floats
     surface: Surface
@@ -33,10 +34,8 @@ class Summit:
 
 
 def _step(here: Surface, free: Bools) -> Floats:
-    """Newton's step, turned uphill along any axis on which the surface curves upward."""
-    curvatures, axes = np.linalg.eigh(-here.hessian[np.ix_(free, free)])
     step = np.zeros(len(free))
-    step[free] = axes @ (axes.T @ here.gradient[free] / np.maximum(np.abs(curvatures), 1e-10))
+    step[free], _ = newton_step(here.gradient[free], -here.hessian[np.ix_(free, free)], LEAST_CURVATURE)
     return step
 
 
@@ -46,7 +45,7 @@ def _limits(model: Model) -> Floats:
     return limits
 
 
-def climb(rule: AdaptiveRule, point: Floats, precision: Precision, check_in: Callable[[], None]) -> Summit:
+def climb(rule: AdaptiveRule, point: Floats, precision: Precision, check_in: Callable[[], None]) -> SearchResult:
     """`check_in` is called at each step, and stops the search by raising."""
     model, limits = rule.model, _limits(rule.model)
     errors, age, refined_at = rule.refine(point, precision.quadrature), 0, _width(model, point)
@@ -60,7 +59,7 @@ def climb(rule: AdaptiveRule, point: Floats, precision: Precision, check_in: Cal
         if moved:
             (point, here), age = moved, age + 1
         elif not age:
-            return Summit(rule, point, here, arrived)
+            return SearchResult(rule, point, here, arrived)
         ran_off = (width := _width(model, point)) > LARGEST_SD[model.effects]
         if not moved or ran_off or age >= REFINE_EVERY or width > 1.5 * max(refined_at, 1):
             levels = rule.levels.sum()
@@ -68,7 +67,7 @@ def climb(rule: AdaptiveRule, point: Floats, precision: Precision, check_in: Cal
             here = surface(rule, point) if rule.levels.sum() > levels else here._replace(peaks=rule.peaks)
         if ran_off:
             break
-    return Summit(rule, point, here, arrived=False)
+    return SearchResult(rule, point, here, arrived=False)
 
 
 def _width(model: Model, point: Floats) -> float:

@@ -1,8 +1,8 @@
 """Sample the combined model's posterior, and keep going until the chains can be trusted."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Generator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from demandpool.combined.sample import CombinedSample
 from demandpool.combined.stan_data import Approximation, stan_data
 from demandpool.demand.model.naming import Named
 from demandpool.demand.results.schema import Diagnostics, ParameterEstimate
-from demandpool.errors import FitError
+from demandpool.job import Progress
+from demandpool.stan.convergence import ever_longer, until_converged
 from demandpool.stan.diagnostics import estimate_parameters, judge, too_divergent
 from demandpool.stan.program import Chains, Tuning, open_program
 
@@ -23,71 +24,61 @@ MOST_RESTARTS = 3
 PROMISING_ESS_SHARE = 0.12  # of one chain's draws
 
 
-class _OutOfTimeError(Exception):
-    pass
-
-
 @dataclass(frozen=True)
-class Sampled:
+class CombinedSampling:
     draws: Draws
     estimates: list[ParameterEstimate]
     diagnostics: Diagnostics
 
 
 def sample_combined(
-    sample: CombinedSample, fit: LikelihoodFit, progress: Callable[[str, float], None], deadline: float
-) -> Sampled:
-    """At the deadline, the last draws are returned as they are."""
+    sample: CombinedSample, fit: LikelihoodFit, progress: Progress, deadline: float
+) -> CombinedSampling:
+    return until_converged(partial(_attempts, sample, fit), progress, deadline)
+
+
+def _attempts(sample: CombinedSample, fit: LikelihoodFit, report: Progress) -> Generator[CombinedSampling, None, None]:
     settings, random = sample.spec.sampler, np.random.default_rng(sample.spec.seed)
     size = sample.model.size + sample.model.effects * len(sample.subjects)
     near, draws = Approximation.of_fit(sample, fit), min(settings.draws, settings.max_draws)
     sampled, caution = None, 0
 
     def running(share: float) -> None:
-        progress("sampling again" if sampled else "sampling", 0.9 if sampled else 0.9 * share)
-        if time.time() > deadline:
-            raise _OutOfTimeError
+        report("sampling again" if sampled else "sampling", 0.9 if sampled else 0.9 * share)
 
     def seed() -> int:
         return int(random.integers(2**31))
 
+    def carry_on(chains: Chains, more: int) -> Chains:
+        return program.sample(chains.ends, chains.tuning, more, seed(), running)
+
     with open_program("combined") as program:
-        try:
-            for restart in range(MOST_RESTARTS + 1):
-                program.load(stan_data(sample, near))
-                chains = program.sample(
-                    random.standard_normal((settings.chains, size)),
-                    Tuning(0.3, np.ones(size)),
-                    draws,
-                    seed(),
-                    running,
-                    iter_warmup=LATER_WARMUP if restart else FIRST_WARMUP,
-                    adapt_delta=ACCEPTANCE[min(caution, len(ACCEPTANCE) - 1)],
-                )
-                sampled = _summarise(sample, chains)
-                # After a poor first approximation, a new one is worth more than further draws.
-                promising = restart or (sampled.diagnostics.min_ess_bulk or 0) > PROMISING_ESS_SHARE * len(chains)
-                while promising and _wants_more(sampled.diagnostics) and len(chains) < settings.max_draws:
-                    more = min(len(chains), settings.max_draws - len(chains))
-                    chains = chains.followed_by(program.sample(chains.ends, chains.tuning, more, seed(), running))
-                    sampled = _summarise(sample, chains)
+        for restart in range(MOST_RESTARTS + 1):
+            program.load(stan_data(sample, near))
+            first = program.sample(
+                random.standard_normal((settings.chains, size)),
+                Tuning(0.3, np.ones(size)),
+                draws,
+                seed(),
+                running,
+                iter_warmup=LATER_WARMUP if restart else FIRST_WARMUP,
+                adapt_delta=ACCEPTANCE[min(caution, len(ACCEPTANCE) - 1)],
+            )
+            for chains in ever_longer(first, carry_on, 1, settings.max_draws):
+                yield (sampled := _summarise(sample, chains))
                 found = sampled.diagnostics
-                if found.converged or (promising and _wants_more(found)):
+                divergent = too_divergent(found.divergences, found.draws)
+                # After a poor first approximation, a new one is worth more than further draws.
+                poor = not restart and chains is first and (found.min_ess_bulk or 0) <= PROMISING_ESS_SHARE * draws
+                if divergent or poor:
+                    caution += divergent
+                    near = Approximation.of_draws(sampled.draws.working)
                     break
-                caution += too_divergent(found.divergences, found.draws)
-                near = Approximation.of_draws(sampled.draws.working)
-        except _OutOfTimeError:
-            pass
-    if sampled is None:
-        raise FitError("The deadline passed before the sampler gave any draws. Raise `deadline_seconds`.")
-    return sampled
+            else:
+                return
 
 
-def _wants_more(found: Diagnostics) -> bool:
-    return not found.converged and not too_divergent(found.divergences, found.draws)
-
-
-def _summarise(sample: CombinedSample, chains: Chains) -> Sampled:
+def _summarise(sample: CombinedSample, chains: Chains) -> CombinedSampling:
     model, count, working = sample.model, len(chains.ends), chains.pooled("working")
     effects = np.empty((len(working), len(sample.subjects), model.effects))
     for index, name in enumerate(("intercepts", "slopes")[: model.effects]):
@@ -100,4 +91,6 @@ def _summarise(sample: CombinedSample, chains: Chains) -> Sampled:
         if each.name == "alpha" and each.values.std() > np.ptp(np.quantile(each.values, [0.025, 0.975])):
             estimate.mean = estimate.sd = None
     divergences = int(chains.pooled("divergent__").sum())
-    return Sampled(Draws(working, effects), estimates, judge(estimates, divergences, count, len(working), None))
+    return CombinedSampling(
+        Draws(working, effects), estimates, judge(estimates, divergences, count, len(working), None)
+    )

@@ -2,6 +2,7 @@
 
 import time
 
+from demandpool.deadline import check_deadline
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.sampler.sampling import sample_posterior
 from demandpool.errors import FitError, InputError
@@ -24,8 +25,7 @@ def run(context: Context, part: Part) -> Outcome:
 
 
 def _fit(context: Context, number: int) -> Replicate:
-    if time.time() > context.deadline:
-        raise FitError("The simulation study's deadline passed before this replicate began.")
+    check_deadline(context.deadline, "this replicate began")
     sample, true = draw_replicate(context.spec, number)
     stage = f"replicate {number:,} of {context.spec.replicates:,}"
     deadline = min(context.deadline, time.time() + context.spec.replicate_seconds)

@@ -15,6 +15,7 @@ from demandpool.demand.sampler.stan_data import collapsed_data
 from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.demand.sampler.whitening import KNOTS, tau_quantiles, whitening_data
 from demandpool.errors import FitError
+from demandpool.numerics.newton import newton_step
 from demandpool.stan.program import Program
 from demandpool.types import Floats
 
@@ -23,6 +24,7 @@ FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY = 300, 40
 MOST_STEPS = 60
 LONGEST_STEP, SHORTEST_STEP = 1.0, 1e-3
 CLOSE_ENOUGH = 0.5  # the rise in log density that one more step promises
+LEAST_CURVATURE = 0.1
 DIFFERENCE = 1e-6
 
 
@@ -83,6 +85,10 @@ def _climb(
     def posterior(pilot: Pilot) -> Quadratic:
         return pilot.likelihood + priors.normal_parts(pilot.likelihood.centre, tau)
 
+    def step_from(pilot: Pilot, reach: float) -> tuple[Floats, float]:
+        here = posterior(pilot)
+        return newton_step(here.gradient, here.information, LEAST_CURVATURE, reach)
+
     best = visit(program, priors, people, x, tau)
     if best is None:
         raise FitError(
@@ -91,11 +97,11 @@ def _climb(
     reach = LONGEST_STEP
     for _ in range(MOST_STEPS):
         tick()
-        step, promise = _newton_step(posterior(best), reach)
+        step, promise = step_from(best, reach)
         if promise < 10 * priors.layout.size:  # near enough for the studies' spread to mean something
             median = tau_quantiles(priors, best.likelihood, tau)[:, len(KNOTS) // 2]
             tau = np.exp(priors.below_bound(median, best.likelihood.centre))
-            step, promise = _newton_step(posterior(best), reach)
+            step, promise = step_from(best, reach)
         if promise < CLOSE_ENOUGH or reach < SHORTEST_STEP:
             break
         trial = visit(program, priors, people, best.likelihood.centre + step, tau)
@@ -104,14 +110,3 @@ def _climb(
         else:
             reach = np.abs(step).max() / 3
     return replace(best, tau=tau)
-
-
-def _newton_step(posterior: Quadratic, reach: float) -> tuple[Floats, float]:
-    """A step uphill, damped until no entry passes `reach`, and the rise that the full step promises."""
-    curvatures, axes = np.linalg.eigh(posterior.information)
-    curvatures = np.maximum(np.abs(curvatures), 0.1)
-    slopes = axes.T @ posterior.gradient
-    damping = 0.0
-    while np.abs(step := axes @ (slopes / (curvatures + damping))).max() > reach:
-        damping = 1.5 * damping + 0.1
-    return step, 0.5 * slopes @ (slopes / curvatures)

@@ -1,14 +1,13 @@
 """Sample a demand model until it has converged: more draws, smaller steps, finer integration or none."""
 
-import time
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from demandpool.deadline import DeadlineError
 from demandpool.demand.model.naming import named_parameters
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.person_posterior import log_likelihoods, relocate
@@ -23,20 +22,19 @@ from demandpool.demand.sampler.stan_data import direct_data
 from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.demand.sampler.whitening import spread_quantiles, whitening_data
 from demandpool.errors import FitError
+from demandpool.job import Progress
+from demandpool.stan.convergence import ever_longer, until_converged
 from demandpool.stan.diagnostics import estimate_parameters, judge, too_divergent
 from demandpool.stan.program import Chains, Program, StanData, Tuning, open_program
 from demandpool.summaries import finite
 from demandpool.types import Floats
 
-# Takes the stage and the share of the work done, and may stop the work by raising.
-Progress = Callable[[str, float], None]
-
 TRIAL_DRAWS = 20
 MISLEADING_ERROR = 1  # as a log weight's SD
 FIRST_STEP_SIZE = 0.5
 NORMAL_STEP_SIZE, NORMAL_TREE_DEPTH, NORMAL_STRETCH = 0.5, 2, 1.3
+GROWTH = 0.6  # of chains that are too short
 SLOW_MIXING = 0.05  # effective draws per draw
-
 
 # Warm-ups of rising care. The first trusts the whitening, and tunes only the step size.
 CARE: list[dict[str, Any]] = [
@@ -56,31 +54,10 @@ class DemandSampling:
     dic: Dic
 
 
-class _DeadlineError(Exception):
-    pass
-
-
 def sample_posterior(sample: Sample, progress: Progress, deadline: float) -> DemandSampling:
-    """The first attempt that converges, or else the last one before the deadline, a Unix time."""
-
-    def report(stage: str, share: float) -> None:
-        progress(stage, share)
-        if time.time() > deadline:
-            raise _DeadlineError
-
-    latest = None
     progress("preparing the model", 0)
-    with (
-        open_program("collapsed") as program,
-        suppress(_DeadlineError),
-        closing(_Run(program, sample, report).attempts()) as attempts,
-    ):
-        for latest in attempts:
-            if latest.diagnostics.converged:
-                break
-    if latest is None:
-        raise FitError("The deadline passed before there were any draws. Raise deadline_seconds in the spec.")
-    return latest
+    with open_program("collapsed") as program:
+        return until_converged(lambda report: _Run(program, sample, report).attempts(), progress, deadline)
 
 
 class _Run:
@@ -95,9 +72,13 @@ class _Run:
 
     def attempts(self) -> Generator[DemandSampling, None, None]:
         """Each better than the last, until there is nothing left to try."""
-        with suppress(FitError):  # as when a chain starts where the integral is not finite
+        try:
             if self.spec.sampler.method == "auto" and (yield from self._collapsed_attempts()):
                 return
+        except DeadlineError:
+            raise
+        except FitError:  # as when a chain starts where the integral is not finite
+            pass
         self.report("preparing direct sampling", 0.1)
         self.care = max(self.care, 1)
         with open_program("direct") as self.program:
@@ -170,15 +151,15 @@ class _Run:
         depth, stretch = (NORMAL_TREE_DEPTH, NORMAL_STRETCH) if normal else (None, 1)
         tuning = replace(trial.tuning, step_size=stretch * trial.tuning.step_size)
 
-        def after(chains: Chains, draws: int, stage: str, start: float, width: float) -> Chains:
+        def carry_on(chains: Chains, draws: int, stage: str, start: float, width: float) -> Chains:
             def report(share: float) -> None:
                 self.report(stage, start + width * share)
 
             return self.program.sample(chains.ends, tuning, draws, self._seed(), report, depth)
 
-        yield (chains := after(trial, self.spec.sampler.draws, "sampling", 0.2, 0.6))
-        while more := min(round(0.6 * len(chains)), self.spec.sampler.max_draws - len(chains)):
-            yield (chains := chains.followed_by(after(chains, more, "sampling more", 0.85, 0.05)))
+        first = carry_on(trial, self.spec.sampler.draws, "sampling", 0.2, 0.6)
+        more = partial(carry_on, stage="sampling more", start=0.85, width=0.05)
+        return ever_longer(first, more, GROWTH, self.spec.sampler.max_draws)
 
     def _exact(self, chains: Chains, stage: str, done: float, share: float = 1) -> Exact:
         return exact_at(self.layout, self.pilot, chains.pooled("x"), lambda: self.report(stage, done), share)
