@@ -15,6 +15,7 @@ from demandpool.locations import TOP
 from demandpool.stan.toolchain import SetupError, cache_folder, fetch, fingerprint
 
 SOURCES = TOP / "models_stan"
+INCLUDED = ("functions", "blocks")
 CMDSTAN_PACKAGES = ["cmdstan=2.39"]
 
 
@@ -48,7 +49,8 @@ def build(source: Path, optimise: bool = True) -> Path:
     """The executable of a Stan program, which may include files from `functions/` and `blocks/`."""
     cmdstan = CmdStan.find()
     flags = ["--O1"] if optimise else []
-    texts = [path.read_text() for path in [source, *sorted(SOURCES.glob("*/*.stan"))]]
+    included = sorted(path for folder in INCLUDED for path in SOURCES.glob(f"{folder}/*.stan"))
+    texts = [path.read_text() for path in [source, *included]]
     key = fingerprint(*texts, *flags, str(cmdstan.home), cmdstan.version(), platform.machine())
     executable = cache_folder() / "programs" / f"{source.stem}-{key}" / source.stem
     if not executable.exists():
@@ -63,7 +65,7 @@ def build(source: Path, optimise: bool = True) -> Path:
 def _compile(cmdstan: CmdStan, source: Path, flags: list[str], executable: Path) -> None:
     # make writes beside the source and cannot take spaces in a path, so it works on a copy.
     with tempfile.TemporaryDirectory(prefix="demandpool-build-") as folder:
-        for included in ("functions", "blocks"):
+        for included in INCLUDED:
             shutil.copytree(SOURCES / included, Path(folder, included), copy_function=shutil.copyfile)
         target = Path(shutil.copyfile(source, Path(folder, source.name))).with_suffix("")
         command = ["make", f"STANCFLAGS={' '.join(flags)} --include-paths={folder}", str(target)]

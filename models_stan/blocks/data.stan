@@ -1,37 +1,39 @@
-// What both programs are given. models_stan/layout.py has the order of `x`.
-int<lower=0, upper=1> hazard;           // else the breakpoint form
+// In `data`: what both programs are given. demandpool/demand/sampler/layout.py has the order of `x`.
+int<lower=0, upper=1> hazard;                               // else the breakpoint form
 int<lower=0, upper=1> log_delta;
-int<lower=1> K;                         // studies
-int<lower=5> J;                         // values per study: intercept, slopes, log Q0, alpha, delta
-int<lower=0, upper=J> V;                // how many of them, from the first, vary between studies
-array[3] int<lower=0> P;                // covariate terms on stopping, intensity and alpha
-int<lower=J + 6> G;                     // shared parameters
-vector[G] fixed_unit, on_stopping;
+int<lower=1> n_studies;
+// A study's values: the stopping function's intercept and slopes, log intensity, alpha and delta.
+int<lower=5> n_families;
+int<lower=0, upper=n_families> n_varying;                   // how many of them, from the first, vary between studies
+array[3] int<lower=0> n_terms;                              // covariate terms on stopping, intensity and alpha
+int<lower=n_families + 6> n_shared;
+vector[n_shared] fixed_unit, on_stopping;
 
-vector[G] prior_mean, prior_precision, prior_slope;
-int<lower=0> B;                         // shared parameters with bounds
-array[B] int<lower=1, upper=G> bounded;
-vector[B] lowest, highest;
-vector[V] tau_precision, log_highest_tau;
-real<lower=0> wishart_df;               // 0 where the covariance has no such prior
+vector[n_shared] prior_mean, prior_precision, prior_slope;
+int<lower=0> n_bounded;                                     // shared parameters with bounds
+array[n_bounded] int<lower=1, upper=n_shared> bounded;
+vector[n_bounded] lowest, highest;
+vector[n_varying] tau_precision, log_highest_tau;
+real<lower=0> wishart_df;                                   // 0 where the covariance has no such prior
 matrix[3, 3] wishart_scale;
 
-int<lower=1> N;                         // people
-array[N] int<lower=1, upper=K> study;
-matrix[N, sum(P)] covariates;
-vector[N] purchases, mean_log_quantity, squares;
+int<lower=1> n_rows;                                        // people; or in collapsed.stan, rows of their nodes
+array[n_rows] int<lower=1, upper=n_studies> study;
+matrix[n_rows, sum(n_terms)] covariates;
+vector[n_rows] purchases, mean_log_quantity, squares;
 
-int<lower=1> T;                         // prices, by study, at which the stopping function is needed
-array[T] int<lower=1, upper=K> price_study;
-matrix[T, J - 4] price_basis;
-array[N * !hazard] int<lower=1, upper=T> inner_end, outer_end;
-vector[N * !hazard] side, closed;
+// The prices, by study, at which the stopping function is needed.
+int<lower=1> n_prices;
+array[n_prices] int<lower=1, upper=n_studies> price_study;
+matrix[n_prices, n_families - 4] price_basis;
+array[n_rows * !hazard] int<lower=1, upper=n_prices> inner_end, outer_end;
+vector[n_rows * !hazard] side, closed;
 
 // With 0, `z` is `x` and the normal priors are left out: the pilot reads gradients this way.
 int<lower=0, upper=1> whitened;
-int<lower=3> M;
-row_vector[M] spread_knots;
-matrix[V + hazard, M] spread_quantiles;
-matrix[G - hazard, G + 1] shared_block;
-array[V > 0 ? K : 0] matrix[V, V] own;
-array[V > 0 ? K : 0] matrix[V, G + 1] coupling;
+int<lower=3> n_quantiles;
+row_vector[n_quantiles] spread_knots;
+matrix[n_varying + hazard, n_quantiles] spread_quantiles;
+matrix[n_shared - hazard, n_shared + 1] shared_block;
+array[n_varying > 0 ? n_studies : 0] matrix[n_varying, n_varying] study_block;
+array[n_varying > 0 ? n_studies : 0] matrix[n_varying, n_shared + 1] coupling;

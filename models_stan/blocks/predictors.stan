@@ -1,8 +1,15 @@
+// In a local scope. Needs parameters.stan. Gives the spreads: sigma, sd_c, var_b, var_a, b_on_c, a_on_c, a_on_b;
+// `threshold`, the stopping function at each price; and for each row, before the person's own effects:
+//   stopping     their covariates' effect on stopping
+//   level        their mean log quantity less their usual log intensity
+//   usual_alpha  on its link scale
+//   delta
+
 // stanc keeps the fast struct-of-arrays layout only for variables that start as constants or
 // derive from such. So these two start as zeros, and all large arrays follow from them.
-matrix[K, J] values = rep_matrix(0, K, J);
-vector[G] shared = rep_vector(0, G);
-values += diag_post_multiply(study_values(x, K, J, V), unit[1:J]);
+matrix[n_studies, n_families] values = rep_matrix(0, n_studies, n_families);
+vector[n_shared] shared = rep_vector(0, n_shared);
+values += diag_post_multiply(study_values(x, n_studies, n_families, n_varying), unit[1:n_families]);
 shared += shared_values(x, unit, hazard);
 
 real sigma = exp(shared[spreads_from]);
@@ -11,18 +18,19 @@ real var_b = exp(2 * shared[spreads_from + 2]);
 real b_on_c = shared[spreads_from + 3];
 real a_on_c = shared[spreads_from + 4];
 real a_on_b = shared[spreads_from + 5];
-real var_a = exp(2 * hazard * shared[G]);
+real var_a = exp(2 * hazard * shared[n_shared]);
 
-matrix[K, J - 4] slopes = values[:, 2:(J - 3)];
+matrix[n_studies, n_families - 4] slopes = values[:, 2:(n_families - 3)];
 if (!hazard) {
   slopes = exp(slopes);
 }
-vector[K] study_delta = values[:, J];
+vector[n_studies] study_delta = values[:, n_families];
 if (log_delta) {
   study_delta = exp(study_delta);
 }
-vector[T] threshold = values[price_study, 1] + rows_dot_product(slopes[price_study], price_basis);
-vector[N] stopping = covariates_on[1] * shared[(J + 1):spreads_from];
-vector[N] level = mean_log_quantity - values[study, J - 2] - covariates_on[2] * shared[(J + 1):spreads_from];
-vector[N] usual_alpha = values[study, J - 1] + covariates_on[3] * shared[(J + 1):spreads_from];
-vector[N] delta = study_delta[study];
+vector[n_prices] threshold = values[price_study, 1] + rows_dot_product(slopes[price_study], price_basis);
+vector[n_rows] stopping = covariates_on[1] * shared[(n_families + 1):spreads_from];
+vector[n_rows] level = mean_log_quantity - values[study, n_families - 2]
+    - covariates_on[2] * shared[(n_families + 1):spreads_from];
+vector[n_rows] usual_alpha = values[study, n_families - 1] + covariates_on[3] * shared[(n_families + 1):spreads_from];
+vector[n_rows] delta = study_delta[study];

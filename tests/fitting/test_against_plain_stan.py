@@ -13,8 +13,8 @@ from demandpool.demand.model.person_posterior import log_density
 from demandpool.demand.model.sample import prepare
 from demandpool.demand.model.simulate import simulate
 from demandpool.demand.model.spec import DemandSpec
-from demandpool.stan.build import build
-from tests.support import ROOT, dataset, fit, posterior, shared, truth
+from demandpool.stan.build import SOURCES, build
+from tests.support import dataset, fit, posterior, shared, truth
 
 CHAINS = 4
 CHAIN = ["log_sd_c", "log_sd_b", "b_on_c", "a_on_c", "a_on_b"]
@@ -44,15 +44,27 @@ def oracle_data(sample):
         return np.where(np.isnan(values), len(prices) + missing, prices.searchsorted(values) + 1)
 
     data = {
-        "K": len(model.studies), "N": len(people), "M": bought.sum(), "P": len(model.terms), "S": len(model.knots),
-        "V": len(model.varying), "T": len(prices), "study": people.study + 1, "X": people.covariates,
-        "purchases": people.purchases, "prices": prices, "price": people.prices[bought],
-        "last_purchase": places(people.last_purchase, 1), "first_zero": places(people.first_zero, 2),
+        "n_studies": len(model.studies),
+        "n_people": len(people),
+        "n_purchases": bought.sum(),
+        "n_terms": len(model.terms),
+        "n_knots": len(model.knots),
+        "n_varying": len(model.varying),
+        "n_prices": len(prices),
+        "study": people.study + 1,
+        "covariates": people.covariates,
+        "purchases": people.purchases,
+        "prices": prices,
+        "price": people.prices[bought],
+        "last_purchase": places(people.last_purchase, 1),
+        "first_zero": places(people.first_zero, 2),
         "log_quantity": (people.log_quantity + people.mean_log_quantity[:, None])[bought],
-        "shift": model.price_shift, "reference": model.reference_price, "knots": model.knots,
+        "shift": model.price_shift,
+        "reference": model.reference_price,
+        "knots": model.knots,
         "tau_scale": [getattr(priors, f"tau_{name}").scale for name in names[:-1]],
         "effect_sd": [[getattr(priors, n).sd / t.scale for n in ("beta_x", "gamma_x", "alpha_x")] for t in model.terms],
-    }  # fmt: skip
+    }
     for what in ("mean", "sd"):
         data[f"population_{what}"] = [getattr(getattr(priors, name), what) for name in names]
         chain = [getattr(getattr(priors.covariance, name), what) for name in CHAIN]
@@ -82,7 +94,7 @@ def plain_draws(sample, rough, draws, folder):
             "alpha_raw": centred * middle["alpha"],
         } | ({"effects": draw.effects} if model.terms else {})
 
-    run = cmdstanpy.CmdStanModel(exe_file=build(ROOT / "tests/stan/plain.stan", optimise=False)).sample(
+    run = cmdstanpy.CmdStanModel(exe_file=build(SOURCES / "plain/default.stan", optimise=False)).sample(
         oracle_data(sample) | shaping,
         CHAINS,
         inits=[start(rough[draw]) for draw in evenly_spaced(len(rough), CHAINS)],

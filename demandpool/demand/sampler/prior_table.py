@@ -69,7 +69,7 @@ class PriorTable:
             "prior_mean": self.mean,
             "prior_precision": self.precision,
             "prior_slope": self.slope,
-            "B": len(bounded),
+            "n_bounded": len(bounded),
             "bounded": bounded + 1,
             "lowest": self.lowest[bounded],
             "highest": self.highest[bounded],

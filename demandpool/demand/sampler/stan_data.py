@@ -24,15 +24,15 @@ def collapsed_data(priors: PriorTable, rule: Rule, at: Parameters) -> StanData:
     # Stan's sum over nodes leaves out the factors that are the same at every node.
     offset = peak - constant + people.purchases * np.log(at.sigma)
     data = {
-        "Q": nodes.at.shape[1],
-        "H": len(rule.first_rows) - 1,
+        "n_nodes": nodes.at.shape[1],
+        "n_people": len(rule.first_rows) - 1,
         "first_row": rule.first_rows + 1,
         "person_weight": rule.person_weight,
         "nodes": nodes.at,
         "log_weight": rule.log_weight - offset[:, None],
-        "shape_mean": nodes.decline_mean,
-        "shape_squares": nodes.decline_squares,
-        "shape_products": nodes.decline_products,
+        "decline_mean": nodes.decline_mean,
+        "decline_squares": nodes.decline_squares,
+        "decline_products": nodes.decline_products,
         "log_likelihood_offset": rule.person_weight @ (offset + constant),
     }
     return _common_data(priors, people) | stopping_sampler(model).collapsed_data(rule, at) | data | remainder_data()
@@ -41,9 +41,9 @@ def collapsed_data(priors: PriorTable, rule: Rule, at: Parameters) -> StanData:
 def remainder_data(full: Quadratic | None = None, coarse: Quadratic | None = None) -> StanData:
     """What a coarse rule misses of the full likelihood, to second order; by default, nothing."""
     if full is None or coarse is None:
-        return {"R": 0, "centre": [], "remainder_gradient": [], "remainder_information": []}
+        return {"n_remainder": 0, "centre": [], "remainder_gradient": [], "remainder_information": []}
     return {
-        "R": len(full.centre),
+        "n_remainder": len(full.centre),
         "centre": full.centre,
         "remainder_gradient": full.gradient - coarse.gradient,
         "remainder_information": full.information - coarse.information,
@@ -58,7 +58,7 @@ def direct_data(priors: PriorTable, people: People, at: Parameters, grids: list[
     precision = np.maximum(1 / variance - 1 / var_c, 1e-3 / var_c)
     data = {
         "log_alpha": int(model.alpha_link == "log"),
-        "W": people.prices.shape[1],
+        "most_purchases": people.prices.shape[1],
         "prices": people.prices,
         "log_quantity": people.log_quantity,
         "rough_alpha": mean + (mean - PersonParameters.of(people, at).mean_alpha) / (var_c * precision),
@@ -71,14 +71,14 @@ def _common_data(priors: PriorTable, people: People) -> StanData:
     layout, model = priors.layout, priors.layout.model
     return priors.stan_data() | {
         "log_delta": int(model.delta_link == "log"),
-        "K": layout.studies,
-        "J": layout.families,
-        "V": layout.varying,
-        "P": [len(model.terms_on(part)) for part in PARTS],
-        "G": layout.shared,
+        "n_studies": layout.studies,
+        "n_families": layout.families,
+        "n_varying": layout.varying,
+        "n_terms": [len(model.terms_on(part)) for part in PARTS],
+        "n_shared": layout.shared,
         "fixed_unit": layout.fixed_unit,
         "on_stopping": layout.on_stopping,
-        "N": len(people),
+        "n_rows": len(people),
         "study": people.study + 1,
         "covariates": people.covariates[:, [term for term, _ in layout.effects]],
         "purchases": people.purchases,

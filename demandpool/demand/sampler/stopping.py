@@ -24,7 +24,9 @@ MOST_VALUES = 600
 _EMPTY = """inner_end outer_end side closed pattern asked last_pattern last_price stop_price stopped pattern_purchases
 mean_knots to_coefficients answer_person answer_price answer_stopped"""
 _UNUSED: StanData = {name: [] for name in _EMPTY.split()}
-_UNUSED |= dict.fromkeys(["hazard", "C", "S", "A", "L", "mean_reach", "a_reach", "H"], 0)
+_UNUSED |= dict.fromkeys(
+    ["hazard", "n_patterns", "most_prices", "n_a_values", "n_a_means", "mean_reach", "a_reach", "n_answers"], 0
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,11 @@ class StoppingSampler(ABC):
         """`alpha` is a likely value for each person, on its link scale."""
 
     def _price_data(self, study: Ints, prices: Floats) -> StanData:
-        return _UNUSED | {"T": len(prices), "price_study": study + 1, "price_basis": self.model.stopping_basis(prices)}
+        return _UNUSED | {
+            "n_prices": len(prices),
+            "price_study": study + 1,
+            "price_basis": self.model.stopping_basis(prices),
+        }
 
 
 class BreakpointSampler(StoppingSampler):
@@ -108,10 +114,10 @@ class HazardSampler(StoppingSampler):
         knots = chebyshev.chebpts1(grid.means)
         return self._price_data(patterns.price_study, patterns.prices) | {
             "hazard": 1,
-            "C": len(asked),
-            "S": asked.shape[1],
-            "A": grid.values,
-            "L": grid.means,
+            "n_patterns": len(asked),
+            "most_prices": asked.shape[1],
+            "n_a_values": grid.values,
+            "n_a_means": grid.means,
             "pattern": patterns.of_person + 1,
             "asked": asked,
             "last_pattern": people.study[patterns.first_member].searchsorted(studies),
@@ -131,7 +137,7 @@ class HazardSampler(StoppingSampler):
         pattern = patterns.of_person[person]
         return self._price_data(patterns.price_study, patterns.prices) | {
             "hazard": 1,
-            "H": len(person),
+            "n_answers": len(person),
             "answer_person": person + 1,
             "answer_price": price + 1,
             "answer_stopped": (patterns.stopped[pattern] & (price == patterns.stop_price[pattern])).astype(int),

@@ -85,10 +85,10 @@ def whitening_data(
     with_shared = joined[:, [*range(layout.shared), -1]]
     return {
         "whitened": int(likelihood is not None),
-        "M": len(KNOTS),
+        "n_quantiles": len(KNOTS),
         "spread_knots": KNOTS,
         "spread_quantiles": np.zeros((layout.varying + step_shares, len(KNOTS))) if quantiles is None else quantiles,
         "shared_block": with_shared[: layout.shared - step_shares],
-        "own": np.array([joined[own, own] for own in studies]),
+        "study_block": np.array([joined[own, own] for own in studies]),
         "coupling": np.array([with_shared[own] for own in studies]),
     }
