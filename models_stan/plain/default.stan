@@ -28,7 +28,7 @@ data {
   array[n_people] int study, purchases;
   matrix[n_people, n_terms] covariates;
   vector[n_prices] prices;
-  // places in `prices`: n_prices + 1 and n_prices + 2 where there is none
+  // Places in `prices`: n_prices + 1 and n_prices + 2 where there is none
   array[n_people] int last_purchase, first_zero;
   vector[n_purchases] price, log_quantity;
   real shift, reference;
@@ -54,12 +54,12 @@ transformed data {
 parameters {
   vector<lower=0>[n_varying] tau;
   vector<offset=append_row(rough_mean, zeros_vector(n_knots + 5 - n_varying)),
-         multiplier=append_row(sqrt(square(tau) + rough_variance), ones_vector(n_knots + 5 - n_varying))>[n_knots
-             + 5] population;
+         multiplier=append_row(sqrt(square(tau) + rough_variance), ones_vector(n_knots + 5 - n_varying))>
+         [n_knots + 5] population;
   matrix<offset=(rough_value .* rough_precision + diag_post_multiply(ones, population[1:n_varying] ./ square(tau)))
                 ./ (rough_precision + diag_post_multiply(ones, inv_square(tau))),
-         multiplier=inv_sqrt(rough_precision + diag_post_multiply(ones, inv_square(tau)))>[n_studies,
-             n_varying] varying;
+         multiplier=inv_sqrt(rough_precision + diag_post_multiply(ones, inv_square(tau)))>
+         [n_studies, n_varying] varying;
   matrix[n_terms, 3] effects;
   vector[6] spread;
   vector[n_people] intensity_raw, alpha_raw;

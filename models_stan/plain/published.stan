@@ -29,21 +29,22 @@ parameters {
   real<lower=0, upper=10> sigma;
   cov_matrix[3] Sigma;                            // of a person's effects on stopping, log intensity and alpha
 
-  vector<lower=0, upper=10>[5] tau;               // between studies, in the order of `population` below
-  matrix[n_studies, 5] study_scores;
-  // Answers pin down a person's intensity and alpha, but hardly their stopping, which is so given as a score.
+  // Each study's beta0, beta10, beta11, log_q0 and alpha0, and their SDs. Data say least of the two slopes,
+  // which are sampled on the scale of their SDs; that changes the speed alone.
+  vector<lower=0, upper=10>[5] tau;
+  matrix<offset=rep_matrix([0, beta10, beta11, 0, 0], n_studies),
+         multiplier=rep_matrix([1, tau[2], tau[3], 1, 1], n_studies)>[n_studies, 5] studies;
+  // Answers pin down a person's intensity and alpha, but hardly their stopping, which is therefore a normal score.
   vector[n_people] log_intensity, alpha, stopping_score;
-}
-transformed parameters {
-  row_vector[5] population = [beta0, beta10, beta11, log_q0, alpha0];
-  matrix[n_studies, 5] studies = rep_matrix(population, n_studies) + diag_post_multiply(study_scores, tau);
 }
 model {
   // Parameters with bounds are uniform between them.
   append_row([beta0, beta10, beta11]', beta_x) ~ normal(0, 2);
   append_row([log_q0, delta]', gamma_x) ~ normal(0, 1000);
   Sigma ~ inv_wishart(3, [[1, 0.1, 0.1], [0.1, 1, 0.1], [0.1, 0.1, 1]]);
-  to_vector(study_scores) ~ std_normal();
+  for (k in 1:n_studies) {
+    studies[k] ~ normal([beta0, beta10, beta11, log_q0, alpha0], tau);
+  }
 
   // (a, b, c) is normal with covariance Sigma: c, then b given c, then a given both.
   matrix[n_people, 3] usual = studies[study, {1, 4, 5}] + covariates * append_col(beta_x, append_col(gamma_x, alpha_x));

@@ -4,16 +4,23 @@ import csv
 import subprocess
 import sys
 
+import cmdstanpy
 import numpy as np
+import polars as pl
 import pytest
 from scipy import stats
+from scipy.special import expit
 
+from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.naming import named_parameters
 from demandpool.demand.model.person_posterior import locate, log_likelihoods
 from demandpool.demand.model.sample import prepare
 from demandpool.demand.model.simulate import simulate
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.sampler import integration
+from demandpool.demand.sampler.layout import VectorLayout
+from demandpool.stan.build import SOURCES, CmdStan, build
+from tests import brute_force
 from tests.support import dataset, find, fit, posterior, published_truth, shared, truth
 
 COVARIATES = ["young", "male", "nonwhite"]
@@ -50,6 +57,50 @@ def test_the_small_case_study_matches_the_reference(tmp_path):
     assert reference.keys() - compared == {"Sigma[2,1]", "Sigma[3,1]", "Sigma[3,2]"}
     print(f"means differ by up to {max(gaps):.3f} SD beyond error; SD ratios {min(ratios):.3f} to {max(ratios):.3f}")
     print(f"heavy tails: the share of draws below a quantile is off by up to {max(misses):.3f}")
+
+
+def plain_inputs(table, model, parameters, effects):
+    """The data and the parameter values of the plain program, for people with these effects (a, b, c)."""
+    people = table.select("study", "id", "male").unique(maintain_order=True).with_row_index("person", 1)
+    answers = table.join(people, ["study", "id"], maintain_order="left")
+    answers = answers.filter((pl.col("consumption") == 0).cum_sum().shift(fill_value=0).over("person") == 0)
+    study, covariates = people["study"].rle_id().to_numpy(), people.select("male").to_numpy()
+    data = {"n_studies": len(model.studies), "n_people": len(people), "n_answers": len(answers), "n_terms": 1}
+    data |= {"study": study + 1, "covariates": covariates, "quantity": answers["consumption"].to_numpy()}
+    data |= {name: answers[name].to_numpy() for name in ("person", "price")}
+    own = parameters.studies[study][:, [0, 3, 4]] + covariates @ parameters.effects + effects
+    root = np.linalg.cholesky(parameters.covariance[::-1, ::-1])
+    values = dict(zip(model.families, parameters.population, strict=True))
+    values |= dict(zip(["beta_x", "gamma_x", "alpha_x"], parameters.effects.T, strict=True))
+    values |= {"sigma": float(parameters.sigma), "Sigma": parameters.covariance, "tau": parameters.tau}
+    values |= {"studies": parameters.studies[:, :5], "log_intensity": own[:, 1], "alpha": own[:, 2]}
+    return data, values | {"stopping_score": np.linalg.solve(root, effects[:, ::-1].T)[2]}, own, root[2, 2]
+
+
+def test_the_plain_program_states_the_published_model():
+    table = simulate(published_truth(sizes=(6, 7), covariates=[{"name": "male", "share": 0.5}]))[0]
+    sample = prepare([dataset(table)], DemandSpec(preset="published", covariates=["male"]))
+    model, layout = sample.model, VectorLayout(sample.model, sample.scales)
+    cmdstanpy.set_cmdstan_path(str(CmdStan.find().home))
+    program = cmdstanpy.CmdStanModel(exe_file=build(SOURCES / "plain/published.stan", optimise=False))
+
+    def gap(random):
+        """Between its log density and ours, which may differ by a constant."""
+        at = layout.parameters(layout.start() + random.normal(0, 0.1, layout.size), random.uniform(0.3, 1, 5))
+        effects = random.normal(0, 0.1, (len(sample.people), 3))
+        data, values, own, sd_a = plain_inputs(table, model, at, effects)
+        ours = stats.multivariate_normal(cov=at.covariance).logpdf(effects).sum() + len(effects) * np.log(sd_a)
+        for person, price, quantity in zip(data["person"] - 1, data["price"], data["quantity"], strict=True):
+            study, (intercept, log_intensity, alpha) = at.studies[data["study"][person] - 1], own[person]
+            odds = model.threshold(study, np.array([price]))[0] - study[0] + intercept
+            ours += stats.bernoulli.logpmf(quantity == 0, expit(odds))
+            if quantity:
+                mean = log_intensity + DemandCurve(alpha, model.delta(study)).at(price).log_relative
+                ours += stats.norm.logpdf(np.log(quantity), mean, at.sigma)
+        theirs = program.log_prob(values, data, jacobian=False, sig_figs=15)["lp__"][0]
+        return theirs - ours - brute_force.log_prior(model, sample.spec.priors, at)
+
+    assert np.ptp([gap(np.random.default_rng(seed)) for seed in range(3)]) < 1e-6
 
 
 def test_real_data_with_a_huge_stopping_variance_converge_on_the_fast_path():
