@@ -40,7 +40,8 @@ model {
   if (log_alpha) {
     alpha = exp(alpha);
   }
-  matrix[n_rows, most_purchases] declines = decline(alpha, prices);
+  // Written out: calling `decline` changes the last digits of the gradient, and with them every seeded result.
+  matrix[n_rows, most_purchases] declines = expm1(diag_pre_multiply(-alpha, prices));
   vector[n_rows] decline_sum = declines * ones_vector(most_purchases);
   matrix[n_rows, n_nodes] decline_mean = rep_matrix(decline_sum ./ fmax(purchases, 1), n_nodes);
   matrix[n_rows, n_nodes] decline_squares = rep_matrix(rows_dot_self(declines), n_nodes)
