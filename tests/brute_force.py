@@ -84,11 +84,12 @@ def log_prior(model, priors, parameters):
         density(priors.of(name), value) for name, value in zip(model.families, parameters.population, strict=True)
     )
     total += sum(
-        density(priors.of(f"tau_{name}"), tau) for name, tau in zip(model.families, parameters.tau, strict=True)
+        density(priors.of(f"tau_{model.families[column]}"), parameters.tau[column]) for column in model.varying
     )
     total += sum(
         density(priors.of(name), parameters.effects[:, at]) for at, name in enumerate(["beta_x", "gamma_x", "alpha_x"])
     )
-    total += stats.norm.logpdf(parameters.studies, parameters.population, parameters.tau).sum()
+    studies, population = parameters.studies[:, model.varying], parameters.population[model.varying]
+    total += stats.norm.logpdf(studies, population, parameters.tau).sum()
     total += density(priors.sigma, parameters.sigma)
     return total + stats.invwishart.logpdf(parameters.covariance, priors.covariance.df, priors.covariance.scale)
