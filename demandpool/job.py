@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict
 
 from demandpool.data.dataset import Dataset
 from demandpool.data.ledger import Exclusion, Selection
+from demandpool.types import Progress
 
 Part = dict[str, Any]  # as JSON
-Progress = Callable[[str, float], None]  # takes the stage and the share done, and stops the job by raising
 
 
 @dataclass(frozen=True)

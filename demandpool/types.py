@@ -1,10 +1,13 @@
 """Type names that the whole project shares."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+Progress = Callable[[str, float], None]  # takes the stage and the share done, and stops the job by raising
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]

@@ -9,7 +9,7 @@ from sqlalchemy import Engine
 
 from db import jobs
 from db.connection import AWAY
-from demandpool.job import Progress
+from demandpool.types import Progress
 
 BEAT_SECONDS = 0.5
 

@@ -12,9 +12,10 @@ from db import datasets, jobs, results
 from db.connection import AWAY
 from db.tables import Status
 from demandpool.errors import UserError
-from demandpool.job import Context, Outcome, Progress
+from demandpool.job import Context, Outcome
 from demandpool.registry import ANALYSES
 from demandpool.stan.toolchain import SetupError
+from demandpool.types import Progress
 from worker.heartbeat import ClaimLostError, heartbeat
 
 PATIENCE_SECONDS = 120

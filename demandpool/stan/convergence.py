@@ -5,17 +5,21 @@ from contextlib import closing
 from typing import Protocol, TypeVar
 
 from demandpool.deadline import DeadlineError, check_deadline
-from demandpool.demand.results.schema import Diagnostics
-from demandpool.job import Progress
 from demandpool.stan.program import Chains
+from demandpool.types import Progress
 
 
 class Judged(Protocol):
     @property
-    def diagnostics(self) -> Diagnostics: ...
+    def converged(self) -> bool: ...
 
 
-Attempt = TypeVar("Attempt", bound=Judged)
+class WithDiagnostics(Protocol):
+    @property
+    def diagnostics(self) -> Judged: ...
+
+
+Attempt = TypeVar("Attempt", bound=WithDiagnostics)
 
 
 def until_converged(

@@ -22,12 +22,11 @@ from demandpool.demand.sampler.stan_data import direct_data
 from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.demand.sampler.whitening import spread_quantiles, whitening_data
 from demandpool.errors import FitError
-from demandpool.job import Progress
 from demandpool.stan.convergence import ever_longer, until_converged
 from demandpool.stan.diagnostics import estimate_parameters, judge, too_divergent
 from demandpool.stan.program import Chains, Program, StanData, Tuning, open_program
 from demandpool.summaries import finite
-from demandpool.types import Floats
+from demandpool.types import Floats, Progress
 
 TRIAL_DRAWS = 20
 MISLEADING_ERROR = 1  # as a log weight's SD
