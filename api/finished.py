@@ -65,7 +65,7 @@ async def recall_fit(request: Request, lab: int, fit_id: UUID, allow_unconverged
 
 
 def _size(fit: Fit) -> int:
-    return LEAST_BYTES + 3 * len(fit.stored) + 5 * len(fit.stored_curves)
+    return LEAST_BYTES + 4 * len(fit.stored) + 5 * len(fit.stored_curves)
 
 
 @cached(LRUCache(MOST_CACHED_BYTES, getsizeof=_size), lock=threading.Lock())

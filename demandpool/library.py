@@ -85,6 +85,8 @@ def read(
         raise InputError("kind must be purchase_task or table.", field="kind")
     if isinstance(data, str | os.PathLike):
         return read_file(Path(data), validated(Mapping, plain(mapping or {}), "mapping"), kind, name)
+    if not (hasattr(data, "to_csv") or hasattr(data, "write_csv")):
+        raise InputError(f"Give a path or a data frame, not a {type(data).__name__}.", field="data")
     content, mapping = as_csv(data, mapping)
     return Data(*read_and_report(kind, content, validated(Mapping, mapping, "mapping"), name or "data"))
 
