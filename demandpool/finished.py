@@ -114,7 +114,7 @@ class Fit(Askable):
         return AbsentError(f"A {self.analysis.kind} fit has no {what}.")
 
     def why_no_people(self) -> str | None:
-        if made_by_0_1(self.document):
+        if made_by_0_1(self.document["versions"]):
             return "This fit was made by version 0.1, which estimated no participants. Run it again, or score them."
         return None if self.analysis.participant else str(self.absent("participants' estimates"))
 

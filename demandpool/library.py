@@ -244,7 +244,7 @@ def simulate(truth: Json | FilePath = EXAMPLES / "truth.json", **changes: Any) -
     Examples
     --------
     >>> list(simulate(seed=2).columns)
-    ['study', 'id', 'male', 'price', 'consumption']
+    ['study', 'id', 'price', 'consumption', 'male']
     """
     import pandas as pd
 

@@ -35,14 +35,14 @@ def _apply(steps: Sequence[Callable[..., None]], number: int, what: str, *stored
         step(*stored)
 
 
-def made_by_0_1(result: Json) -> bool:
+def made_by_0_1(versions: dict[str, str]) -> bool:
     """No upgrade can give such a fit its checks, comparisons or participants: they need the data."""
-    return result["versions"]["demandpool"].startswith("0.1.")
+    return versions["demandpool"].startswith("0.1.")
 
 
 def upgrade_result(result: Json) -> Json:
     """The number is among the result's `versions`. Releases 0.1 and 0.2 wrote formats 1 and 2 without saying so."""
-    number = int(result["versions"].get("result_format", 1 if made_by_0_1(result) else 2))
+    number = int(result["versions"].get("result_format", 1 if made_by_0_1(result["versions"]) else 2))
     if number == RESULT_FORMAT:
         return result
     result = deepcopy(result)

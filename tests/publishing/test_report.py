@@ -85,7 +85,8 @@ def test_like_reasons_share_a_note():
 
 def test_a_fit_of_version_0_1_has_a_report(hostile):
     newer = ("checks", "heterogeneity", "loo", "outliers", "prior_sensitivity", "answers_hash")
-    old = Fit({name: value for name, value in hostile.document.items() if name not in newer}, hostile.stored)
+    kept = {name: value for name, value in hostile.document.items() if name not in newer}
+    old = Fit(kept | {"versions": {"demandpool": "0.1.0", "cmdstan": "2.39.0"}}, hostile.stored)
     page = report_page(old).decode()
     assert (page.count("<table"), page.count("<img"), "made by version 0.1" in page) == (7, 10, True)
 

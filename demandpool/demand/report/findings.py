@@ -7,6 +7,7 @@ from demandpool.labels import counted
 from demandpool.report.findings import chains_in_words
 from demandpool.report.table import Styled
 from demandpool.report.wording import effect_name, joined, number
+from demandpool.upgrades import made_by_0_1
 
 PRIOR_FINDINGS = {
     "prior and data disagree": "The prior and the data disagree about",
@@ -16,7 +17,7 @@ PRIOR_FINDINGS = {
 
 
 def findings(result: DemandResult) -> Iterator[str]:
-    if result.checks is None:
+    if made_by_0_1(result.versions):
         yield "This fit was made by version 0.1, which did not check it against the answers. Run it again for that."
     yield from result.checks.statements if result.checks else []
     for finding, start in PRIOR_FINDINGS.items():
