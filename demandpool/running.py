@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from demandpool.job import Context, Outcome
 from demandpool.registry import ANALYSES
+from demandpool.stan.toolchain import result_of
 
 
 def run_locally(context: Context) -> Outcome:
@@ -31,6 +32,8 @@ def run_locally(context: Context) -> Outcome:
 
     with ThreadPoolExecutor(cores()) as threads:
         try:
-            return analysis.combine(context, list(threads.map(run, range(len(parts)))))
+            running = [threads.submit(run, index) for index in range(len(parts))]
+            return analysis.combine(context, [result_of(each) for each in running])
         finally:
             stopping.set()
+            threads.shutdown(cancel_futures=True)

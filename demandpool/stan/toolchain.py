@@ -1,11 +1,11 @@
 """Programs fetched from conda-forge on first use, and the cache that holds them."""
 
-import asyncio
 import hashlib
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
 from platformdirs import PlatformDirs
@@ -14,6 +14,7 @@ from demandpool.errors import UserError
 
 # Root gets the system's folders, because Postgres runs as a user who cannot enter root's home.
 FOLDERS = PlatformDirs("demandpool", use_site_for_root=True)
+Done = TypeVar("Done")
 
 
 class SetupError(UserError):
@@ -30,6 +31,13 @@ def fingerprint(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:12]
 
 
+def result_of(future: Future[Done]) -> Done:
+    """Once Polars is loaded, Ctrl-C no longer breaks a wait that has no timeout."""
+    while not future.done():
+        wait([future], 0.2)
+    return future.result()
+
+
 def fetch(name: str, packages: list[str], instead: str) -> Path:
     """The folder of a conda environment with these packages, which is installed if it is not there yet."""
     prefix = cache_folder() / f"{name}-{fingerprint(*packages)}"
@@ -38,9 +46,11 @@ def fetch(name: str, packages: list[str], instead: str) -> Path:
         with FileLock(f"{prefix}.lock"):
             if not complete.exists():
                 print(f"Fetching {', '.join(packages)} from conda-forge (first use only)", file=sys.stderr)
+                from anyio.from_thread import start_blocking_portal
+
                 try:
-                    with ThreadPoolExecutor(1) as thread:  # since a notebook's own thread already runs a loop
-                        thread.submit(asyncio.run, _install(packages, prefix)).result()
+                    with start_blocking_portal() as loop:  # in another thread, since a notebook's already runs one
+                        result_of(loop.start_task_soon(_install, packages, prefix))
                 except Exception as error:  # rattler's errors share no narrower base
                     raise SetupError(f"Could not fetch {', '.join(packages)}: {error}. {instead}") from error
                 complete.touch()
