@@ -45,7 +45,9 @@ def test_the_docstrings_examples_run_and_leave_global_state_alone(tmp_path, monk
         failed, attempted = doctest.testmod(module)
         assert (failed, attempted > 0) == (0, True)
     logger = logging.getLogger("cmdstanpy")
-    assert (logger.disabled, logger.filters, dict(os.environ)) == (False, [], variables)
+    changed = {name for name, _ in os.environ.items() ^ variables.items()}
+    assert (logger.disabled, logger.filters) == (False, [])
+    assert changed <= {"STAN_NUM_THREADS"}  # which cmdstanpy sets afresh for each of its runs
 
 
 def test_the_manuals_examples_run(tmp_path):
@@ -114,9 +116,11 @@ except KeyboardInterrupt:
 
 def test_paths_and_frames_give_the_same_data():
     long = pd.read_csv(EXAMPLE)
-    wide = long.pivot(index=["study", "id", "male"], columns="price", values="consumption")
-    forms = (EXAMPLE, str(EXAMPLE), long, wide, pl.read_csv(EXAMPLE), demandpool.simulate())
+    forms = (EXAMPLE, str(EXAMPLE), long, pl.read_csv(EXAMPLE), demandpool.simulate())
     assert len({demandpool.read(each).dataset.digest() for each in forms}) == 1
+    clinic = long.query("study == 'clinic'")  # the studies asked different prices
+    wide = clinic.pivot(index=["study", "id", "male"], columns="price", values="consumption")
+    assert demandpool.read(wide).dataset.digest() == demandpool.read(clinic).dataset.digest()
     with pytest.raises(demandpool.DemandpoolError, match="path or a data frame"):
         demandpool.read({"id": [1]})
 
