@@ -4,12 +4,23 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import combined, convergence, coverage, dashboard, fitting, intake, meta, participants, scaling, serving
+from benchmarks import (
+    combined,
+    convergence,
+    coverage,
+    dashboard,
+    fitting,
+    intake,
+    meta,
+    participants,
+    release,
+    scaling,
+    serving,
+)
 
 USUAL = {
+    "release": release.run,
     "default": fitting.default,
-    "real-data": fitting.real_data,
-    "published": fitting.published,
     "intake": intake.run,
     "questions": meta.questions,
     "leaving-out": meta.leaving_out,

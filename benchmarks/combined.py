@@ -1,4 +1,4 @@
-"""The combined model on the epilepsy trial: against glmmTMB and JAGS, at 100 times the rows, and its coverage."""
+"""The combined model on a trial of 89 subjects: against glmmTMB and JAGS, at 100 times the rows, and its coverage."""
 
 import json
 import os
@@ -15,7 +15,7 @@ import polars as pl
 from arviz_stats.base.array import array_stats
 
 from benchmarks.combined_simulate import simulate
-from benchmarks.measure import Figure, cost, shared
+from benchmarks.measure import Figure, cost, public
 from demandpool.combined import job as combined
 from demandpool.combined.report import maximise, report
 from demandpool.combined.sample import CombinedSample, prepare
@@ -25,6 +25,7 @@ from demandpool.data.intake.plain_table import read_table
 from demandpool.job import Context, Outcome
 from demandpool.stan.build import SOURCES, build
 from demandpool.types import Floats
+from tests.reference.simulate import simulated
 
 HERE = Path(__file__).parent
 SPEC = CombinedSpec(
@@ -32,25 +33,33 @@ SPEC = CombinedSpec(
 )
 COPIES, REPLICATES = 100, 300
 NULL_SUBJECTS, NULL_REPLICATES = 89, 150
-NULL_CASES = {
-    "epilepsy_faught": SPEC,
-    "asthma": CombinedSpec(family="weibull", outcome="time", event="event", fixed=["drug"]),
-}
+TIMES = CombinedSpec(family="weibull", outcome="time", event="event", fixed=["drug"])
 
 
 def run(folder: Path) -> Iterator[Figure]:
-    data = shared("data/combined/epilepsy_faught.csv")
+    counts, times = folder / "counts.csv", folder / "times.csv"
+    simulated("poisson", NULL_SUBJECTS, 16, sd=1)[0].rename({"arm": "trt", "y": "seizures"}).write_csv(counts)
+    renamed = {"arm": "drug", "y": "time", "ended": "event"}
+    simulated("weibull", NULL_SUBJECTS, 8)[0].rename(renamed).write_csv(times)
+    sources = {
+        "Simulated": (counts, times),
+        "Public": (public("combined/epilepsy_faught.csv"), public("combined/asthma.csv")),
+    }
+    for label, (counts, times) in sources.items():
+        if counts and times:
+            yield from (replace(each, name=f"{label}, {each.name}") for each in _figures(counts, times, folder))
+
+
+def _figures(data: Path, times: Path, folder: Path) -> Iterator[Figure]:
     ours, theirs = _measured(data, "ml", 5), json.loads(cost("Rscript", HERE / "combined_glmmtmb.R", data).output)
     detail = f"{ours['cpu']:.2f} of {theirs['cpu']:.2f} CPU s"
-    yield Figure("Combined, ML with all estimates: CPU over glmmTMB's", ours["cpu"] / theirs["cpu"], 1 / 4, detail)
+    yield Figure("ML with all estimates: CPU over glmmTMB's", ours["cpu"] / theirs["cpu"], 1 / 4, detail)
 
     sample = prepare([read_table(data.read_bytes(), Mapping(), None)[0]], SPEC)
     large = _measured(_enlarged(data, folder), "ml", 1)
     for name, unit in {"cpu": "CPU s", "megabytes": "MB"}.items():
         detail = f"{large[name]:.3g} and {ours[name]:.3g} {unit}"
-        yield Figure(
-            f"Combined, {COPIES} times the rows: {unit} over the trial's", large[name] / ours[name], 120, detail
-        )
+        yield Figure(f"{COPIES} times the rows: {unit} over the trial's", large[name] / ours[name], 120, detail)
 
     build(SOURCES / "combined.stan")
     bayes, jags = _measured(data, "bayes", 1), json.loads(cost("Rscript", HERE / "combined_jags.R", data).output)
@@ -60,25 +69,25 @@ def run(folder: Path) -> Iterator[Figure]:
         f"{1 / ratio:.0f} times as fast: least ESS {bayes['ess']:.0f} in {bayes['cpu']:.1f} CPU s, "
         f"and {jags_ess:.0f} in {jags['cpu']:.1f}"
     )
-    yield Figure("Combined, Bayes: CPU per effective draw over JAGS's", ratio, 1 / 50, detail)
+    yield Figure("Bayes: CPU per effective draw over JAGS's", ratio, 1 / 50, detail)
 
     corrected, plug_in = (100 * each for each in coverage(sample, REPLICATES))
     detail = (
         f"{corrected.mean():.1f}% (SE {corrected.std() / REPLICATES**0.5:.1f}) in {REPLICATES} simulations; "
         f"{plug_in.mean():.1f}% with parameters taken as known"
     )
-    yield Figure("Combined, subjects' 95% intervals: points off 95", abs(corrected.mean() - 95), 2, detail)
+    yield Figure("subjects' 95% intervals: points off 95", abs(corrected.mean() - 95), 2, detail)
 
-    for family, shares in _false_alarms().items():
+    for family, shares in _false_alarms({data: SPEC, times: TIMES}).items():
         detail = f"{shares[0]:.0f}% flag a subject, {shares[1]:.0f}% an observation; of {NULL_REPLICATES} simulations"
-        yield Figure(f"Combined, {family}: % that find an absent conjugate effect", shares[2], detail=detail)
+        yield Figure(f"{family}: % that find an absent conjugate effect", shares[2], detail=detail)
 
 
-def _false_alarms() -> dict[str, Floats]:
+def _false_alarms(cases: dict[Path, CombinedSpec]) -> dict[str, Floats]:
     """How often, in percent, the 5% flags and test fire on data from the normal model alone."""
     found, random = {}, np.random.default_rng(1)
-    for file, spec in NULL_CASES.items():
-        rows = pl.read_csv(shared(f"data/combined/{file}.csv"))
+    for file, spec in cases.items():
+        rows = pl.read_csv(file)
         rows = rows.filter(pl.col("id").rank("dense") <= NULL_SUBJECTS)
         datasets = [read_table(rows.write_csv().encode(), Mapping(), None)[0]]
         full, plain = prepare(datasets, spec), prepare(datasets, spec.model_copy(update={"conjugate": False}))
@@ -135,7 +144,7 @@ def _fit(data: bytes, spec: CombinedSpec) -> tuple[float, Outcome]:
 def _measure_here(data: Path, method: str, repeats: int) -> None:
     """In a process of its own, with start-up left out by first fitting a few rows."""
     content, spec = data.read_bytes(), SPEC.model_copy(update={"method": method})
-    _fit(b"\n".join(shared("data/combined/epilepsy_faught.csv").read_bytes().splitlines()[::6]), SPEC)
+    _fit(b"\n".join(content.splitlines()[:1400:6]), SPEC)
     seconds = [_fit(content, spec)[0] for _ in range(repeats)]
     tracemalloc.start()  # a small fit's growth in resident memory is lost in what the allocator already holds
     outcome = _fit(content, spec)[1]

@@ -1,4 +1,4 @@
-"""Default fits of 100 varied data sets, simulated and resampled from real ones, with no help."""
+"""Default fits of 100 varied data sets, half resampled from real ones where those are present, with no help."""
 
 import sys
 import time
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.measure import Figure, shared
+from benchmarks.measure import Figure, public
 from demandpool.data.dataset import long_form
 from demandpool.demand.model.simulate import simulate
 from demandpool.errors import UserError
@@ -21,6 +21,7 @@ REAL = {
     "cpt_pooled_long.csv": [],
     "cpt_lownic_long.csv": [],
 }
+PRESENT = [name for name in REAL if public(f"demand/{name}")]
 
 
 def simulated(
@@ -49,8 +50,8 @@ def simulated(
 
 
 def _resampled(random: np.random.Generator, people: int) -> tuple[pl.DataFrame, list[str]]:
-    name = random.choice(list(REAL))
-    data = dataset(shared(f"data/demand/{name}"))
+    name = random.choice(PRESENT)
+    data = dataset(public(f"demand/{name}"))
     chosen = random.choice(len(data.series), people)
     answers = long_form(data.series[chosen]).rename({"series": "id"})
     rows, covariates = chosen[answers["id"].to_numpy()], REAL[name][: random.integers(4) * (people > 40)]
@@ -61,7 +62,7 @@ def _resampled(random: np.random.Generator, people: int) -> tuple[pl.DataFrame, 
 def case(number: int) -> tuple[pl.DataFrame, list[str]]:
     random = np.random.default_rng(number)
     people = round(10 * 150 ** random.random())
-    if number % 2:
+    if number % 2 and PRESENT:
         return _resampled(random, people)
     studies, covariates = (
         min(random.choice([1, 1, 2, 3, 6, 12]), people // 5),

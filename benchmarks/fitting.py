@@ -1,30 +1,33 @@
-"""Fits of the paper's case study, from file to result, against the collapsed sketch and plain Stan."""
+"""Fits of data like the paper's case study: what one costs, and that against the plain Stan programs."""
 
 import json
-import re
-import sys
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
+import cmdstanpy
+import numpy as np
 import polars as pl
+from arviz_stats.base import array_stats
 
-from benchmarks.measure import DEMANDPOOL, SEEDS, Cost, Figure, cost, shared
-from demandpool.stan.build import CmdStan
+from benchmarks.measure import DEMANDPOOL, SEEDS, Cost, Figure, cost
+from demandpool.demand.model.naming import named_parameters
+from demandpool.demand.model.sample import prepare
+from demandpool.demand.model.spec import DemandSpec
+from demandpool.stan.build import SOURCES, build
+from tests.fitting.test_against_plain_stan import CHAINS, plain_draws
+from tests.reference import simulate
+from tests.reference.simulate import COVARIATES
+from tests.support import dataset, fit, posterior
 
-COVARIATES = ["young", "male", "nonwhite"]
+PLAIN_PEOPLE, PLAIN_DRAWS = 50, 500  # in a study, and in a chain: plain Stan takes hours over the whole case study
+LEAST_GAIN = 20
 
 
-def case_study(folder: Path) -> Path:
-    cost(sys.executable, shared("baselines/simulate.py"), "case-study", folder / "case-study.csv")
+def case_study(folder: Path, most: float = np.inf) -> Path:
+    simulate.case_study(most).write_csv(folder / "case-study.csv")
     cost(DEMANDPOOL, "setup")
     return folder / "case-study.csv"
-
-
-def _baseline(figure: str, script: str, *arguments: object) -> float:
-    """By its own count, which leaves out its imports, its compiling and its summaries. Ours has all but compiling."""
-    cmdstan = CmdStan.find()
-    printed = cost(sys.executable, shared(script), *arguments, CMDSTAN=str(cmdstan.home), **cmdstan.environment).output
-    return float(re.findall(rf"^{figure} (\d+)", printed, re.MULTILINE)[-1])
 
 
 def _fit(data: Path, **spec: object) -> tuple[Cost, float]:
@@ -35,42 +38,51 @@ def _fit(data: Path, **spec: object) -> tuple[Cost, float]:
 
 
 def default(folder: Path) -> Iterator[Figure]:
-    data = case_study(folder)
-    sketch = _baseline("CPU", "collapsed-sketch/fit.py", data, folder / "out.csv", "--model=breakpoint", "--draws=1000")
-    ours, ess = _fit(data, covariates=COVARIATES)
-    detail = f"{ours.cpu:.1f} of {sketch:.0f} CPU s; {ours.wall:.1f} s wall; least ESS {ess:.0f}"
-    yield Figure("Case study: CPU over the sketch's", ours.cpu / sketch, 1 / 6, detail)
+    ours, ess = _fit(case_study(folder), covariates=COVARIATES)
+    yield Figure("Case study: CPU seconds", ours.cpu, detail=f"{ours.wall:.1f} s wall; least ESS {ess:.0f}")
     yield Figure("Case study: peak memory, GB", ours.megabytes / 1000, 1)
 
 
-def real_data(folder: Path) -> Iterator[Figure]:
-    """The alcohol data, with gender as it is for us, and as 0 or 1 for the sketch."""
-    data = shared("data/demand/apt_full_long.csv")
-    male, table = (pl.col("gender") == "Male").cast(int), pl.read_csv(data, infer_schema_length=None)
-    table.select(pl.lit("A").alias("study"), "id", "price", "quantity", male).write_csv(folder / "apt.csv")
-    sketch = _baseline(
-        "CPU", "collapsed-sketch/fit.py", folder / "apt.csv", folder / "out.csv", "--model=breakpoint", "--draws=1000"
+def _children_cpu() -> float:
+    return os.times().children_user + os.times().children_system
+
+
+def _plain_default(data: Path, folder: Path) -> tuple[float, list[np.ndarray]]:
+    """Its CPU seconds, and its draws of each population parameter. Our own draws give it good starts, for free."""
+    sample = prepare([dataset(data)], DemandSpec(covariates=COVARIATES))
+    rough = posterior(fit(data, covariates=COVARIATES)).draws
+    build(SOURCES / "plain/default.stan", optimise=False)
+    start = _children_cpu()
+    draws = plain_draws(sample, rough, PLAIN_DRAWS, folder)[0]
+    return _children_cpu() - start, [each.values for each in named_parameters(sample.model, draws) if not each.study]
+
+
+def _plain_published(data: Path, folder: Path) -> tuple[float, list[np.ndarray]]:
+    rows = pl.read_csv(data).with_columns(person=pl.struct("study", "id").rle_id() + 1)
+    people = rows.unique("person", maintain_order=True)
+    answers = rows.filter((pl.col("quantity") == 0).cum_sum().over("person") <= 1)
+    studies, terms = people["study"].n_unique(), len(COVARIATES)
+    given = {"n_studies": studies, "n_people": len(people), "n_answers": len(answers), "n_terms": terms}
+    given |= {"study": people["study"].rle_id().to_numpy() + 1, "covariates": people[COVARIATES].to_numpy()}
+    given |= {name: answers[name].to_numpy() for name in ("person", "price", "quantity")}
+    usual = {"beta0": -2.1, "beta10": 2.9, "beta11": -2, "log_q0": 3, "alpha0": 0.5}
+    starts = usual | {"studies": [list(usual.values())] * studies, "delta": 3.2, "alpha": np.full(len(people), 0.5)}
+    program = cmdstanpy.CmdStanModel(exe_file=build(SOURCES / "plain/published.stan", optimise=False))
+    start = _children_cpu()
+    run = program.sample(
+        given, CHAINS, seed=1, inits=starts, iter_warmup=300, iter_sampling=PLAIN_DRAWS, output_dir=folder
     )
-    ours, _ = _fit(data, covariates=["gender"])
-    detail = f"{ours.cpu:.1f} of {sketch:.0f} CPU s; {ours.wall:.1f} s wall"
-    yield Figure("Alcohol data: CPU over the sketch's", ours.cpu / sketch, 1 / 3, detail)
-
-
-def _published(data: Path, against: str, most: float, *baseline: object) -> Iterator[Figure]:
-    theirs = _baseline("CPU seconds per 400 effective draws:", *map(str, baseline))
-    ours, ess = _fit(data, preset="published", covariates=COVARIATES)
-    each = ours.cpu * 400 / ess
-    detail = (
-        f"{each:.1f} of {theirs:.0f} CPU s; in all {ours.cpu:.1f} CPU s, {ours.wall:.1f} s wall; least ESS {ess:.0f}"
-    )
-    yield Figure(f"Published: CPU per 400 effective draws over {against}", each / theirs, most, detail)
-
-
-def published(folder: Path) -> Iterator[Figure]:
-    data = case_study(folder)
-    return _published(data, "the sketch's", 1 / 4, "collapsed-sketch/fit.py", data, folder / "out.csv", "--draws=1000")
+    names = [*usual, "delta", "sigma", "Sigma", "tau", "beta_x", "gamma_x", "alpha_x"]
+    return _children_cpu() - start, list(run.draws_pd(names).to_numpy().T)
 
 
 def plain_stan(folder: Path) -> Iterator[Figure]:
-    data = case_study(folder)
-    return _published(data, "plain Stan's", 1 / 1000, "baselines/run.py", "stan", data, folder / "out.csv")
+    """Ours is the whole command but compiling; plain Stan's is its sampler alone."""
+    data = case_study(folder, PLAIN_PEOPLE)
+    for preset, plain in {"default": _plain_default, "published": _plain_published}.items():
+        ours, ess = _fit(data, preset=preset, covariates=COVARIATES)
+        cpu, draws = plain(data, folder)
+        least = min(array_stats.ess(each.reshape(CHAINS, -1)) for each in draws)
+        detail = f"least ESS {ess:.0f} in {ours.cpu:.1f} CPU s, and {least:.0f} in {cpu:.0f}"
+        ratio = (ours.cpu / ess) / (cpu / least)
+        yield Figure(f"{preset.title()}: CPU per effective draw over plain Stan's", ratio, 1 / LEAST_GAIN, detail)

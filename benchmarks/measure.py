@@ -16,9 +16,10 @@ PYTHON, DEMANDPOOL = ROOT / ".venv/bin/python", ROOT / ".venv/bin/demandpool"
 SEEDS = (1, 2, 3)  # a fit's cost depends on its luck
 
 
-def shared(name: str) -> Path:
-    path = ROOT.parent / "shared" / name
-    return path if path.exists() else sys.exit(f"This benchmark needs ../shared/{name}.")
+def public(name: str) -> Path | None:
+    """A file of third-party data, if it is there. docs/validation.md says where each comes from."""
+    path = ROOT.parent / "shared/data" / name
+    return path if path.exists() else None
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Figure:
 
     def __str__(self) -> str:
         target = "" if self.most is None else f"{'within' if self.met else 'MISSES'} {self.most:.3g}"
-        return f"{self.name:<58} {self.value:>8.3g}  {target:<13} {self.detail}"
+        return f"{self.name:<64} {self.value:>8.3g}  {target:<13} {self.detail}"
 
 
 def cost(*command: object, **environment: str) -> Cost:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import curve_fit
 
 from benchmarks.fitting import COVARIATES, case_study
-from benchmarks.measure import Figure, shared
+from benchmarks.measure import Figure, public
 from benchmarks.service import latency, service, timed_fit
 from demandpool.classic import fit as classic
 from demandpool.classic.curves import fit_curves, series_of
@@ -22,6 +22,7 @@ from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.results.participants.estimates import Estimator
 from demandpool.demand.results.participants.scoring import price_ranges
 from demandpool.stan.program import cores
+from tests.reference.simulate import purchases
 from tests.support import dataset, fit, posterior
 
 PERSON = {
@@ -71,7 +72,13 @@ def _loop(series: list[tuple[np.ndarray, np.ndarray]], starts: list[float]) -> n
 
 
 def classic_fits(folder: Path) -> Iterator[Figure]:
-    data, spec = dataset(shared("data/demand/apt_full_long.csv")), ClassicSpec()
+    yield from _classic_fits(purchases(1100, erratic=False), "Simulated")
+    if alcohol := public("demand/apt_full_long.csv"):
+        yield from _classic_fits(alcohol, "Alcohol")
+
+
+def _classic_fits(content: object, label: str) -> Iterator[Figure]:
+    data, spec = dataset(content), ClassicSpec()
     sample = classic.prepare([data], spec)
     people = classic.fit_classic(sample, spec, {}, lambda: None)[1]
     whole = latency(lambda _: classic.fit_classic(replace(sample), spec, {}, lambda: None), 9)
@@ -85,6 +92,6 @@ def classic_fits(folder: Path) -> Iterator[Figure]:
         if not short:
             break
     detail = f"{ours:.3f} and {seconds:.2f} s; from {len(starts)} starts the loop falls short for {short} people"
-    yield Figure("1,100 classic fits: time over a curve_fit loop's", ours / seconds, 1 / 10, detail)
+    yield Figure(f"{label}, 1,100 classic fits: time over a curve_fit loop's", ours / seconds, 1 / 10, detail)
     yield Figure("The same, with group curves and persistence", whole / seconds, detail=f"{whole:.3f} s")
     yield Figure("People for whom the loop finds a better curve", (theirs < squares * (1 - 1e-6) - 1e-9).sum(), 0)

@@ -51,7 +51,10 @@ def log_likelihood(model, parameters, study, covariates, prices, quantities):
     values, covariance = parameters.studies[study], parameters.covariance
     shift = covariates @ parameters.effects
     sds = np.sqrt(covariance.diagonal())
-    b, c = np.meshgrid(np.linspace(-11, 11, 501) * sds[1], np.linspace(-9, 9, 1501) * sds[2], indexing="ij")
+    along_c = np.linspace(-9, 9, 1501) * sds[2]
+    if model.alpha_link == "identity" and max(prices) > 100:  # the density has a wall just above an alpha of 0
+        along_c = np.union1d(along_c, np.linspace(-1, 20, 500) / max(prices) - values[-2] - shift[2])
+    b, c = np.meshgrid(np.linspace(-11, 11, 501) * sds[1], along_c, indexing="ij")
     pair = np.stack([b, c], axis=-1)
     total = stats.multivariate_normal(cov=covariance[1:, 1:]).logpdf(pair)
     alpha = np.exp(values[-2] + shift[2] + c) if model.alpha_link == "log" else values[-2] + shift[2] + c
@@ -69,7 +72,7 @@ def log_likelihood(model, parameters, study, covariates, prices, quantities):
         chance = np.exp(CubicSpline(means, log_chance)(mean))
     else:
         chance = chance_of_stopping_so(model, values, prices, quantities, mean, sd)
-    return logsumexp(total, b=chance) + np.log((b[1, 0] - b[0, 0]) * (c[0, 1] - c[0, 0]))
+    return logsumexp(total, b=chance * np.gradient(along_c)) + np.log(b[1, 0] - b[0, 0])
 
 
 def log_prior(model, priors, parameters):

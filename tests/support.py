@@ -26,12 +26,14 @@ ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "cigarettes.csv"
 DEMANDPOOL = [sys.executable, "-P", "-m", "demandpool.cli"]
 PRICES = [0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 1, 2, 3, 5]
+SHARED, THIRD_PARTY = ROOT.parent / "shared", "Needs third-party data"
 
 
 def shared(name):
-    path = ROOT.parent / "shared" / name
+    """Third-party data, or numbers computed from them: the only reason for which a test may skip."""
+    path = SHARED / name
     if not path.exists():
-        pytest.skip(f"../shared/{name} is absent")
+        pytest.skip(f"{THIRD_PARTY}: ../shared/{name} is absent. docs/validation.md says where they come from.")
     return path
 
 

@@ -1,6 +1,9 @@
 """Full Bayes with real Stan, against NumPy's likelihood and against JAGS."""
 
+import json
+
 import numpy as np
+import polars as pl
 import pytest
 from scipy import stats
 from scipy.special import expit
@@ -16,8 +19,10 @@ from demandpool.combined.scoring import SubjectRows, score
 from demandpool.combined.spec import CombinedSpec
 from demandpool.combined.stan_data import Approximation, stan_data
 from demandpool.stan.program import open_program
-from tests.combined.cases import fit, parameters, public_fit, reference, simulated, table
-from tests.support import find
+from tests.combined.cases import fit, parameters, reference, reference_fit, table
+from tests.reference import REFERENCE
+from tests.reference.simulate import simulated
+from tests.support import find, shared
 
 
 def log_prior(sample, working):
@@ -78,8 +83,24 @@ def test_stans_density_integrates_to_the_likelihood_times_the_prior(family, conj
     assert np.ptp(gaps) < 2e-3
 
 
+def test_the_posterior_matches_jags():
+    outcome = reference_fit("counts", method="bayes")
+    assert outcome.converged
+    names = {"intercept": "(Intercept)", "by_arm": "arm", "by_week": "week"}
+    for theirs in pl.read_csv(REFERENCE / "results/counts.jags.csv").to_dicts():
+        name = theirs["name"]
+        if name.startswith("b["):
+            (effect,) = find(outcome.participants, id=name[2:-1])["effects"]
+            mean, sd = effect["mean"], effect["se"]
+        else:
+            mean, sd = (parameters(outcome)[names.get(name, name)][each] for each in ("mean", "sd"))
+        noise = 3 * (1 / theirs["ess"] + 1 / 2000) ** 0.5
+        assert (mean, sd) == pytest.approx((theirs["Mean"], theirs["SD"]), abs=noise * sd), name
+
+
 def test_the_epilepsy_posterior_matches_jags_and_empirical_bayes():
-    outcome, jags = public_fit("epilepsy_faught", method="bayes"), reference("epilepsy_faught.combined.jags_bayes")
+    jags = json.loads(shared("reference/combined/epilepsy_faught.combined.jags_bayes.json").read_text())
+    outcome = reference_fit("epilepsy_faught", method="bayes")
     result, subjects = CombinedResult(**outcome.result), [SubjectEstimate(**each) for each in outcome.participants]
     assert outcome.converged
     names = {
@@ -93,7 +114,7 @@ def test_the_epilepsy_posterior_matches_jags_and_empirical_bayes():
     ours = {
         theirs: (parameters(outcome)[name]["mean"], parameters(outcome)[name]["sd"]) for theirs, name in names.items()
     }
-    for number, subject in enumerate(reference("epilepsy_faught.combined.agh")["eb_first10"], start=1):
+    for number, subject in enumerate(reference("epilepsy_faught", "combined")["eb_first10"], start=1):
         (effect,) = find(outcome.participants, id=str(subject["id"]))["effects"]
         ours[f"b[{number}]"] = effect["mean"], effect["se"]
         assert effect["empirical_bayes"]["estimate"] == pytest.approx(subject["b_mean"], rel=0.01)

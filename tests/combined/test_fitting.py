@@ -14,8 +14,9 @@ from demandpool.combined.outliers import holm
 from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.combined.sample import prepare
 from demandpool.combined.spec import CombinedSpec
-from tests.combined.cases import EPILEPSY, fit, parameters, public, simulated, table
+from tests.combined.cases import EPILEPSY, fit, parameters, public, table
 from tests.combined.oracle import Oracle
+from tests.reference.simulate import simulated
 from tests.support import find
 
 FAMILIES = ["poisson", "weibull", "bernoulli", "binomial"]
@@ -129,6 +130,13 @@ def test_planted_outliers_are_flagged_alone(family):
 
 def test_holm():
     assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+
+
+def test_intervals_for_subjects_cover():
+    rows, spec = simulated("poisson", subjects=60, visits=12, level=1.5, sd=1)
+    corrected, plug_in = coverage(prepare([table(rows)], CombinedSpec(**spec)), 40)
+    assert 0.93 <= corrected.mean() <= 0.97
+    assert plug_in.mean() < 0.93
 
 
 def test_intervals_for_subjects_cover_in_the_epilepsy_design():

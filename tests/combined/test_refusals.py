@@ -7,7 +7,8 @@ from demandpool.combined.sample import prepare
 from demandpool.combined.scoring import SubjectRows, rows_of, score
 from demandpool.combined.spec import CombinedSpec
 from demandpool.errors import InputError, validated
-from tests.combined.cases import fit, parameters, simulated, table
+from tests.combined.cases import fit, parameters, table
+from tests.reference.simulate import simulated
 from tests.support import EXAMPLE, dataset
 
 ARM, WEEK, Y, ID = (pl.col(name) for name in ("arm", "week", "y", "id"))

@@ -9,8 +9,9 @@ import pytest
 from demandpool.combined.scoring import SubjectRows, ids_without_rows, rows_of, score
 from demandpool.combined.spec import CombinedSpec
 from demandpool.errors import InputError, LimitError
-from tests.combined.cases import fit, parameters, simulated, table
+from tests.combined.cases import fit, parameters, table
 from tests.combined.oracle import Oracle
+from tests.reference.simulate import simulated
 
 CASES = {
     "poisson": {},

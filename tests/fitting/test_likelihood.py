@@ -99,24 +99,24 @@ def stan_log_likelihood(program, point, rule, tmp_path):
     return run_fixed(program, data, [point.x], tmp_path).stan_variable("log_likelihood")[0]
 
 
-def assert_all_match_brute_force(point, answers, program, tmp_path, values_of_a=120):
+def assert_all_match_brute_force(point, answers, program, tmp_path, values_of_a=120, walled=False):
     model, parameters, person = point.sample.model, point.parameters, one_person(*answers)
     expected = brute_force.log_likelihood(model, parameters, 1, np.array([0.4]), *answers)
-    assert log_likelihoods(locate(model, person, parameters))[0] == pytest.approx(expected, abs=1e-3)
+    allowed = 3e-3 if walled else 1e-3  # NumPy's finest grid, of 1,024 points, is coarser than the wall
+    assert log_likelihoods(locate(model, person, parameters))[0] == pytest.approx(expected, abs=allowed)
     # An even rule owes nothing to NumPy's density, as a Gauss rule would.
     reach = np.array([11 * parameters.covariance[2, 2] ** 0.5])
-    rule = even_rule(
-        model, person, parameters, parameters.studies[1, -2] - reach, parameters.studies[1, -2] + reach, 1500
-    )
+    low, high = parameters.studies[1, -2] - reach, parameters.studies[1, -2] + reach
+    rule = even_rule(model, person, parameters, np.zeros(1) if walled else low, high, 20_000 if walled else 1500)
     rule = replace(rule, grid_of_a=GridOfA(values_of_a, 21, 8, 9))
     assert stan_log_likelihood(program, point, rule, tmp_path) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", PEOPLE)
 def test_numpy_and_stan_match_brute_force(name, point, program, tmp_path):
-    if name == "far in the upper tail" and point.sample.model.alpha_link == "identity":
-        pytest.skip("at a price of 1,000, a normal alpha's density has a wall at 0 too steep for any even grid")
-    assert_all_match_brute_force(point, PEOPLE[name], program, tmp_path)
+    # At a price of 1,000, a normal alpha's density has a wall at 0, about 0.001 wide, which the grid must resolve.
+    walled = name == "far in the upper tail" and point.sample.model.alpha_link == "identity"
+    assert_all_match_brute_force(point, PEOPLE[name], program, tmp_path, walled=walled)
 
 
 @pytest.mark.parametrize("step_share", [0.95, 0.1])

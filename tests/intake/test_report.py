@@ -1,10 +1,11 @@
-"""Observed indices and screening, against beezdemand and by hand."""
+"""Observed indices and screening, against beezdemand, against R and by hand."""
 
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
 from demandpool.data.intake.report import describe
+from tests.reference import REFERENCE
 from tests.support import read, shared
 
 MOCK_PRICES = [0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75, 1, 2, 3, 4, 5, 7.5, 10]
@@ -38,17 +39,25 @@ def test_public_files_go_in_unedited(name, people, answers):
     assert report.read.dropped_columns == report.read.notes == []
 
 
-def test_indices_and_screening_equal_beezdemand():
-    _, people = report_of(shared("data/demand/apt_full_long.csv"))
-    reference = pl.read_csv(
-        shared("reference/demand/apt_full_observed.csv"), null_values="NA", infer_schema_length=None
-    )
+def assert_indices_equal(people, file):
+    reference = pl.read_csv(file, null_values=["NA", ""], infer_schema_length=None)
     passes = pl.sum_horizontal("passes_trend", "passes_bounce", "passes_reversals")
     ours = people.select(
         pl.col("id").cast(int), "intensity", "bp0", "bp1", "omax", "pmax", "trend", "bounce", "reversals", passes
     )
     ours.columns = reference.columns
     assert_frame_equal(ours, reference.sort("id"), check_dtypes=False, rel_tol=1e-12, abs_tol=1e-12)
+
+
+def test_indices_and_screening_equal_those_computed_in_r():
+    _, people = report_of(REFERENCE / "data/erratic.csv")
+    assert_indices_equal(people, REFERENCE / "results/erratic.observed.csv")
+    assert all(5 <= people[f"passes_{test}"].sum() <= 95 for test in ("trend", "bounce", "reversals"))
+
+
+def test_indices_and_screening_equal_beezdemand():
+    _, people = report_of(shared("data/demand/apt_full_long.csv"))
+    assert_indices_equal(people, shared("reference/demand/apt_full_observed.csv"))
     assert (len(people), people["systematic"].sum()) == (1100, 946)
 
 

@@ -16,8 +16,8 @@ from demandpool.report.table import Estimate, Table, workbook
 from demandpool.report.tables import tables_of
 from demandpool.report.wording import UNCONVERGED
 from tests.combined.cases import fit as fit_combined
-from tests.combined.cases import simulated
 from tests.publishing.cases import ARRAY_FORMULA, FORMULA, SCRIPT, hostile_wide
+from tests.reference.simulate import simulated
 from tests.support import EXAMPLE, find, finished, fit, truth
 
 BRIEF = {"knots": [], "sampler": {"chains": 2, "draws": 50, "max_draws": 50}}

@@ -41,8 +41,6 @@ def test_frames_hold_what_the_api_answers(lab, client, example, finished, capsys
 
 @pytest.mark.parametrize(("language", "runner"), RUNNERS.items())
 def test_the_manuals_example_runs(language, runner, service, finished, tmp_path):
-    if language == "r" and subprocess.run("Rscript -e 'library(httr)'", shell=True, capture_output=True).returncode:
-        pytest.skip("there is no R with httr")
     (code,) = blocks(ROOT / "docs/client.md", language)
     (tmp_path / "example").write_text(code)
     (tmp_path / "examples").symlink_to(EXAMPLE.parent)

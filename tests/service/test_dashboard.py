@@ -14,8 +14,7 @@ from tests.support import ROOT
 
 @pytest.fixture(scope="module")
 def browser():
-    if CHROMIUM is None:
-        pytest.skip("there is no Chromium on PATH")
+    assert CHROMIUM, "The dashboard's tests need Chromium on PATH."
     with chromium() as opened:
         yield opened
 

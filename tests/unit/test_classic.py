@@ -1,4 +1,4 @@
-"""Least-squares curves against beezdemand's, and against SciPy's general optimiser."""
+"""Least-squares curves against beezdemand's, R's nls, and SciPy's general optimiser."""
 
 import numpy as np
 import polars as pl
@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.optimize import curve_fit
 
 from demandpool.errors import InputError
+from tests.reference import REFERENCE
 from tests.support import EXAMPLE, find, fit, shared
 
 PRICES = np.array([0, 0.5, 1, 2, 4, 8, 16])
@@ -34,6 +35,27 @@ def table(**people):
     return pl.DataFrame(rows, ["id", "price", "consumption"], orient="row", infer_schema_length=None)
 
 
+def assert_curves_equal(people, file):
+    for row in pl.read_csv(file).to_dicts():
+        expected = {NAMES[name]: value for name, value in row.items() if name in NAMES and value is not None}
+        ours = find(people, id=str(row["id"]))
+        assert {name: ours[name] for name in expected} == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("equation", ["exponential", "exponentiated"])
+def test_equal_to_nls(equation):
+    people = classic(REFERENCE / "data/orderly.csv", equation=equation).participants
+    assert_curves_equal(people, REFERENCE / f"results/orderly.{equation}.csv")
+
+
+def test_k_and_persistence_equal_those_from_nls():
+    data, file = REFERENCE / "data/orderly.csv", REFERENCE / "results/orderly.shared.csv"
+    outcome = classic(data, equation="exponential", k="shared", persistence=["pmax", "omax", "alpha"])
+    assert_curves_equal(outcome.participants, file)
+    found = outcome.result["k"], classic(data, equation="exponential", k="range").result["k"]
+    assert found == pytest.approx(pl.read_csv(file).select("K", "RangeK").row(0), rel=1e-5)
+
+
 @pytest.mark.parametrize(
     ("file", "spec"),
     [
@@ -45,10 +67,7 @@ def table(**people):
 )
 def test_equal_to_beezdemand(file, spec):
     people = classic(shared("data/demand/apt10_long.csv"), **spec).participants
-    for row in pl.read_csv(shared(f"reference/demand/apt10_{file}.csv")).to_dicts():
-        expected = {NAMES[name]: value for name, value in row.items() if name in NAMES and value is not None}
-        ours = find(people, id=str(row["id"]))
-        assert {name: ours[name] for name in expected} == pytest.approx(expected, rel=1e-4)
+    assert_curves_equal(people, shared(f"reference/demand/apt10_{file}.csv"))
 
 
 @pytest.mark.parametrize(("k", "expected"), [("range", 1.429419), ("shared", 3.31833)])

@@ -1,7 +1,5 @@
 """Curves and indices at known parameter values, against worked values and simulated people."""
 
-import csv
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -17,7 +15,7 @@ from demandpool.demand.results.market import Groups, market_of
 from demandpool.demand.results.views import covariate_pairs, views
 from demandpool.errors import InputError
 from tests import brute_force
-from tests.support import PRICES, from_chain, known_posterior, repeated, shared, truth
+from tests.support import PRICES, from_chain, known_posterior, repeated, truth
 
 TRAITS = [
     {"name": "male", "share": 0.5, "beta_x": 0.8, "gamma_x": 0.5, "alpha_x": -0.6},
@@ -59,8 +57,8 @@ def test_worked_pmax_and_omax():
 
 
 def test_pmax_and_omax_match_beezdemand():
-    with shared("reference/demand/scalars.csv").open() as file:
-        base_ten, pmax, omax = (float(row["value"]) for row in csv.DictReader(file) if row["quantity"].endswith("max"))
+    """The examples that its manual prints for `GetAnalyticPmax` and `calc_omax_pmax`."""
+    base_ten, pmax, omax = 17.19203, 1.238123, 3.100397
     assert np.ravel(person(10, 0.5, 3).peak()) == pytest.approx([pmax, omax], rel=1e-6)
     assert person(10, 0.001 * 10, 3 * np.log(10)).peak()[0] == pytest.approx(base_ten, rel=1e-6)
 
