@@ -23,7 +23,7 @@ QUESTIONS = {
 def folder(tmp_path_factory):
     out = tmp_path_factory.mktemp("fit")
     shown = command("fit", EXAMPLE, "--spec", '{"covariates": ["male"]}', "--out", out, check=True).stdout
-    assert all(words in shown for words in ("Heterogeneity", "agree with the model", "elpd"))
+    assert all(words in shown for words in ("Heterogeneity", "agree with the model", "log predictive density"))
     return out
 
 
