@@ -1,8 +1,4 @@
-"""The published preset against plain Stan's posterior, and its two samplers against each other."""
-
-import csv
-import subprocess
-import sys
+"""The published preset against JAGS's posterior, and its two samplers against each other."""
 
 import cmdstanpy
 import numpy as np
@@ -21,27 +17,23 @@ from demandpool.demand.sampler import integration
 from demandpool.demand.sampler.layout import VectorLayout
 from demandpool.stan.build import SOURCES, CmdStan, build
 from tests import brute_force
+from tests.reference import REFERENCE
 from tests.support import dataset, find, fit, posterior, published_truth, shared, truth
 
-COVARIATES = ["young", "male", "nonwhite"]
 HEAVY_TAILED = ("tau_", "Sigma[1,", "beta1")
 
 
-def test_the_small_case_study_matches_the_reference(tmp_path):
-    data = tmp_path / "small.csv"
-    subprocess.run(
-        [sys.executable, shared("baselines/simulate.py"), "case-study", data, "--scale=0.15", "--seed=2"], check=True
-    )
-    with shared("reference/demand/published_small.csv").open() as file:
-        reference = {row.pop("parameter"): {k: float(v) for k, v in row.items()} for row in csv.DictReader(file)}
-    outcome = fit(data, preset="published", covariates=COVARIATES, sampler={"draws": 2500})
-    assert (outcome.converged, len(outcome.result["subgroups"])) == (True, 32)
+def test_the_small_case_study_matches_jags():
+    reference = pl.read_csv(REFERENCE / "results/case_study.jags.csv").rows_by_key("parameter", named=True, unique=True)
+    outcome = fit(REFERENCE / "data/case_study.csv", preset="published", covariates=["male"], sampler={"draws": 2500})
+    assert (outcome.converged, len(outcome.result["subgroups"])) == (True, 8)
     compared, gaps, ratios, misses, found = set(), [], [], [], posterior(outcome)
     for ours, drawn in zip(outcome.result["parameters"], named_parameters(found.model, found.draws), strict=True):
-        name = ours["name"] + (f"[{COVARIATES.index(ours['term']) + 1}]" if ours["term"] else "")
-        name += f"_k[{'ABCDEF'.index(ours['study']) + 1}]" if ours["study"] else ""
+        name = f"{ours['name']}[{ours['study']}]" if ours["study"] else ours["name"]
+        if name in ("Sigma[1,2]", "Sigma[1,3]", "Sigma[2,3]"):  # the reference keeps only the variances
+            continue
         theirs = reference[name]
-        error = np.sqrt(1 / ours["ess_bulk"] + 1 / theirs["ess_bulk"])
+        error = np.sqrt(1 / ours["ess_bulk"] + 1 / theirs["ess"])
         gaps.append(abs(ours["mean"] - theirs["mean"]) / theirs["sd"] - 2 * error)
         assert gaps[-1] < 0.1, name
         if name.startswith(HEAVY_TAILED):
@@ -54,7 +46,7 @@ def test_the_small_case_study_matches_the_reference(tmp_path):
             ratios.append(ours["sd"] / theirs["sd"])
             assert ratios[-1] == pytest.approx(1, abs=0.1), name
         compared.add(name)
-    assert reference.keys() - compared == {"Sigma[2,1]", "Sigma[3,1]", "Sigma[3,2]"}
+    assert reference.keys() == compared
     print(f"means differ by up to {max(gaps):.3f} SD beyond error; SD ratios {min(ratios):.3f} to {max(ratios):.3f}")
     print(f"heavy tails: the share of draws below a quantile is off by up to {max(misses):.3f}")
 
