@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any
 
+import numpy as np
+
 from demandpool.errors import InputError
 from demandpool.types import Floats
 
@@ -19,10 +21,24 @@ def _add_what_0_1_lacked(result: Json) -> None:
         result |= dict.fromkeys(["checks", "outliers", "loo", "answers_hash"])
 
 
+def _keep_the_exponential_model(result: Json) -> None:
+    spec = result["spec"]
+    if result["kind"] in ("demand", "two_step", "sensitivity"):
+        spec |= {"shape": 1, "robust": False}
+    elif result["kind"] == "simulation":
+        spec["robust"] = False
+        (spec["truth"] or spec["calibrate"])["shape"] = 1
+
+
+def _add_a_shape_of_1(header: Json, arrays: dict[str, Floats]) -> None:
+    header["model"]["shape"] = 1
+    arrays["draws/shape"] = np.ones_like(arrays["draws/sigma"])
+
+
 # Each takes a result of any kind. A new field of a spec whose default is not what old fits did is set here.
-RESULT_STEPS: list[Callable[[Json], None]] = [_add_what_0_1_lacked]
+RESULT_STEPS: list[Callable[[Json], None]] = [_add_what_0_1_lacked, _keep_the_exponential_model]
 # Each takes a demand posterior's header and its arrays.
-POSTERIOR_STEPS: list[Callable[[Json, dict[str, Floats]], None]] = []
+POSTERIOR_STEPS: list[Callable[[Json, dict[str, Floats]], None]] = [_add_a_shape_of_1]
 RESULT_FORMAT, POSTERIOR_FORMAT = len(RESULT_STEPS) + 1, len(POSTERIOR_STEPS) + 1
 
 

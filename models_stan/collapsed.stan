@@ -13,7 +13,11 @@ data {
   // A person who needs more nodes than a row holds has several rows, one after another.
   int<lower=1> n_nodes, n_people;                           // nodes in a row, and people
   array[n_people + 1] int<lower=1, upper=n_rows + 1> first_row;
-  matrix[n_rows, n_nodes] nodes, log_weight, decline_mean, decline_squares, decline_products;
+  matrix[n_rows, n_nodes] nodes, log_weight;
+  // The sums over each person's prices at each node, as polynomials in (log shape - shape_middle) / shape_reach.
+  int<lower=1> n_powers;
+  array[n_nodes] matrix[n_rows, n_powers] mean_series, squares_series, products_series;
+  real shape_middle, shape_reach;
   vector[n_rows] person_weight;                             // 0 after a person's first row
   real log_likelihood_offset;
 
@@ -50,6 +54,19 @@ transformed parameters {
   real log_likelihood = log_likelihood_offset;
   {
     #include blocks/predictors.stan
+    // The polynomials serve only within their reach. Beyond it the likelihood is made to fall, and the check sees that.
+    real shape_place = (log_shape - shape_middle) / shape_reach;
+    log_likelihood -= 12 * fdim(square(shape_place), 1);
+    vector[n_powers] powers = rep_vector(0, n_powers);
+    powers += powers_of(fmin(fmax(shape_place, -1), 1), n_powers);
+    matrix[n_rows, n_nodes] decline_mean = rep_matrix(0, n_rows, n_nodes);
+    matrix[n_rows, n_nodes] decline_squares = rep_matrix(0, n_rows, n_nodes);
+    matrix[n_rows, n_nodes] decline_products = rep_matrix(0, n_rows, n_nodes);
+    for (node in 1:n_nodes) {
+      decline_mean[:, node] = mean_series[node] * powers;
+      decline_squares[:, node] = squares_series[node] * powers;
+      decline_products[:, node] = products_series[node] * powers;
+    }
     #include blocks/consumption.stan
     matrix[n_rows, n_nodes] terms = rep_matrix(0, n_rows, n_nodes);
     if (hazard) {
@@ -80,7 +97,7 @@ transformed parameters {
         log(csr_matrix_times_vector(n_people, n_rows, ones, every_row, first_row, total)))
         + dot_product(person_weight, common_to_nodes);
     if (n_remainder > 0) {
-      vector[n_x] step = x - centre;
+      vector[n_x] step = pulled - centre;
       log_likelihood += dot_product(step, remainder_gradient - 0.5 * (remainder_information * step));
     }
   }

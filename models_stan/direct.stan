@@ -10,6 +10,7 @@ data {
   #include blocks/data.stan
 
   int<lower=0, upper=1> log_alpha;
+  real<lower=0> fixed_shape;                                // 1 where it is estimated
   int<lower=1> most_purchases;
   matrix[n_rows, most_purchases] prices, log_quantity;      // of purchases, padded with zeros
   // What a person's own answers say. These change the speed of sampling, never its result.
@@ -40,8 +41,7 @@ model {
   if (log_alpha) {
     alpha = exp(alpha);
   }
-  // Written out: calling `decline` changes the last digits of the gradient, and with them every seeded result.
-  matrix[n_rows, most_purchases] declines = expm1(diag_pre_multiply(-alpha, prices));
+  matrix[n_rows, most_purchases] declines = decline(alpha, fixed_shape * exp(log_shape), prices);
   vector[n_rows] decline_sum = declines * ones_vector(most_purchases);
   matrix[n_rows, n_nodes] decline_mean = rep_matrix(decline_sum ./ fmax(purchases, 1), n_nodes);
   matrix[n_rows, n_nodes] decline_squares = rep_matrix(rows_dot_self(declines), n_nodes)

@@ -66,9 +66,7 @@ def refuse_singling_out(datasets: list[Dataset], sample: Sample, kept: Bools | b
     from scipy.linalg import orth  # slow to import
 
     # Covariates that are harmless alone can pick one person out together.
-    sizes, centred = np.bincount(people.study)[people.study], people.covariates.astype(float)
-    for column in centred.T:
-        column -= np.bincount(people.study, column)[people.study] / sizes
+    sizes, centred = np.bincount(people.study)[people.study], people.centred_by_study()
     basis = orth(centred / [term.scale for term in model.terms], rcond=1e-10) if model.terms else centred
     if (1 / sizes + (basis**2).sum(axis=1))[lent].max() > MOST_LEVERAGE:
         raise InputError(UNUSABLE_COVARIATES, field="spec.covariates")

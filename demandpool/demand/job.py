@@ -1,6 +1,7 @@
 """A hierarchical demand fit."""
 
 from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import chain
 
 from demandpool.demand.model.sample import Sample, prepare
@@ -14,9 +15,9 @@ from demandpool.demand.results.participants.estimates import Document, Estimator
 from demandpool.demand.results.participants.scoring import price_ranges
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.power_scaling import prior_sensitivity
-from demandpool.demand.results.schema import DemandResult, Dic, Loo, Outliers
+from demandpool.demand.results.schema import DemandResult, Loo, Outliers
 from demandpool.demand.results.views import views
-from demandpool.demand.sampler.sampling import sample_posterior
+from demandpool.demand.sampler.sampling import DemandSampling, sample_posterior
 from demandpool.job import Context, Outcome, Part
 from demandpool.stan.program import cores
 from demandpool.summaries import finite
@@ -29,13 +30,13 @@ def run(context: Context, part: Part) -> Outcome:
     context.progress("reading the data", 0)
     sample = prepare(context.datasets(), context.spec)
     sampled = sample_posterior(sample, context.progress, context.deadline)
-    posterior = Posterior.of(sample, sampled.draws, sampled.statistics)
+    posterior = sampled.posterior(sample)
     context.progress("computing curves, checks and each participant", 0.9)
     with ThreadPoolExecutor(_useful_threads(sample)) as threads:
         checks = threads.submit(check_fit, sample, posterior)
         levels = views(posterior)
         all_indices, all_curves = threads.map(indices, levels), threads.map(curves, levels)
-        people, loo = _participants(sample, posterior, sampled.dic, threads)
+        people, loo = _participants(sample, posterior, sampled, threads)
     result = DemandResult(
         parameters=sampled.estimates,
         indices=list(chain(*all_indices)),
@@ -71,9 +72,13 @@ def _useful_threads(sample: Sample) -> int:
     return min(cores(), 1 + len(sample.people) // PEOPLE_PER_THREAD + len(sample.model.studies) // STUDIES_PER_THREAD)
 
 
-def _participants(sample: Sample, posterior: Posterior, dic: Dic, threads: Executor) -> tuple[list[Document], Loo]:
+def _participants(
+    sample: Sample, posterior: Posterior, sampled: DemandSampling, threads: Executor
+) -> tuple[list[Document], Loo]:
     ranges = price_ranges(sample.model, sample.people)
     estimates, log_likelihood = Estimator(posterior).estimate(sample.people, ranges, in_fit=True, threads=threads)
-    loo, elpd = cross_validate(sample, posterior, dic, log_likelihood)
+    if sample.spec.robust:  # widened draws are not the likelihood's posterior, which importance sampling needs
+        posterior, log_likelihood = replace(posterior, draws=sampled.narrow_draws), sampled.log_likelihoods
+    loo, elpd = cross_validate(sample, posterior, sampled.dic, log_likelihood)
     people = zip(sample.roster.select("study", "id", "key").to_dicts(), estimates, elpd, strict=True)
     return [who | estimate | {"elpd": finite(own)} for who, estimate, own in people], loo

@@ -31,7 +31,7 @@ def refit(
         found = Refit(participants=kept.sum(), diagnostics=verdict, fittable=isinstance(error, FitError))
     else:
         verdict = Verdict(converged=sampled.diagnostics.converged, problems=sampled.diagnostics.problems)
-        found = measure(sample, Posterior.of(sample, sampled.draws, sampled.statistics), verdict)
+        found = measure(sample, sampled.posterior(sample), verdict)
     return Outcome(converged=found.diagnostics.converged, result=found.model_dump())
 
 

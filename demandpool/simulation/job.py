@@ -3,7 +3,6 @@
 import time
 
 from demandpool.deadline import check_deadline
-from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.sampler.sampling import sample_posterior
 from demandpool.errors import FitError, InputError
 from demandpool.job import Context, Outcome, Part
@@ -36,7 +35,7 @@ def _fit(context: Context, number: int) -> Replicate:
         status="converged" if found.converged else "unconverged",
         problems=found.problems,
         method=found.method,
-        comparisons=compare(Posterior.of(sample, sampled.draws, sampled.statistics), true, sample.spec.seed),
+        comparisons=compare(sampled.posterior(sample), true, sample.spec.seed),
     )
 
 

@@ -78,7 +78,7 @@ def _from_priors(design: Design, given: priors.Priors, covariates: Floats, rando
                 return random.uniform(prior.lower, prior.upper)
             case priors.UniformFromZero():
                 return random.uniform(0, prior.upper)
-        return 0  # the breakpoint form's log SD of a
+        return 0  # the log of what is not estimated: a fixed shape, or the breakpoint form's SD of a
 
     population = np.array([draw(resolved.of(name)) for name in model.families])
     tau = np.array([draw(resolved.of(f"tau_{model.families[column]}")) for column in model.varying])
@@ -90,7 +90,8 @@ def _from_priors(design: Design, given: priors.Priors, covariates: Floats, rando
     chain = {name: draw(prior) for name, prior in resolved.of("covariance")}
     var_c, var_b, var_a = np.exp([2 * chain[f"log_sd_{effect}"] for effect in "cba"])
     regressions = Regressions(*np.array([var_c, chain["b_on_c"], var_b, chain["a_on_c"], chain["a_on_b"], var_a]))
-    return Parameters(population, studies, tau, effects, np.array(draw(resolved.sigma)), regressions.covariance())
+    sigma, shape = np.array(draw(resolved.sigma)), np.array(model.fixed_shape * np.exp(draw(resolved.log_shape)))
+    return Parameters(population, studies, tau, effects, sigma, regressions.covariance(), shape)
 
 
 def compare(posterior: Posterior, true: Parameters, seed: int) -> list[Comparison]:
@@ -103,7 +104,9 @@ def compare(posterior: Posterior, true: Parameters, seed: int) -> list[Compariso
         return parameters + [Named(name, LABELS[name], values) for name, values in found.items()]
 
     comparisons = []
-    for fitted, actual in zip(quantities(posterior), quantities(replace(posterior, draws=one_draw)), strict=True):
+    for fitted, actual in zip(
+        quantities(posterior), quantities(replace(posterior, draws=one_draw, anchors={})), strict=True
+    ):
         defined, value = fitted.values[np.isfinite(fitted.values)], actual.values[0]
         if np.isfinite(value) and len(defined) >= LEAST_DEFINED_SHARE * len(fitted.values):
             summary = summarise(defined, posterior.header.interval).model_dump(exclude={"median"})

@@ -22,6 +22,7 @@ class SimulationSpec(Strict):
     )
     replicates: int = Field(100, ge=2, le=MOST_REPLICATES)
     seed: int = Field(1, ge=0, lt=2**32)
+    robust: bool | None = Field(None, description="As in a fit. By default the preset's, and false under `calibrate`.")
     priors: Priors = Priors()
     interval: float = Field(0.95, ge=0.5, le=0.999)
     sampler: Sampler = Sampler()
@@ -55,9 +56,11 @@ class SimulationSpec(Strict):
 
     def fit(self, seed: int) -> DemandSpec:
         design = self.design
+        usually_robust = design.preset == "default" and not self.calibrate
         return DemandSpec(
             **design.model_dump(include={*Parametrisation.model_fields, "delta_by_study"}),
             **self.model_dump(include={"priors", "interval", "sampler"}),
             covariates=[each.name for each in design.covariates],
+            robust=usually_robust if self.robust is None else self.robust,
             seed=seed,
         )

@@ -1,6 +1,7 @@
 // In `data`: what both programs are given. demandpool/demand/sampler/layout.py has the order of `x`.
 int<lower=0, upper=1> hazard;                               // else the breakpoint form
 int<lower=0, upper=1> log_delta;
+int<lower=0, upper=1> estimates_shape;                      // its log then follows the spreads in `x`
 int<lower=1> n_studies;
 // A study's values: the stopping function's intercept and slopes, log intensity, alpha and delta.
 int<lower=5> n_families;
@@ -37,3 +38,8 @@ matrix[n_varying + hazard, n_quantiles] spread_quantiles;
 matrix[n_shared - hazard, n_shared + 1] shared_block;
 array[n_varying > 0 ? n_studies : 0] matrix[n_varying, n_varying] study_block;
 array[n_varying > 0 ? n_studies : 0] matrix[n_varying, n_shared + 1] coupling;
+
+// A robust fit evaluates the likelihood at x - pull * (x - peak), which flattens it: see sampler/sandwich.py.
+int<lower=0> n_pulled;                                      // 0, or the length of x
+vector[n_pulled] peak;
+matrix[n_pulled, n_pulled] pull;

@@ -1,16 +1,22 @@
-// In a local scope. Needs parameters.stan. Gives the spreads: sigma, sd_c, var_b, var_a, b_on_c, a_on_c, a_on_b;
+// In a local scope. Needs parameters.stan. Gives `pulled`, the x at which the likelihood is
+// evaluated, and from it `log_shape` where that is estimated; the spreads: sigma, sd_c, var_b, var_a, b_on_c, a_on_c, a_on_b;
 // `threshold`, the stopping function at each price; and for each row, before the person's own effects:
 //   stopping     their covariates' effect on stopping
 //   level        their mean log quantity less their usual log intensity
 //   usual_alpha  on its link scale
 //   delta
 
+vector[n_x] pulled = x;
+if (n_pulled > 0) {
+  pulled -= pull * (x - peak);
+}
+
 // stanc keeps the fast struct-of-arrays layout only for variables that start as constants or
 // derive from such. So these two start as zeros, and all large arrays follow from them.
 matrix[n_studies, n_families] values = rep_matrix(0, n_studies, n_families);
 vector[n_shared] shared = rep_vector(0, n_shared);
-values += diag_post_multiply(study_values(x, n_studies, n_families, n_varying), unit[1:n_families]);
-shared += shared_values(x, unit, hazard);
+values += diag_post_multiply(study_values(pulled, n_studies, n_families, n_varying), unit[1:n_families]);
+shared += shared_values(pulled, unit, hazard);
 
 real sigma = exp(shared[spreads_from]);
 real sd_c = exp(shared[spreads_from + 1]);
@@ -18,6 +24,7 @@ real var_b = exp(2 * shared[spreads_from + 2]);
 real b_on_c = shared[spreads_from + 3];
 real a_on_c = shared[spreads_from + 4];
 real a_on_b = shared[spreads_from + 5];
+real log_shape = estimates_shape * shared[spreads_from + 5 + estimates_shape];
 real var_a = exp(2 * hazard * shared[n_shared]);
 
 matrix[n_studies, n_families - 4] slopes = values[:, 2:(n_families - 3)];

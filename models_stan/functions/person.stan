@@ -2,8 +2,17 @@
 // per value of their alpha. demandpool/demand/model/*_likelihood.py hold the same density.
 
 /** The demand equation: log consumption is log intensity plus delta times this. It is 0 at a padding price of 0. */
-matrix decline(vector alpha, data matrix prices) {
-  return expm1(diag_pre_multiply(-alpha, prices));
+matrix decline(vector alpha, real shape, data matrix prices) {
+  return expm1(diag_pre_multiply(-pow(alpha, shape), pow(prices, shape)));
+}
+
+/** 1, the value, its square and so on. */
+vector powers_of(real value, int count) {
+  vector[count] powers = ones_vector(count);
+  for (power in 2:count) {
+    powers[power] = powers[power - 1] * value;
+  }
+  return powers;
 }
 
 /** The share of b's variance that a person's answers leave, given its ratio to one answer's variance. */

@@ -2,7 +2,8 @@
 // Tests hold the fast sampler to it, and it shares no code with that.
 //
 // A study's values are beta0, the log slopes of stopping, log_q0, log_alpha0 and log_delta; the first n_varying vary.
-// `spread` is log sigma, the log SDs of c and of b given c, and the slopes of b on c, a on c and a on b.
+// `spread` is log sigma, the log SDs of c and of b given c, and the slopes of b on c, a on c and a on b;
+// and then log shape.
 // `usual` is a person's stopping intercept, log intensity and log alpha before their own effects a, b and c.
 functions {
   real stopping_function(real price, real shift, vector knots, real reference, vector slopes) {
@@ -19,8 +20,9 @@ functions {
     real a = usual[1] + spread[5] * c + spread[6] * (b - spread[4] * c);
     real by_last = is_inf(at_last_purchase) ? 0 : Phi(at_last_purchase + a);
     real by_zero = is_inf(at_first_zero) ? 1 : Phi(at_first_zero + a);
+    vector[rows(price)] decline = expm1(-pow(exp(usual[3] + c) * price, spread[7]));
     return normal_lpdf(c | 0, spread[2]) + normal_lpdf(b | spread[4] * c, spread[3]) + log(by_zero - by_last + 1e-300)
-           + normal_lpdf(log_quantity | usual[2] + b + delta * expm1(-exp(usual[3] + c) * price), spread[1]);
+           + normal_lpdf(log_quantity | usual[2] + b + delta * decline, spread[1]);
   }
 }
 data {
@@ -36,7 +38,7 @@ data {
   vector[n_knots + 5] population_mean, population_sd;
   vector[n_varying] tau_scale;
   matrix[n_terms, 3] effect_sd;
-  vector[6] spread_mean, spread_sd;
+  vector[7] spread_mean, spread_sd;
 
   // The rest only shapes the space that is sampled.
   vector[n_people] centred;                                 // 1 for those whose answers pin their effects down
@@ -61,7 +63,7 @@ parameters {
          multiplier=inv_sqrt(rough_precision + diag_post_multiply(ones, inv_square(tau)))>
          [n_studies, n_varying] varying;
   matrix[n_terms, 3] effects;
-  vector[6] spread;
+  vector[7] spread;
   vector[n_people] intensity_raw, alpha_raw;
 }
 transformed parameters {
@@ -77,7 +79,8 @@ model {
   to_vector(effects) ~ normal(0, to_vector(effect_sd));
   spread ~ normal(spread_mean, spread_sd);
 
-  vector[6] natural = append_row(exp(spread[1:3]), spread[4:6]);
+  vector[7] natural = exp(spread);
+  natural[4:6] = spread[4:6];
   matrix[n_people, 3] usual = studies[study, {1, n_knots + 3, n_knots + 4}]
       + (n_terms > 0 ? covariates * effects : rep_matrix(0, n_people, 3));
   matrix[n_studies, n_prices + 2] h;

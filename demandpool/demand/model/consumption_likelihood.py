@@ -25,18 +25,25 @@ class Nodes(NamedTuple):
     decline_products: Floats  # with log quantity
 
     @classmethod
-    def of(cls, model: DemandModel, people: People, at: Floats) -> "Nodes":
+    def of(cls, model: DemandModel, people: People, at: Floats, shape: Floats) -> "Nodes":
+        """`shape` is one value, or one for each draw."""
         sums = np.empty((3, *at.shape))
         order = np.argsort(people.purchases, kind="stable")  # neighbours then need little padding
         blocks = -(-at.size * people.prices.shape[1] // BLOCK_CELLS)
         for block in np.array_split(order, min(blocks, len(order))):
             width = people.purchases[block[-1]]
-            decline = DemandCurve(model.alpha(at[block])).at_each(people.prices[block, None, :width]).decline
+            own_shape = shape[people.draw[block], None] if shape.ndim else shape
+            decline = (
+                DemandCurve(model.alpha(at[block]), shape=own_shape).at_each(people.prices[block, None, :width]).decline
+            )
             sums[0, block] = decline @ np.ones(width)
             sums[1, block] = np.einsum("pnj,pnj->pn", decline, decline)
             sums[2, block] = np.einsum("pnj,pj->pn", decline, people.log_quantity[block, :width])
         mean = sums[0] / np.maximum(people.purchases, 1)[:, None]
         return cls(at, mean, sums[1] - sums[0] * mean, sums[2])
+
+    def with_shape(self, model: DemandModel, people: People, shape: Floats) -> "Nodes":
+        return Nodes.of(model, people, self.at, shape) if model.estimates_shape else self
 
     def rows(self, which: Bools | Ints) -> "Nodes":
         return Nodes(*(values[which] for values in self))
@@ -47,21 +54,22 @@ class PersonParameters(NamedTuple):
 
     values: Floats  # (people, families)
     shift: Floats  # (people, 3), by their covariates
-    noise: Floats  # the variance of an answer; this and the chain broadcast against (people, nodes)
+    noise: Floats  # the variance of an answer; this and the next two broadcast against (people, nodes)
     chain: Regressions
+    shape: Floats
 
     @classmethod
     def of(cls, people: People, parameters: Parameters) -> "PersonParameters":
         if parameters.sigma.ndim:
             return cls.among(parameters, people.draw, people.study, people.covariates)
         shift, chain = people.covariates @ parameters.effects, Regressions.of(parameters.covariance)
-        return cls(parameters.studies[people.study], shift, parameters.sigma**2, chain)
+        return cls(parameters.studies[people.study], shift, parameters.sigma**2, chain, parameters.shape)
 
     @classmethod
     def among(cls, draws: Parameters, draw: Ints, study: Ints, covariates: Floats) -> "PersonParameters":
         shift = np.einsum("pt,pte->pe", covariates, draws.effects[draw])
         chain = Regressions(*np.array(Regressions.of(draws.covariance))[:, draw, None])
-        return cls(draws.studies[draw, study], shift, draws.sigma[draw, None] ** 2, chain)
+        return cls(draws.studies[draw, study], shift, draws.sigma[draw, None] ** 2, chain, draws.shape[draw, None])
 
     @property
     def mean_alpha(self) -> Floats:

@@ -1,6 +1,6 @@
 """The demand equation: how much a person buys at a price, for as long as they still buy.
 
-    log Q = log intensity + delta (exp(-alpha price) - 1)
+    log Q = log intensity + delta (exp(-(alpha price)^shape) - 1)
 
 Nothing else in Python spells it out. In Stan it is `decline`, in `models_stan/functions/person.stan`.
 """
@@ -21,9 +21,10 @@ class DemandCurve(NamedTuple):
     alpha: Floats
     delta: Floats = np.array(1.0)
     intensity: Floats = np.array(1.0)
+    shape: Floats = np.array(1.0)  # above 1, people hold their consumption at first and then cut it steeply
 
     def at(self, prices: Floats | float) -> "Demand":
-        exponent = self.alpha * prices
+        exponent = self.alpha**self.shape * prices**self.shape  # apart, the powers are of far fewer numbers
         with np.errstate(over="ignore"):  # a normal alpha can be negative
             return Demand(self, exponent, np.exp(-exponent))
 
@@ -36,19 +37,26 @@ class DemandCurve(NamedTuple):
 
     def pmax(self) -> Floats:
         """The price at which elasticity first reaches -1, and spending peaks. NaN if it never does."""
-        deltas, place = np.unique(self.delta, return_inverse=True)  # Lambert's function is slow
-        exponent = np.where(deltas > np.e, -lambertw(-1 / deltas).real, np.nan)
-        return np.where(self.alpha > 0, exponent[place] / self.alpha, np.nan)
+        steepness, place = np.unique(self.delta * self.shape, return_inverse=True)  # Lambert's function is slow
+        exponent = np.where(steepness > np.e, -lambertw(-1 / steepness).real, np.nan)
+        return np.where(self.alpha > 0, exponent[place] ** (1 / self.shape) / self.alpha, np.nan)
 
     def peak(self) -> tuple[Floats, Floats]:
         """Pmax and Omax."""
         pmax = self.pmax()
         return pmax, self.spending(pmax)
 
+    def highest_spending(self, pmax: Floats, lowest: Floats, last: Floats) -> tuple[Floats, Floats]:
+        """Its price and size for someone who buys from `lowest` to `last`: at the curve's `pmax`, or at that end."""
+        peak = np.fmin(np.maximum(pmax, lowest), last)
+        at_peak, at_last, buys = self.spending(peak), self.spending(last), last > lowest
+        return np.where(at_peak > at_last, peak, last) * buys, np.maximum(at_peak, at_last) * buys
+
     def price_for_cut(self, start: float, share: float) -> Floats:
         """The price at which consumption is this share below its level at `start`. NaN if it never is."""
         with np.errstate(all="ignore"):
-            price = exponent_at(self.at(start).decline + np.log1p(-share) / self.delta) / self.alpha
+            exponent = exponent_at(self.at(start).decline + np.log1p(-share) / self.delta)
+            price = exponent ** (1 / self.shape) / self.alpha
         return np.where(self.alpha > 0, price, np.nan)
 
     def essential_value(self) -> Floats:
@@ -81,9 +89,9 @@ class Demand(NamedTuple):
 
     @property
     def elasticity(self) -> Floats:
-        return -self.curve.delta * self.exponent * self.decay
+        return -self.curve.delta * self.curve.shape * self.exponent * self.decay
 
 
 def exponent_at(decline: Floats) -> Floats:
-    """Alpha times the price at which a curve has declined so far."""
+    """The value of (alpha price)^shape at which a curve has declined so far."""
     return -np.log1p(decline)

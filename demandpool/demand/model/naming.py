@@ -32,6 +32,8 @@ def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
     parts = ["stopping", *(label.lower() for label in labels[LOG_Q0:DELTA])]
     for column in range(len(labels)):
         yield family(model, draws.population, column)
+    if model.estimates_shape:
+        yield Named("shape", "Shape of the fall in consumption (1 is exponential)", draws.shape)
     for column in model.varying:
         label = labels[column][0].lower() + labels[column][1:]
         yield Named(f"tau_{model.families[column]}", f"Between-study SD of {label}", draws.tau[..., column])

@@ -16,6 +16,7 @@ class Parameters:
     effects: Floats  # (terms, 3), per unit of the covariate
     sigma: Floats  # ()
     covariance: Floats  # (3, 3), of the person effects
+    shape: Floats  # ()
 
     def arrays(self) -> dict[str, Floats]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -25,6 +26,10 @@ class Parameters:
 
     def mean(self) -> "Parameters":
         return Parameters(**{name: values.mean(axis=0) for name, values in self.arrays().items()})
+
+    def repeated(self, count: int) -> "Parameters":
+        """One set as so many identical draws."""
+        return Parameters(**{name: np.repeat(values[None], count, axis=0) for name, values in self.arrays().items()})
 
     def __len__(self) -> int:
         return len(self.sigma)

@@ -40,6 +40,13 @@ class People:
         pattern = history.to_struct().rank("dense").to_numpy().astype(int)
         return cls(study, covariates, purchases, prices, centred, mean, last_purchase, first_zero, pattern, 0 * study)
 
+    def centred_by_study(self) -> Floats:
+        """Their covariates less their study's means."""
+        centred, sizes = self.covariates.astype(float), np.bincount(self.study)[self.study]
+        for column in centred.T:
+            column -= np.bincount(self.study, column)[self.study] / sizes
+        return centred
+
     def at_draws(self, draws: Ints) -> "People":
         """A row for every draw and person, one draw after another."""
         return replace(self[np.tile(np.arange(len(self)), len(draws))], draw=np.repeat(draws, len(self)))

@@ -13,6 +13,7 @@ from scipy.special import softmax
 from demandpool.demand.model.consumption_likelihood import Nodes, PersonParameters, consumption_part
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.people import People
+from demandpool.demand.model.shape_series import ShapeRange, ShapeSeries
 from demandpool.demand.model.stopping_likelihood import LIKELIHOODS
 from demandpool.demand.model.structure import DemandModel, Effect
 from demandpool.types import Bools, Floats, Ints
@@ -84,7 +85,7 @@ def locate(model: DemandModel, people: People, parameters: Parameters, members: 
     low, high = centre - SCAN_SDS * sd, centre + SCAN_SDS * sd
     grids = []
     for points in _zoom_schedule():
-        nodes = Nodes.of(model, people, np.linspace(low, high, points, axis=1))
+        nodes = Nodes.of(model, people, np.linspace(low, high, points, axis=1), parameters.shape)
         grid = Grid(members, people, nodes, log_density(model, people, parameters, nodes))
         log_likelihood, trusted = grid.integral()
         if points < MOST_POINTS:
@@ -118,7 +119,7 @@ def _with_hidden_peaks(model: DemandModel, parameters: Parameters, grid: Grid) -
     people, low, width = grid.people[person], grid.nodes.at[person, cell, None], grid.step[person, None]
     for _ in range(BISECTIONS):
         width = width / 2
-        nodes = Nodes.of(model, people, low + width)
+        nodes = Nodes.of(model, people, low + width, parameters.shape)
         low = np.where(too_low(people, nodes), nodes.at, low)
     height = log_density(model, people, parameters, nodes)[:, 0]
     found, raised = height > floor[person, 0], grid.log_density.copy()
@@ -137,33 +138,39 @@ def _zoom_schedule() -> Iterator[int]:
 def relocate(model: DemandModel, grids: list[Grid], parameters: Parameters) -> list[Grid]:
     """Grids for other parameter values, keeping the nodes of everyone for whom they still serve."""
     moved = []
-    for old in grids:
-        grid = Grid(old.members, old.people, old.nodes, log_density(model, old.people, parameters, old.nodes))
-        trusted = grid.integral()[1]
-        if trusted.all():
-            moved.append(grid)
-            continue
-        moved += locate(model, grid.people[~trusted], parameters, grid.members[~trusted])
-        if trusted.any():
-            moved.append(grid.rows(trusted))
+    for grid in grids:
+        nodes = grid.nodes.with_shape(model, grid.people, parameters.shape)
+        moved += _starting_from(model, grid.members, grid.people, nodes, parameters)
     return moved
+
+
+def _starting_from(model: DemandModel, members: Ints, people: People, nodes: Nodes, at: Parameters) -> list[Grid]:
+    grid = Grid(members, people, nodes, log_density(model, people, at, nodes))
+    trusted = grid.integral()[1]
+    if trusted.all():
+        return [grid]
+    anew = locate(model, people[~trusted], at, members[~trusted])
+    return [*anew, grid.rows(trusted)] if trusted.any() else anew
 
 
 def across_draws(model: DemandModel, home: list[Grid], draws: Parameters) -> Iterator[Grid]:
     """Grids with a row for every person and draw, starting from grids laid for the middle of the draws."""
     for grid in home:
-        for rows, people in rows_at_draws(model, grid.people, draws):
-            yield from relocate(
-                model, [Grid(grid.members[rows], people, grid.nodes.rows(rows), grid.log_density)], draws
-            )
+        for rows, people, nodes in nodes_at_draws(model, grid.people, grid.nodes, draws):
+            yield from _starting_from(model, grid.members[rows], people, nodes, draws)
 
 
-def rows_at_draws(model: DemandModel, people: People, draws: Parameters) -> Iterator[tuple[Ints, People]]:
-    """Every pair of a person and a draw, a block at a time, with the person of each row."""
+def nodes_at_draws(
+    model: DemandModel, people: People, nodes: Nodes, draws: Parameters
+) -> Iterator[tuple[Ints, People, Nodes]]:
+    """Every pair of a person and a draw, a block at a time, with the person of each row and their nodes."""
+    log_shapes = np.log(draws.shape)
+    series = ShapeSeries.of(model, people, nodes, ShapeRange.between(log_shapes.min(), log_shapes.max(), 2))
     order = np.argsort(draws.covariance[:, Effect.STOPPING, Effect.STOPPING])
     at_once = int(np.clip(ROWS_AT_ONCE // len(people), 1, LIKELIHOODS[model.cessation].most_draws_at_once))
     for block in np.split(order, range(at_once, len(order), at_once)):
-        yield np.tile(np.arange(len(people)), len(block)), people.at_draws(block)
+        rows = np.tile(np.arange(len(people)), len(block))
+        yield rows, people.at_draws(block), series.nodes(rows, draws.shape[block])
 
 
 def by_person(grids: list[Grid], values: list[Floats]) -> Floats:

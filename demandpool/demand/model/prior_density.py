@@ -18,6 +18,8 @@ def log_prior(sample: Sample, draws: Parameters) -> Floats:
     parts: list[tuple[Any, Floats]] = [(priors.sigma, draws.sigma)]
     parts += [(priors.of(name), values) for name, values in zip(model.families, draws.population.T, strict=True)]
     parts += [(priors.of(f"tau_{model.families[column]}"), draws.tau[:, column]) for column in model.varying]
+    if model.estimates_shape:
+        parts.append((priors.log_shape, np.log(draws.shape)))
     for effect, part in enumerate(PARTS):
         for term in model.terms_on(part):
             scale = model.terms[term].scale if sample.spec.standardise_covariates else 1

@@ -92,6 +92,7 @@ class Priors(Strict):
     alpha0: Location | None = None
     log_delta: Location | None = None
     delta: Location | None = None
+    log_shape: Location | None = None
     beta_x: Location | None = Field(None, description="Per SD, where covariates are standardised; so too the next two.")
     gamma_x: Location | None = None
     alpha_x: Location | None = None
@@ -140,6 +141,7 @@ def default_priors(model: DemandModel, scales: Scales) -> Priors:
         alpha0=Normal(mean=unit, sd=3 * unit),
         log_delta=Normal(mean=1.1, sd=0.5),
         delta=Normal(mean=3, sd=1.5),
+        log_shape=Normal(sd=0.5),
         beta_x=Normal(sd=1.5 * wide),
         gamma_x=Normal(sd=1),
         alpha_x=Normal(sd=unit),
@@ -182,6 +184,8 @@ def resolve_priors(given: Priors, published: bool, model: DemandModel, scales: S
     taus = [f"tau_{name}" for name in model.families[: None if model.delta_by_study else DELTA]]
     names = {prior_name(name) for name in [*model.families, *taus]}
     names |= {"beta_x", "gamma_x", "alpha_x", "sigma", "covariance"}
+    if model.estimates_shape:
+        names.add("log_shape")
     defaults = default_priors(model, scales)
     if foreign := sorted(_set_in(given).keys() - names):
         raise InputError(

@@ -26,7 +26,8 @@ def draw_curves(
     predictor = model.threshold(values, prices) + person[:, [Effect.STOPPING]]
     stopped = model.stopping.draw_stopped(predictor, random, asked)
     with np.errstate(over="ignore", invalid="ignore"):
-        curve = DemandCurve(model.alpha(values[ALPHA] + person[:, [Effect.ALPHA]]), model.delta(values))
+        alpha = model.alpha(values[ALPHA] + person[:, [Effect.ALPHA]])
+        curve = DemandCurve(alpha, model.delta(values), shape=parameters.shape)
         expected = values[LOG_Q0] + person[:, [Effect.INTENSITY]] + curve.at(prices).log_relative
     return stopped, expected
 

@@ -32,6 +32,9 @@ PUBLISHED_FORM = {
     "standardise_covariates": False,
     "price_shift": 0.001,
     "knots": [1],
+    "shape": 1,
+    "robust": False,
+    "after_first_zero": "drop_answers",
 }
 
 
@@ -49,9 +52,18 @@ class Parametrisation(Form, Strict):
     @model_validator(mode="before")
     @classmethod
     def _with_preset(cls, given: Any) -> Any:
-        if isinstance(given, dict) and given.get("preset") == "published":
-            return given | {name: value for name, value in PUBLISHED_FORM.items() if given.get(name) is None}
-        return given
+        if not isinstance(given, dict):
+            return given
+        implied = PUBLISHED_FORM if given.get("preset") == "published" else {}
+        if given.get("alpha_link") == "identity":
+            implied = implied | {"shape": 1}
+        return given | {name: implied[name] for name in implied.keys() & cls.model_fields if given.get(name) is None}
+
+    @model_validator(mode="after")
+    def _shape_needs_positive_alphas(self) -> Self:
+        if self.alpha_link == "identity" and self.shape != 1:
+            raise ValueError('a shape other than 1 needs "alpha_link": "log", since a negative alpha has no power')
+        return self
 
     @field_validator("knots")
     @classmethod
@@ -71,7 +83,12 @@ class DemandOptions(Choice, Parametrisation):
 
     seed: int = Field(1, ge=0, lt=2**32)
     covariates: list[ShortCovariate] = Field([], max_length=30)
-    after_first_zero: AfterFirstZero = "drop_answers"
+    after_first_zero: AfterFirstZero = "stop_after_last_purchase"
+    robust: bool = Field(
+        True,
+        description="Widen intervals where people vary more than the model expects, "
+        "and anchor the curves that average over people to their answers.",
+    )
     delta_by_study: bool = False
     priors: Priors = Priors()
     interval: float = Field(0.95, ge=0.5, le=0.999, description="The probability within equal-tailed intervals.")

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from enum import IntEnum
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -38,6 +38,18 @@ class Form(BaseModel):
     )
     alpha_link: Literal["log", "identity"] = Field("log", description="The scale on which alpha is normal.")
     delta_link: Literal["log", "identity"] = Field("log", description="The scale on which delta is normal.")
+    shape: Literal["estimated"] | Annotated[float, Field(ge=0.2, le=5)] = Field(
+        "estimated", description="The power of alpha times price in the demand equation. At 1 it is the exponential."
+    )
+
+    @property
+    def estimates_shape(self) -> bool:
+        return self.shape == "estimated"
+
+    @property
+    def fixed_shape(self) -> float:
+        """1 where it is estimated."""
+        return 1.0 if self.shape == "estimated" else self.shape
 
     @property
     def stopping(self) -> Stopping:

@@ -75,7 +75,8 @@ class Design(Parametrisation):
 class Truth(Design):
     seed: int = Field(1, ge=0)
     values: dict[Name, Value] = Field(
-        description="Population values, named as a fit names them. Between-study SDs and covariances default to 0."
+        description="Population values, named as a fit names them. "
+        "Between-study SDs and covariances default to 0, and shape to 1."
     )
 
     @model_validator(mode="after")
@@ -87,6 +88,8 @@ class Truth(Design):
         needed = [*families[:DELTA], "delta", *spreads]
         taus = [f"tau_{name}" for name in families[: None if self.delta_by_study else DELTA]]
         allowed = [*needed, *taus, "Sigma[1,2]", "Sigma[1,3]", "Sigma[2,3]"]
+        if self.estimates_shape:
+            allowed.append("shape")
         if missing := [name for name in needed if name not in values]:
             raise ValueError(f"values lacks {listing(missing)}")
         if "Sigma[1,1]" in values and not self.stopping.estimates_sd_a:
@@ -95,6 +98,8 @@ class Truth(Design):
             raise ValueError(f"this model has no {listing(unknown)}; it has {', '.join(allowed)}")
         if min(values[name] for name in ["delta", *spreads]) <= 0 or min(values.get(name, 0) for name in taus) < 0:
             raise ValueError("delta, sigma and variances must be positive, and between-study SDs not negative")
+        if not 0.2 <= values.get("shape", 1) <= 5:
+            raise ValueError("shape must be between 0.2 and 5")
         with np.errstate(all="ignore"):
             chain = Regressions.of(self.covariance())
         if not (chain.var_b > 0 and chain.var_a > 0):
@@ -120,4 +125,5 @@ class Truth(Design):
             np.array([[each.beta_x, each.gamma_x, each.alpha_x] for each in self.covariates]).reshape(-1, 3),
             np.array(values["sigma"]),
             self.covariance(),
+            np.array(values.get("shape", self.fixed_shape)),
         )

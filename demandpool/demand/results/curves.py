@@ -43,7 +43,7 @@ def curve_draws(view: View, prices: Floats, names: Collection[str] = NAMES) -> d
         bought = typical.consumption
         draws = {"consumption": bought, "expenditure": bought * prices, "elasticity": typical.elasticity}
     if "stopped" in names:
-        draws["stopped"] = view.market.stopped(prices)
+        draws["stopped"] = view.stopping_market().stopped(prices)
     if not view.no_mean and any(name.startswith(("mean", "market")) for name in names):
         market = view.thinned_market().consumption(prices, any(name.startswith("market") for name in names))
         draws |= {"mean_consumption": market.mean, "mean_expenditure": market.mean * prices}

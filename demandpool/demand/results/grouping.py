@@ -16,7 +16,7 @@ def group_people(model: DemandModel, draws: Parameters, values: Floats, covariat
     """Split the people until averages over the groups agree with averages over every person."""
     parts = [covariates]
     if not model.terms:
-        return _moments(parts)
+        return Groups.of(*parts)
     checked = evenly_spaced(len(draws), CHECKED_DRAWS)
     draws, values, at = draws[checked], values[checked], prices[evenly_spaced(len(prices), CHECKED_PRICES)]
 
@@ -34,11 +34,11 @@ def group_people(model: DemandModel, draws: Parameters, values: Floats, covariat
     while (
         len(parts) < MOST_GROUPS
         and max(map(len, parts)) >= 2 * FEWEST_PEOPLE
-        and np.abs(averages(_moments(parts)) - exact).max() > TOLERANCE
+        and np.abs(averages(Groups.of(*parts)) - exact).max() > TOLERANCE
     ):
         for _ in range(1 + len(parts) // 4):
             parts = _split_widest(parts, effects)
-    return _moments(parts)
+    return Groups.of(*parts)
 
 
 def _split_widest(parts: list[Floats], effects: Floats) -> list[Floats]:
@@ -58,10 +58,3 @@ def _split_widest(parts: list[Floats], effects: Floats) -> list[Floats]:
         return parts
     cut = np.clip((along <= 0).sum(), FEWEST_PEOPLE, len(along) - FEWEST_PEOPLE)
     return [*parts[:widest], *np.split(parts[widest][np.argsort(along, kind="stable")], [cut]), *parts[widest + 1 :]]
-
-
-def _moments(parts: list[Floats]) -> Groups:
-    sizes = np.array([len(part) for part in parts])
-    means = np.array([part.mean(axis=0) for part in parts])
-    spreads = [(part - mean).T @ (part - mean) / len(part) for part, mean in zip(parts, means, strict=True)]
-    return Groups(sizes / sizes.sum(), means, np.array(spreads))

@@ -12,7 +12,7 @@ from demandpool.summaries import LEAST_DEFINED_SHARE, summarise, summarise_defin
 from demandpool.types import Floats
 
 LABELS = {
-    "intensity": "Consumption when free, of a typical person",
+    "intensity": "Consumption when free, of a typical buyer",
     "alpha": "How fast a typical person's consumption falls with price",
     "pmax": "Price at which a typical person's spending peaks, if they still buy",
     "omax": "A typical person's peak spending, if they still buy",
@@ -20,8 +20,11 @@ LABELS = {
     "market_pmax": "Price at which mean spending peaks, counting those who stopped",
     "market_omax": "Peak mean spending per person, counting those who stopped",
     "essential_value": "Essential value of a typical person, in Hursh-Silberberg units",
+    "market_intensity": "Mean consumption when free, counting those who take none",
+    "median_pmax": "Median over people of the price at which their spending peaks, stopping included",
+    "median_omax": "Median over people of their peak spending, stopping included",
 }
-_NO_PEAK = "A typical person's spending has no peak where delta is below e (2.718)"
+_NO_PEAK = "A typical person's spending has no peak where delta times shape is below e (2.718)"
 _NO_MARKET_PEAK = "Mean spending is highest at an end of the prices asked, so it has no peak within them"
 OF_SUBGROUPS, MOST_SUBGROUPS = ("intensity", "alpha", "pmax", "omax"), 128
 PRICE_OF = {
@@ -38,9 +41,13 @@ def index_draws(view: View, names: Sequence[str] = tuple(LABELS)) -> dict[str, F
     found = {"intensity": person.intensity, "alpha": person.alpha, "essential_value": person.essential_value()}
     found["pmax"], found["omax"] = person.peak()
     if "breakpoint" in names:
-        found["breakpoint"] = view.market.breakpoint()
+        found["breakpoint"] = view.stopping_market().breakpoint()
     if {"market_pmax", "market_omax"} & {*names} and not view.no_mean:
         found["market_pmax"], found["market_omax"] = view.thinned_market().peak()
+    if "market_intensity" in names and not view.no_mean:
+        found["market_intensity"] = view.thinned_market().consumption(np.zeros(1), elasticities=False).mean[:, 0]
+    if {"median_pmax", "median_omax"} & {*names}:
+        found["median_pmax"], found["median_omax"] = view.median_peaks()
     return {name: absent if view.unavailable else found.get(name, absent) for name in names}
 
 
@@ -50,8 +57,8 @@ def indices(view: View, names: Sequence[str] = tuple(LABELS)) -> list[IndexEstim
     for name, estimate in estimates.items():
         estimate.beyond_prices = beyond_prices(view, name, draws)
     if estimates["pmax"].reason is None:
-        stopped = view.market.stopped_by(draws["pmax"])[~np.isnan(draws["pmax"])]
-        if np.isfinite(stopped).mean() >= LEAST_DEFINED_SHARE:
+        stopped = view.stopping_market().stopped_by(draws["pmax"])
+        if np.isfinite(stopped).mean() >= LEAST_DEFINED_SHARE * estimates["pmax"].defined_share:
             estimates["pmax"].stopped_at_pmax = summarise(stopped[np.isfinite(stopped)], view.interval)
     return list(estimates.values())
 
@@ -59,7 +66,7 @@ def indices(view: View, names: Sequence[str] = tuple(LABELS)) -> list[IndexEstim
 def beyond_prices(view: View, name: str, draws: dict[str, Floats]) -> bool:
     """Whether an index rests on prices that were not asked."""
     if name not in PRICE_OF:
-        return name == "intensity" and view.beyond_prices(0)
+        return name in ("intensity", "market_intensity") and view.beyond_prices(0)
     median = summarise_defined(draws[PRICE_OF[name]], view.interval).median
     return median is not None and view.beyond_prices(median)
 
@@ -84,6 +91,8 @@ def _cause(view: View, name: str) -> str:
     if name in ("pmax", "omax", "essential_value"):
         no_fall = (view.typical().alpha <= 0).mean() > 1 - LEAST_DEFINED_SHARE or name == "essential_value"
         return "A typical person's consumption does not fall with price" if no_fall else _NO_PEAK
+    if name == "market_intensity":
+        return "The price list has no price of 0"
     if name == "breakpoint" and view.market.model.stopping.depends_on_price_list:
         return "Fewer than half have stopped by the end of the price list"
     return _NO_MARKET_PEAK if name.startswith("market") else "The data set no bound on it"

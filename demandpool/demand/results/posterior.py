@@ -2,18 +2,29 @@
 
 import io
 import json
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import get_args
 
 import numpy as np
 from pydantic import BaseModel
 
-from demandpool.demand.model.parameters import Parameters
+from demandpool.demand.model.parameters import Parameters, evenly_spaced
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.model.structure import DemandModel
+from demandpool.demand.results.anchoring import Anchors, anchor
+from demandpool.demand.results.gaps import Resampling
 from demandpool.demand.results.grouping import group_people
 from demandpool.demand.results.market import Groups
+from demandpool.demand.results.market.anchored import Anchored
 from demandpool.types import Floats, Ints
 from demandpool.upgrades import POSTERIOR_FORMAT, upgrade_posterior
+
+PersonWeights = Callable[[Ints, np.random.Generator], Floats]  # changes to them, as (people, the draws given)
+
+
+def anchored_draws(total: int) -> Ints:
+    return evenly_spaced(total, 1000)
 
 
 class Header(BaseModel):
@@ -30,9 +41,12 @@ class Posterior:
     new_study: Floats  # (draws, families): the values of a study not yet run
     groups: list[Groups]  # of each study's people, then of everyone
     statistics: dict[str, Floats]  # the sampler's own
+    anchors: dict[Anchored, Anchors] = field(default_factory=dict)  # of a robust fit, in the draws `anchored_draws`
 
     @classmethod
-    def of(cls, sample: Sample, draws: Parameters, statistics: dict[str, Floats]) -> "Posterior":
+    def of(
+        cls, sample: Sample, draws: Parameters, statistics: dict[str, Floats], weights: PersonWeights | None = None
+    ) -> "Posterior":
         model, people, spec = sample.model, sample.people, sample.spec
         new_study = draws.population.copy()
         new_study[:, model.varying] += draws.tau * np.random.default_rng([spec.seed, 1]).normal(size=draws.tau.shape)
@@ -44,7 +58,11 @@ class Posterior:
         ]
         groups.append(group_people(model, draws, draws.population, people.covariates, model.market_prices()))
         header = Header(model=model, chains=spec.sampler.chains, interval=spec.interval)
-        return cls(header, draws, new_study, groups, statistics)
+        if weights is None:
+            return cls(header, draws, new_study, groups, statistics)
+        kept, random = anchored_draws(len(draws)), np.random.default_rng([spec.seed, 3])
+        anchors = anchor(Resampling(sample, draws[kept], weights(kept, random), random))
+        return cls(header, draws, new_study, groups, statistics, anchors)
 
     @property
     def model(self) -> DemandModel:
@@ -65,6 +83,8 @@ class Posterior:
         arrays |= {f"statistics/{name}": values for name, values in self.statistics.items()}
         for index, groups in enumerate(self.groups):
             arrays |= {f"groups{index}/{name}": values for name, values in groups._asdict().items()}
+        for anchored, anchors in self.anchors.items():
+            arrays |= {f"anchors of {anchored}/{name}": values for name, values in anchors._asdict().items()}
         buffer = io.BytesIO()
         np.savez_compressed(buffer, allow_pickle=False, **arrays)
         return buffer.getvalue()
@@ -79,4 +99,5 @@ class Posterior:
             return {key.removeprefix(f"{name}/"): arrays[key] for key in arrays if key.startswith(f"{name}/")}
 
         groups = [Groups(**folder(f"groups{index}")) for index in range(len(header.model.studies) + 1)]
-        return cls(header, Parameters(**folder("draws")), arrays["new_study"], groups, folder("statistics"))
+        anchors = {each: Anchors(**found) for each in get_args(Anchored) if (found := folder(f"anchors of {each}"))}
+        return cls(header, Parameters(**folder("draws")), arrays["new_study"], groups, folder("statistics"), anchors)

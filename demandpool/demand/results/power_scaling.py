@@ -1,5 +1,7 @@
 """Prior sensitivity by power-scaling (Kallioinen and others, 2024), from the draws alone."""
 
+from dataclasses import replace
+
 import numpy as np
 from arviz_stats.base.array import array_stats
 from scipy.special import softmax
@@ -21,7 +23,7 @@ INDICES = ["intensity", "alpha", "pmax", "omax", "breakpoint"]
 
 def prior_sensitivity(sample: Sample, posterior: Posterior) -> list[Sensitivity]:
     quantities = [each for each in named_parameters(sample.model, posterior.draws) if each.study is None]
-    indices = index_draws(views(posterior, "population")[0], INDICES)
+    indices = index_draws(views(replace(posterior, anchors={}), "population")[0], INDICES)
     quantities += [Named(name, LABELS[name], values) for name, values in indices.items()]
     prior, likelihood = log_prior(sample, posterior.draws), posterior.statistics.get("log_likelihood")
     found = []

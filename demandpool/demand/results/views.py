@@ -11,7 +11,9 @@ from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.parameters import evenly_spaced
 from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect
 from demandpool.demand.results.market import Groups, Market, market_of
-from demandpool.demand.results.posterior import Posterior
+from demandpool.demand.results.market.anchored import AnchoredMarket
+from demandpool.demand.results.medians import median_peaks
+from demandpool.demand.results.posterior import Posterior, anchored_draws
 from demandpool.demand.results.schema import Level, Place, Setting
 from demandpool.errors import InputError, listing
 from demandpool.labels import as_label, find
@@ -32,7 +34,8 @@ class View:
     setting: Setting
     prices_asked: Floats
     interval: float
-    market: Market
+    market: Market  # the model's own
+    anchored: AnchoredMarket | None
 
     @property
     def place(self) -> Place:
@@ -54,11 +57,19 @@ class View:
             alpha=market.model.alpha(market.values[:, ALPHA] + shift[:, Effect.ALPHA]),
             delta=market.model.delta(market.values),
             intensity=np.exp(market.values[:, LOG_Q0] + shift[:, Effect.INTENSITY]),
+            shape=market.draws.shape,
         )
+
+    def stopping_market(self) -> Market:
+        return self.anchored or self.market
 
     def thinned_market(self) -> Market:
         """For mean consumption, which costs an integral per draw and price."""
-        return self.market.thinned(evenly_spaced(len(self.market.values), MOST_MARKET_DRAWS))
+        return self.anchored or self.market.thinned(evenly_spaced(len(self.market.values), MOST_MARKET_DRAWS))
+
+    def median_peaks(self) -> Floats:
+        departure = self.anchored.departures.get("medians") if self.anchored else None
+        return median_peaks(self.market.thinned(anchored_draws(len(self.market.values))), departure)
 
     def beyond_prices(self, price: float) -> bool:
         return not self.prices_asked[0] <= price <= self.prices_asked[-1]
@@ -79,7 +90,8 @@ def views(
         raise InputError("Under the breakpoint form, stopping does not depend on a price list.", field="price_list")
 
     def view(level: Level, values: Floats, index: int | None = None) -> View:
-        groups = _with_fixed(posterior.groups[-1 if index is None else index], fixed)
+        usual = posterior.groups[-1 if index is None else index]
+        groups = _with_fixed(usual, fixed)
         typical = groups.share @ groups.mean + [term.centre for term in model.terms]
         prices = np.unique(np.array(price_list, float)) if price_list else model.market_prices(index)
         setting = Setting(
@@ -94,7 +106,13 @@ def views(
             ],
         )
         name, market = None if index is None else names[index], market_of(model, draws, values, groups, prices)
-        return View(level, name, setting, model.prices_asked(index), posterior.header.interval, market)
+        anchored = None
+        if posterior.anchors and len(prices) > 1:
+            place = {"study": index or 0, "population": -2, "new_study": -1}[level]
+            change = groups.share @ groups.mean - usual.share @ usual.mean
+            departures = {name: each.departure(place, change) for name, each in posterior.anchors.items()}
+            anchored = AnchoredMarket.of(market, anchored_draws(len(draws)), departures)
+        return View(level, name, setting, model.prices_asked(index), posterior.header.interval, market, anchored)
 
     if study is not None:
         if level not in (None, "study"):

@@ -8,6 +8,7 @@ import numpy as np
 
 from demandpool.demand.model.people import People
 from demandpool.demand.model.person_posterior import log_likelihoods, relocate
+from demandpool.demand.model.shape_series import ShapeRange
 from demandpool.demand.results.schema import Integration
 from demandpool.demand.sampler.exact import Exact
 from demandpool.demand.sampler.layout import step_share
@@ -28,6 +29,7 @@ GROSS_LOG_WEIGHT_SD = 5
 FIRST_NODE_ERROR, LEAST_NODE_ERROR = 0.02, 0.001
 PEOPLE_PER_STUDY = [55, 80, 120, 200, 350, 700, np.inf]  # and four studies' more, at least seven in all
 SIZING_DRAWS = 3
+SHAPE_SDS, LONGEST_SHAPE_REACH = 5.5, 1.5  # how far the polynomials in log shape reach
 
 
 def _spread(differences: Floats) -> float:
@@ -47,6 +49,7 @@ class Likelihood:
         self._weights = self._representatives()
         self._nodes = NodeLevels(priors.layout, people, pilot)
         self._rule = self._nodes.rule(self._node_levels, self._weights)
+        self._shapes = self._likely_shapes()
         likely = np.tile(pilot.likelihood.centre, (2, 1))
         if priors.layout.has_step_share:  # chains run to where a grid is too coarse, so it must serve a range of SDs
             likely[:, priors.layout.shared - 1] = step_share(quantiles[-1, [1, -2]])
@@ -74,6 +77,7 @@ class Likelihood:
             return False
         exact = exact.only(usable)
         current, before = self._at(self.data, exact.x), self._levels()
+        self._cover_shapes(exact.x)
         # Stan's density holds some priors too, which are the same under every rule.
         wanted = exact.log_likelihood + current - sampled[exact.which]
         error = _spread(wanted - current) if usable.all() else max(_spread(wanted - current), MOST_LOG_WEIGHT_SD * 2)
@@ -93,8 +97,28 @@ class Likelihood:
             if not self._tighten(nodes_first=of_nodes > error / 2):
                 return error <= MOST_LOG_WEIGHT_SD and not (failed and self._levels() == before)
 
-    def _levels(self) -> tuple[int, int, bytes]:
-        return int((self._weights > 0).sum()), self._grid_level, self._node_levels.tobytes()
+    def _levels(self) -> tuple[object, ...]:
+        return int((self._weights > 0).sum()), self._grid_level, self._node_levels.tobytes(), self._shapes
+
+    def _likely_shapes(self) -> ShapeRange | None:
+        pilot, layout = self._pilot, self._priors.layout
+        if not layout.model.estimates_shape:
+            return None
+        entry, centre = layout.names.index("log_shape"), pilot.likelihood.centre
+        curvatures, axes = np.linalg.eigh((pilot.likelihood + self._priors.normal_parts(centre, pilot.tau)).information)
+        reach = min(
+            SHAPE_SDS * np.sqrt(axes[entry] ** 2 @ (1 / np.maximum(np.abs(curvatures), 1))), LONGEST_SHAPE_REACH
+        )
+        return ShapeRange.between(centre[entry] - reach, centre[entry] + reach)
+
+    def _cover_shapes(self, x: Floats) -> None:
+        """Widen the range if draws come near its ends."""
+        if shapes := self._shapes:
+            drawn = x[:, self._priors.layout.names.index("log_shape")]
+            low, high = drawn.mean() + np.array([-1, 1]) * min((SHAPE_SDS - 1) * drawn.std(), LONGEST_SHAPE_REACH)
+            low, high = min(low, drawn.min()), max(high, drawn.max())
+            if max(shapes.middle - low, high - shapes.middle) > shapes.reach:
+                self._shapes = ShapeRange.between(low - drawn.std(), high + drawn.std())
 
     def _tighten(self, nodes_first: bool) -> bool:
         if not self._everyone and not (nodes_first and self._node_error > 4 * LEAST_NODE_ERROR):
@@ -139,7 +163,7 @@ class Likelihood:
     def _data(self, level: int, x: Floats) -> StanData:
         pilot, layout = self._pilot, self._priors.layout
         rule = self._stopping.with_grid(self._rule, pilot.parameters, level, layout.parameters(x, pilot.tau))
-        data = collapsed_data(self._priors, rule, pilot.parameters)
+        data = collapsed_data(self._priors, rule, pilot.parameters, self._shapes)
         coarse = expand(self._program, self._priors, rule, pilot.likelihood.centre, pilot.tau)
         return data | remainder_data(pilot.likelihood, coarse) if np.isfinite(coarse.information).all() else data
 

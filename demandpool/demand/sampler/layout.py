@@ -1,7 +1,7 @@
 """The order and the units of the vector `x` that the Stan programs work on.
 
-population values | covariate effects | spreads | each study's deviations
-<------------------- shared ------------------>
+population values | covariate effects | spreads and shape | each study's deviations
+<------------------------ shared ----------------------->
 
 Entries are in units that make them of order 1, whatever the data's currency and covariates' scales.
 
@@ -54,6 +54,8 @@ class VectorLayout:
         """Of the shared entries."""
         effects = [EFFECT_NAMES[part] for _, part in self.effects]
         names = [*self.model.families, *effects, *SPREADS]
+        if self.model.estimates_shape:
+            names.append("log_shape")
         return [*names, "log_sd_a"] if self.has_step_share else names
 
     @property
@@ -149,4 +151,7 @@ class VectorLayout:
         (sigma, sd_c, sd_b), (b_on_c, a_on_c, a_on_b) = np.exp(spreads[:3]), spreads[3:6]
         var_a = np.exp(2 * spreads[-1]) if self.has_step_share else np.ones_like(sigma)
         chain = Regressions(sd_c**2, b_on_c, sd_b**2, a_on_c, a_on_b, var_a)
-        return Parameters(population, studies, tau * varying_unit, effects, np.asarray(sigma), chain.covariance())
+        shape = np.exp(spreads[6]) if self.model.estimates_shape else np.full_like(sigma, self.model.fixed_shape)
+        return Parameters(
+            population, studies, tau * varying_unit, effects, np.asarray(sigma), chain.covariance(), np.asarray(shape)
+        )

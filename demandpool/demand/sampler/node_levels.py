@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from demandpool.demand.model.people import People
-from demandpool.demand.model.person_posterior import log_density, rows_at_draws
+from demandpool.demand.model.person_posterior import log_density, nodes_at_draws
 from demandpool.demand.sampler.exact import Exact
 from demandpool.demand.sampler.layout import VectorLayout
 from demandpool.demand.sampler.pilot import Pilot
@@ -72,7 +72,7 @@ class NodeLevels:
         model, draws = self.layout.model, self.layout.parameters(self.exact.x, self.pilot.tau)
         with np.errstate(all="ignore"):
             rule, errors = self._rule_at_level(who, level), self.exact.of_people[who]
-            for rows, people in rows_at_draws(model, rule.people, draws):
-                terms = rule.log_weight[rows] + log_density(model, people, draws, rule.nodes.rows(rows))
+            for rows, people, nodes in nodes_at_draws(model, rule.people, rule.nodes, draws):
+                terms = rule.log_weight[rows] + log_density(model, people, draws, nodes)
                 errors[rows, people.draw] -= logsumexp(terms, axis=1)
         return np.where(np.isfinite(errors), errors, 1e6 * np.arange(errors.shape[1]))

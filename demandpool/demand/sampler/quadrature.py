@@ -67,7 +67,7 @@ class Rule:
 def gauss_rule(model: DemandModel, people: People, at: Parameters, grids: list[Grid], count: int) -> Rule:
     """The Gauss rule of each person's own posterior: exact at `at`, and very accurate near it."""
     found = [_gauss_nodes(grid, count) for grid in grids]
-    nodes = Nodes.of(model, people, by_person(grids, [nodes for nodes, _ in found]))
+    nodes = Nodes.of(model, people, by_person(grids, [nodes for nodes, _ in found]), at.shape)
     log_mass = by_person(grids, [log_mass for _, log_mass in found])
     return Rule(people, np.ones(len(people)), nodes, log_mass - log_density(model, people, at, nodes), log_mass)
 
@@ -91,7 +91,7 @@ def _gauss_nodes(grid: Grid, count: int) -> tuple[Floats, Floats]:
 def even_rule(model: DemandModel, people: People, at: Parameters, low: Floats, high: Floats, count: int) -> Rule:
     """Evenly spaced nodes, for people whose posterior moves far between draws."""
     log_weight = np.repeat(np.log((high - low) / (count - 1))[:, None], count, axis=1)
-    nodes = Nodes.of(model, people, np.linspace(low, high, count, axis=1))
+    nodes = Nodes.of(model, people, np.linspace(low, high, count, axis=1), at.shape)
     return Rule(people, np.ones(len(people)), nodes, log_weight, log_weight + log_density(model, people, at, nodes))
 
 

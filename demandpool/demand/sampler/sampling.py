@@ -12,12 +12,14 @@ from demandpool.demand.model.naming import named_parameters
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.person_posterior import log_likelihoods, relocate
 from demandpool.demand.model.sample import Sample
+from demandpool.demand.results.posterior import PersonWeights, Posterior
 from demandpool.demand.results.schema import Diagnostics, Dic, Integration, ParameterEstimate
 from demandpool.demand.sampler.exact import Exact, exact_at
 from demandpool.demand.sampler.integration import Likelihood
 from demandpool.demand.sampler.layout import VectorLayout
 from demandpool.demand.sampler.pilot import find_pilot
 from demandpool.demand.sampler.prior_table import PriorTable
+from demandpool.demand.sampler.sandwich import Sandwich
 from demandpool.demand.sampler.stan_data import direct_data
 from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.demand.sampler.whitening import spread_quantiles, whitening_data
@@ -51,6 +53,13 @@ class DemandSampling:
     estimates: list[ParameterEstimate]
     diagnostics: Diagnostics
     dic: Dic
+    # The draws at which the likelihood was evaluated, which in a robust fit are narrower, and everyone's at a few.
+    narrow_draws: Parameters
+    log_likelihoods: Floats
+    person_weights: PersonWeights | None  # in a robust fit
+
+    def posterior(self, sample: Sample) -> Posterior:
+        return Posterior.of(sample, self.draws, self.statistics, self.person_weights)
 
 
 def sample_posterior(sample: Sample, progress: Progress, deadline: float) -> DemandSampling:
@@ -66,7 +75,11 @@ class _Run:
         self.priors = PriorTable.of(self.layout, sample.spec)
         self.random = np.random.default_rng(sample.spec.seed)
         self.pilot = find_pilot(program, self.priors, sample.people, lambda: report("finding the posterior", 0.02))
-        self.quantiles = spread_quantiles(self.priors, self.pilot.likelihood, self.pilot.tau)
+        self.sandwich = Sandwich.of(self.priors, self.pilot, sample.people.study) if sample.spec.robust else None
+        self.picture = self.pilot.likelihood  # of the likelihood that is sampled
+        if self.sandwich:
+            self.picture = self.sandwich.flattened(self.priors, self.picture)
+        self.quantiles = spread_quantiles(self.priors, self.picture, self.pilot.tau)
         self.care = 0 if len(sample.people) > 100 else 1
 
     def attempts(self) -> Generator[DemandSampling, None, None]:
@@ -127,7 +140,12 @@ class _Run:
         return careful
 
     def _load(self, data: StanData) -> None:
-        self.program.load(data | whitening_data(self.priors, self.pilot.likelihood, self.quantiles))
+        if self.sandwich:
+            data = data | {"n_pulled": self.layout.size, "peak": self.sandwich.peak, "pull": self.sandwich.pull}
+        self.program.load(data | whitening_data(self.priors, self.picture, self.quantiles))
+
+    def _pulled(self, chains: Chains) -> Floats:
+        return self.sandwich.pulled(chains.pooled("x")) if self.sandwich else chains.pooled("x")
 
     def _warm_up(self, data: StanData, person_scores: int) -> Chains:
         self._load(data)
@@ -161,7 +179,7 @@ class _Run:
         return ever_longer(first, more, GROWTH, self.spec.sampler.max_draws)
 
     def _exact(self, chains: Chains, stage: str, done: float, share: float = 1) -> Exact:
-        return exact_at(self.layout, self.pilot, chains.pooled("x"), lambda: self.report(stage, done), share)
+        return exact_at(self.layout, self.pilot, self._pulled(chains), lambda: self.report(stage, done), share)
 
     def _assess(self, chains: Chains, exact: Exact, integration: Integration | None) -> DemandSampling:
         count, draws = self.spec.sampler.chains, self.layout.parameters(chains.pooled("x"), chains.pooled("tau"))
@@ -169,7 +187,10 @@ class _Run:
         kept = [name for name in chains.variables if name.endswith("__") or name == "log_likelihood"]
         statistics = {name: chains.variables[name][..., 0] for name in sorted(kept)}
         diagnostics = judge(estimates, int(statistics["divergent__"].sum()), count, len(draws), integration)
-        return DemandSampling(draws, statistics, estimates, diagnostics, self._dic(chains, exact))
+        narrow = self.layout.parameters(self._pulled(chains), chains.pooled("tau"))
+        weights = partial(self.sandwich.person_weights, chains.pooled("x")) if self.sandwich else None
+        dic = self._dic(chains, exact)
+        return DemandSampling(draws, statistics, estimates, diagnostics, dic, narrow, exact.of_people, weights)
 
     def _dic(self, chains: Chains, exact: Exact) -> Dic:
         with np.errstate(all="ignore"):
@@ -177,7 +198,7 @@ class _Run:
             mean = exact.log_likelihood[known].sum() / known.sum()
             if "log_likelihood" in chains.variables:  # which tracks the exact one over all the draws
                 mean += _log_likelihood(chains).mean() - _log_likelihood(chains)[exact.which[known]].sum() / known.sum()
-            middle = self.layout.parameters(chains.pooled("x").mean(axis=0), self.pilot.tau)
+            middle = self.layout.parameters(self._pulled(chains).mean(axis=0), self.pilot.tau)
             effective = 2 * (log_likelihoods(relocate(self.layout.model, self.pilot.grids, middle)).sum() - mean)
         return Dic(
             dic=finite(effective - 2 * mean), mean_deviance=finite(-2 * mean), effective_parameters=finite(effective)

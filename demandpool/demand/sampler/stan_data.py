@@ -7,15 +7,18 @@ from demandpool.demand.model.consumption_likelihood import PersonParameters, con
 from demandpool.demand.model.parameters import Parameters, Regressions
 from demandpool.demand.model.people import People
 from demandpool.demand.model.person_posterior import Grid, by_person
+from demandpool.demand.model.shape_series import ShapeRange, ShapeSeries
 from demandpool.demand.sampler.prior_table import PriorTable
 from demandpool.demand.sampler.quadratic import Quadratic
 from demandpool.demand.sampler.quadrature import Rule
 from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.stan.program import StanData
 
+NEARBY_SHAPES = 1e-3
 
-def collapsed_data(priors: PriorTable, rule: Rule, at: Parameters) -> StanData:
-    """Scaled so that nothing underflows near `at`."""
+
+def collapsed_data(priors: PriorTable, rule: Rule, at: Parameters, shapes: ShapeRange | None = None) -> StanData:
+    """Scaled so that nothing underflows near `at`. With no range of shapes, it serves only for derivatives there."""
     model, people, nodes = priors.layout.model, rule.people, rule.nodes
     peak = rule.highest(
         rule.log_weight + consumption_part(model, people, PersonParameters.of(people, at), nodes).log_density
@@ -23,6 +26,8 @@ def collapsed_data(priors: PriorTable, rule: Rule, at: Parameters) -> StanData:
     constant = -0.5 * (people.purchases + 1) * np.log(2 * np.pi)
     # Stan's sum over nodes leaves out the factors that are the same at every node.
     offset = peak - constant + people.purchases * np.log(at.sigma)
+    series = ShapeSeries.of(model, people, nodes, shapes or ShapeRange(float(np.log(at.shape)), NEARBY_SHAPES, 3))
+    mean, squares, products = series.coefficients.swapaxes(1, 2)
     data = {
         "n_nodes": nodes.at.shape[1],
         "n_people": len(rule.first_rows) - 1,
@@ -30,9 +35,12 @@ def collapsed_data(priors: PriorTable, rule: Rule, at: Parameters) -> StanData:
         "person_weight": rule.person_weight,
         "nodes": nodes.at,
         "log_weight": rule.log_weight - offset[:, None],
-        "decline_mean": nodes.decline_mean,
-        "decline_squares": nodes.decline_squares,
-        "decline_products": nodes.decline_products,
+        "n_powers": series.range.powers,
+        "mean_series": mean,
+        "squares_series": squares,
+        "products_series": products,
+        "shape_middle": series.range.middle,
+        "shape_reach": series.range.reach,
         "log_likelihood_offset": rule.person_weight @ (offset + constant),
     }
     return _common_data(priors, people) | stopping_sampler(model).collapsed_data(rule, at) | data | remainder_data()
@@ -58,6 +66,7 @@ def direct_data(priors: PriorTable, people: People, at: Parameters, grids: list[
     precision = np.maximum(1 / variance - 1 / var_c, 1e-3 / var_c)
     data = {
         "log_alpha": int(model.alpha_link == "log"),
+        "fixed_shape": model.fixed_shape,
         "most_purchases": people.prices.shape[1],
         "prices": people.prices,
         "log_quantity": people.log_quantity,
@@ -71,6 +80,10 @@ def _common_data(priors: PriorTable, people: People) -> StanData:
     layout, model = priors.layout, priors.layout.model
     return priors.stan_data() | {
         "log_delta": int(model.delta_link == "log"),
+        "estimates_shape": int(model.estimates_shape),
+        "n_pulled": 0,
+        "peak": [],
+        "pull": [],
         "n_studies": layout.studies,
         "n_families": layout.families,
         "n_varying": layout.varying,

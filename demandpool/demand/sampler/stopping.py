@@ -64,7 +64,7 @@ class BreakpointSampler(StoppingSampler):
     def direct_data(self, people: People, at: Parameters, alpha: Floats) -> StanData:
         """Each breakpoint's interval, mirrored into the tail in which it lies at the person's likeliest alpha."""
         model, own = self.model, PersonParameters.of(people, at)
-        given = consumption_part(model, people, own, Nodes.of(model, people, alpha[:, None]))
+        given = consumption_part(model, people, own, Nodes.of(model, people, alpha[:, None], at.shape))
         low, high = BreakpointLikelihood(model, people, at, own, given).bounds()
         from_zero = (high < -low)[:, 0]
         inner = np.where(from_zero, people.first_zero, people.last_purchase)

@@ -23,6 +23,13 @@ class Groups(NamedTuple):
     mean: Floats  # (groups, terms)
     covariance: Floats  # (groups, terms, terms)
 
+    @classmethod
+    def of(cls, *parts: Floats) -> "Groups":
+        """From the covariates of each group's people."""
+        sizes, means = np.array([len(part) for part in parts]), np.array([part.mean(axis=0) for part in parts])
+        spreads = [(part - mean).T @ (part - mean) / len(part) for part, mean in zip(parts, means, strict=True)]
+        return cls(sizes / sizes.sum(), means, np.array(spreads))
+
 
 class Consumption(NamedTuple):
     """Each is (draws, prices)."""
@@ -63,11 +70,30 @@ class Market(ABC):
         """The price by which half have stopped."""
 
     @abstractmethod
-    def consumption(self, prices: Floats, elasticities: bool = True) -> Consumption: ...
+    def breakpoints(self, stopping: Floats, shares: Floats) -> Floats:
+        """Of people with these values of x'beta + a. A share from 0 to 1 for each settles what is left to chance."""
+
+    def effects(self, group: Ints, scores: Floats) -> Floats:
+        """As (3, draws, people): of people in these groups with these normal scores, their covariates' included."""
+        found, roots = np.empty((len(self.values), 3, len(group))), np.linalg.cholesky(self._covariance)
+        for index in np.unique(group):
+            found[..., group == index] = self._mean[:, index, :, None] + roots[:, index] @ scores[group == index].T
+        return found.swapaxes(0, 1)
 
     @abstractmethod
+    def consumption(self, prices: Floats, elasticities: bool = True) -> Consumption: ...
+
     def peak(self) -> tuple[Floats, Floats]:
         """The price and the height of the peak in mean spending, unless that is at an end of the prices."""
+        count, lowest, highest = len(self.values), self.prices[0], self.prices[-1]
+        best, at = np.full(count, -np.inf), np.full(count, np.nan)
+        for prices, spending in self._fine_curve(lowest, highest):
+            spending += np.log(prices + 1e-300)
+            place = spending.argmax(axis=1)
+            top = spending[np.arange(count), place]
+            best, at = np.maximum(best, top), np.where(top > best, prices[place], at)
+        inside = ~(np.isclose(at, lowest, atol=0) | np.isclose(at, highest, atol=0) | np.isnan(at))
+        return np.where(inside, at, np.nan), np.where(inside, np.exp(best), np.nan)
 
     def price_for_cut(self, start: float, share: float) -> Floats:
         """The price at which mean consumption is this share below its level at `start`, within the prices."""

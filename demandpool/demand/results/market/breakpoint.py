@@ -54,6 +54,7 @@ class BreakpointMarket(Market):
             np.broadcast_to(prices, threshold.shape),
             sd_c,
             np.broadcast_to(model.delta(self.values)[:, None], sd_c.shape),
+            np.broadcast_to(self.draws.shape[:, None], sd_c.shape),
         )
         # One row per draw, group and price.
         rows = [np.broadcast_to(each.reshape(*sd_c.shape, -1), threshold.shape).ravel() for each in inputs]
@@ -68,6 +69,9 @@ class BreakpointMarket(Market):
     def breakpoint(self) -> Floats:
         """0 where half never buy at all."""
         return self.model.price_at_threshold(self.values, self._median_threshold()[:, None])[:, 0]
+
+    def breakpoints(self, stopping: Floats, shares: Floats) -> Floats:
+        return self.model.price_at_threshold(self.values, -stopping)
 
     def _fine_curve(self, lowest: float, highest: float) -> Iterator[tuple[Floats, Floats]]:
         """Between knots, log mean consumption is smooth in log price, so a few points give all of it."""
@@ -86,23 +90,12 @@ class BreakpointMarket(Market):
             )
             yield prices, log_mean @ spread.T
 
-    def peak(self) -> tuple[Floats, Floats]:
-        count, lowest, highest = len(self.values), self.prices[0], self.prices[-1]
-        best, at = np.full(count, -np.inf), np.full(count, np.nan)
-        for prices, spending in self._fine_curve(lowest, highest):
-            spending += np.log(prices + 1e-300)
-            place = spending.argmax(axis=1)
-            top = spending[np.arange(count), place]
-            best, at = np.maximum(best, top), np.where(top > best, prices[place], at)
-        inside = ~(np.isclose(at, lowest, atol=0) | np.isclose(at, highest, atol=0) | np.isnan(at))
-        return np.where(inside, at, np.nan), np.where(inside, np.exp(best), np.nan)
-
 
 def _integrate_over_alpha(rows: Floats, elasticities: bool) -> Floats:
     """Relative consumption, summed over: all who buy; those about to stop; all, times their elasticity."""
-    threshold, loading, log_alpha, price, sd_c, delta = rows
+    threshold, loading, log_alpha, price, sd_c, delta, shape = rows
     # The trapezoid rule errs by under 1e-5 at steps this short against the two curves' widths.
-    steps = np.minimum(1.15 / np.sqrt(1 + loading**2), 0.6 / sd_c)
+    steps = np.minimum(1.15 / np.sqrt(1 + loading**2), 0.6 / (sd_c * shape))
     counts = np.minimum(2 * np.ceil(REACH_SDS / steps) + 1, MOST_NODES).astype(int)
     # Those who still buy at a high price lie in one tail of c, so the nodes follow them there.
     shift = loading * np.maximum(threshold, 0) / (1 + loading**2)
@@ -117,7 +110,7 @@ def _integrate_over_alpha(rows: Floats, elasticities: bool) -> Floats:
         members = np.flatnonzero(counts == count)
         for block in np.array_split(members, -(-len(members) * count // BLOCK_CELLS)):
             score, log_alphas, log_bought = basis @ lines.take(block, axis=-1)
-            demand = DemandCurve(np.exp(log_alphas), delta[block]).at(price[block])
+            demand = DemandCurve(np.exp(log_alphas), delta[block], shape=shape[block]).at(price[block])
             log_bought += demand.log_relative
             buying = np.exp(log_bought + log_normal_cdf(score))
             sums[0, block] = weights @ buying

@@ -30,6 +30,13 @@ class HazardMarket(Market):
         past = self._stopped >= 0.5
         return np.where(past.any(axis=1), self.prices[past.argmax(axis=1)], np.nan)
 
+    def breakpoints(self, stopping: Floats, shares: Floats) -> Floats:
+        found, buying = np.full(stopping.shape, np.inf), np.ones(stopping.shape)
+        for price, log_odds in zip(self.prices, self.model.threshold(self.values, self.prices).T, strict=True):
+            buying *= expit(-log_odds[:, None] - stopping)
+            found[np.isinf(found) & (buying < shares)] = price
+        return found
+
     def peak(self) -> tuple[Floats, Floats]:
         spending = self.consumption(self.prices).mean * self.prices
         top = spending.argmax(axis=1)
@@ -47,9 +54,9 @@ class HazardMarket(Market):
         sd_c = np.sqrt(covariance[..., C, C])
         loading = covariance[..., A, C] / sd_c
         sd_rest = np.sqrt(covariance[..., A, A] - loading**2)
-        steps = np.minimum(0.9 / np.hypot(1, loading / sd_rest), 0.6 / sd_c).min(axis=1)
+        steps = np.minimum(0.9 / np.hypot(1, loading / sd_rest), 0.6 / (sd_c * self.draws.shape[:, None])).min(axis=1)
         counts = np.minimum(2 * REACH_SDS / steps + 2, MOST_VALUES).astype(int)
-        delta = self.model.delta(self.values)[:, None, None]
+        delta, shape = self.model.delta(self.values)[:, None, None], self.draws.shape[:, None, None]
         mean, cutting = np.empty((2, len(self.values), len(prices)))
         for block, a, buying in self._blocks(tilted[..., A], sd_rest, counts.max() + len(prices)):
             z = np.linspace(-REACH_SDS, REACH_SDS, counts[block].max())
@@ -58,7 +65,9 @@ class HazardMarket(Market):
             weight = softmax(-0.5 * ((a[:, None, None] - a_mean) / sd_rest[block, :, None, None]) ** 2, axis=-1)
             share = weight @ buying[:, None][..., self._step(prices)] * softmax(-(z**2) / 2)[:, None]
             log_alpha = self.values[block, ALPHA, None, None] + tilted[block, :, C, None] + sd_c[block, :, None] * z
-            demand = DemandCurve(np.exp(log_alpha), delta[block], self._size[block, :, None]).at_each(prices)
+            demand = DemandCurve(np.exp(log_alpha), delta[block], self._size[block, :, None], shape[block]).at_each(
+                prices
+            )
             bought = share * demand.consumption
             mean[block] = bought.sum(axis=(1, 2))
             cutting[block] = (bought * demand.elasticity).sum(axis=(1, 2))

@@ -24,6 +24,7 @@ class Effects(NamedTuple):
     intensity: Floats  # were they buying
     alpha: Floats
     delta: Floats
+    shape: Floats
     first_peak: Floats  # the price, were they buying; NaN where spending has none
     breakpoint: Floats
     distance: Floats  # of their three effects from 0, squared, in the population's SDs
@@ -38,14 +39,19 @@ class Effects(NamedTuple):
             np.exp(own.mean_log_intensity[:, None] + chain.b_on_c * c + b_rest),
             alpha,
             np.broadcast_to(delta[:, None], c.shape),
-            DemandCurve(alpha, delta[:, None]).pmax(),
+            np.broadcast_to(own.shape, c.shape),
+            DemandCurve(alpha, delta[:, None], shape=own.shape).pmax(),
             model.price_at_threshold(own.values, -stopping),
             c**2 / chain.var_c + b_rest**2 / chain.var_b + a_rest**2 / chain.var_a,
         )
 
     @property
     def curve(self) -> DemandCurve:
-        return DemandCurve(self.alpha, self.delta, self.intensity)
+        return DemandCurve(self.alpha, self.delta, self.intensity, self.shape)
+
+    def peaks(self, lowest: Floats, highest: Floats) -> tuple[Floats, Floats]:
+        """Pmax and Omax within these prices."""
+        return self.curve.highest_spending(self.first_peak, lowest, np.minimum(self.breakpoint, highest))
 
     def as_answered(self, last_purchase: Floats, first_zero: Floats) -> "Effects":
         """A hazard has no latent breakpoint: people stop where they did. It speaks only of those who never did."""
@@ -63,16 +69,16 @@ def draw_effects(model: DemandModel, home: list[Grid], draws: Parameters) -> tup
         for grid in across_draws(model, home, draws):
             place = grid.members, grid.people.draw
             log_likelihood[place] = grid.integral()[0]
-            for values, drawn in zip(found, _draw(model, grid, draws, shares[:, grid.people.draw]), strict=True):
+            for values, drawn in zip(found, effects_at(model, grid, draws, shares[:, grid.people.draw]), strict=True):
                 values[place] = drawn
     return Effects(*found.reshape(len(found), count, -1)), log_likelihood
 
 
-def _draw(model: DemandModel, grid: Grid, draws: Parameters, shares: Floats) -> Effects:
-    """Alpha from its grid, then stopping given alpha, then intensity given both."""
+def effects_at(model: DemandModel, grid: Grid, draws: Parameters, shares: Floats) -> Effects:
+    """At these shares of their posterior: alpha from its grid, then stopping given alpha, then intensity given both."""
     people, own = grid.people, PersonParameters.of(grid.people, draws)
     at = grid.nodes.at[:, :1] + grid.step[:, None] * place_on_grid(grid.log_density, shares[0])
-    given = consumption_part(model, people, own, Nodes.of(model, people, at))
+    given = consumption_part(model, people, own, Nodes.of(model, people, at, draws.shape))
     stopping = LIKELIHOODS[model.cessation](model, people, draws, own, given).quantiles(shares[1])
     slope = own.chain.a_on_b * given.b_variance / given.stopping_sd**2
     b_sd = np.sqrt(given.b_variance * own.chain.var_a) / given.stopping_sd

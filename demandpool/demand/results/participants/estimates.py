@@ -151,15 +151,12 @@ def _of_any_study(posterior: Posterior) -> Parameters:
 
 
 def person_indices(effects: Effects, lowest: Floats, highest: Floats) -> dict[str, Floats]:
-    """Spending is highest either at its first peak, or at the last price at which the person buys."""
-    last = np.minimum(effects.breakpoint, highest)
-    peak = np.fmin(np.maximum(effects.first_peak, lowest), last)
-    at_peak, at_last, buys = effects.curve.spending(peak), effects.curve.spending(last), last > lowest
+    pmax, omax = effects.peaks(lowest, highest)
     return {
         "intensity": effects.intensity * (effects.breakpoint > 0),
         "alpha": effects.alpha,
-        "pmax": np.where(at_peak > at_last, peak, last) * buys,
-        "omax": np.maximum(at_peak, at_last) * buys,
+        "pmax": pmax,
+        "omax": omax,
         "breakpoint": effects.breakpoint,
     }
 

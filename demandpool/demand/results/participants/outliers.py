@@ -49,10 +49,11 @@ def _share_below(model: DemandModel, people: People, parameters: Parameters, mea
     reach = np.abs(mean - own.mean_alpha) + REACH_SDS * np.sqrt(own.chain.var_c)
     stretch = np.arcsinh(reach / sd / 2)[:, None] * np.linspace(-1, 1, POINTS)
     at = mean[:, None] + 2 * sd[:, None] * np.sinh(stretch)
-    log_mass = log_density(model, people, parameters, Nodes.of(model, people, at)) + np.log(np.cosh(stretch))
+    nodes = Nodes.of(model, people, at, parameters.shape)
+    log_mass = log_density(model, people, parameters, nodes) + np.log(np.cosh(stretch))
 
     # The axes are people, nodes and answers.
-    decline = DemandCurve(model.alpha(at)).at_each(people.prices[:, None, :width]).decline
+    decline = DemandCurve(model.alpha(at), shape=parameters.shape).at_each(people.prices[:, None, :width]).decline
     level = (people.mean_log_quantity - own.mean_log_intensity)[:, None]
     level = level - own.chain.b_on_c * (at - own.mean_alpha[:, None])
     error = people.log_quantity[:, None, :width] + level[..., None] - model.delta(own.values)[:, None, None] * decline

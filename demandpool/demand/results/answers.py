@@ -1,0 +1,27 @@
+"""People's answers as a fit reads them, to set beside what it predicts."""
+
+import numpy as np
+import polars as pl
+
+from demandpool.data.dataset import long_form
+from demandpool.data.observed import with_implied_zeros
+from demandpool.demand.model.sample import Sample
+
+FEWEST_PEOPLE = 5  # a mean of fewer would say too much about each
+
+
+def observed_answers(sample: Sample) -> pl.DataFrame:
+    """Rows of person, study, price, stopped and quantity. A lapse counts as 0, and so does all after stopping."""
+    given = with_implied_zeros(long_form(sample.roster), sample.roster["study"])
+    given = given.filter(pl.col("price") <= (sample.spec.max_price or np.inf))
+    person, price = given["series"].to_numpy().astype(int), given["price"].to_numpy()
+    stopped = price >= sample.people.first_zero[person]
+    return pl.DataFrame(
+        {
+            "person": person,
+            "study": sample.people.study[person],
+            "price": price,
+            "stopped": stopped.astype(float),
+            "quantity": np.where(stopped, 0, given["quantity"].to_numpy()),
+        }
+    )
