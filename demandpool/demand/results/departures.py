@@ -12,7 +12,8 @@ from scipy.special import softmax
 from demandpool.types import Floats
 
 SIZES = 0.0125 * 2.0 ** np.arange(9)  # the SD of the level, and of the walk over all the prices
-LOG_SIZE_PRIOR = -0.5 * (np.log(SIZES / 0.2) / 1.5) ** 2
+# A small sample cannot show that the model is nearly right, and for real people it never is.
+COMMON_SIZES = SIZES[SIZES > 0.3]
 
 
 class Gap(NamedTuple):
@@ -54,17 +55,22 @@ def draw_departures(gaps: list[Gap], log_prices: Floats, random: np.random.Gener
 def _weigh_sizes(gaps: list[Gap], kernel: Floats) -> list[_Sizes]:
     means = [gap.draws.mean(axis=0) for gap in gaps]
     errors = [(gap.draws - mean).T @ (gap.draws - mean) / len(gap.draws) for gap, mean in zip(gaps, means, strict=True)]
-    own_sizes = zip(SIZES, LOG_SIZE_PRIOR, strict=True) if len(gaps) > 1 else [(0, 0)]
+    own_sizes = SIZES if len(gaps) > 1 else SIZES[:1]
     inverse_kernel, candidates = np.linalg.inv(kernel), []
-    for own, log_evidence in own_sizes:
+    for own in own_sizes:
+        log_evidence = _log_prior(own)
         gains, precision, pull = [], np.zeros_like(kernel), np.zeros(len(kernel))
         for gap, mean, error in zip(gaps, means, errors, strict=True):
             inverse = np.linalg.inv(own**2 * gap.from_grid @ kernel @ gap.from_grid.T + error)
             gains.append(gap.from_grid.T @ inverse)
             precision, pull = precision + gains[-1] @ gap.from_grid, pull + gains[-1] @ mean
             log_evidence += (np.linalg.slogdet(inverse)[1] - mean @ inverse @ mean) / 2
-        for common, log_prior in zip(SIZES, LOG_SIZE_PRIOR, strict=True):
+        for common in COMMON_SIZES:
             covariance = np.linalg.inv(inverse_kernel / common**2 + precision)
             of_common = (np.linalg.slogdet(covariance / common**2)[1] + pull @ covariance @ pull) / 2
-            candidates.append(_Sizes(common, own, gains, covariance, log_evidence + log_prior + of_common))
+            candidates.append(_Sizes(common, own, gains, covariance, log_evidence + _log_prior(common) + of_common))
     return candidates
+
+
+def _log_prior(size: float) -> float:
+    return -0.5 * (np.log(size / 0.2) / 1.5) ** 2

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
+from scipy.special import ndtri, softmax, stdtrit
 
 from demandpool.demand.model.person_posterior import by_person, log_density
 from demandpool.demand.sampler.layout import VectorLayout
@@ -19,6 +19,7 @@ from demandpool.demand.sampler.quadratic import Quadratic
 from demandpool.types import Floats, Ints
 
 DIFFERENCE = 1e-5
+FEWEST_DEGREES = 4  # of freedom
 LEAST_PRIOR_PRECISION = 0.5  # keeps the directions of which the data say nothing out of the stretch
 
 
@@ -30,6 +31,7 @@ class Sandwich:
     to_axes: Floats  # (axes, size)
     from_axes: Floats  # (size, axes)
     variances: Floats  # of the summed scores; where the model is right they are near 1
+    widening: Floats  # of the likelihood's variance: at least 1
     scores: sparse.csr_array  # (people, size)
 
     @classmethod
@@ -42,18 +44,20 @@ class Sandwich:
         scatter = (scores.T @ scores).toarray()[np.ix_(free, free)]
         variances, axes = np.linalg.eigh(inverse_root @ scatter @ inverse_root.T)
         from_axes = np.eye(layout.size)[:, free] @ inverse_root.T @ axes
+        variances = np.maximum(variances, 1e-9)
         return cls(
             likelihood.centre + from_axes @ (from_axes.T @ likelihood.gradient),
             (root @ axes).T @ layout.seen[free - layout.varying],
             from_axes,
-            np.maximum(variances, 1e-9),
+            variances,
+            np.maximum(variances * _allowance(scores, from_axes, variances), 1),
             scores,
         )
 
     @property
     def pull(self) -> Floats:
         """The likelihood is evaluated at x - pull (x - peak)."""
-        return self.from_axes * (1 - np.maximum(self.variances, 1) ** -0.5) @ self.to_axes
+        return self.from_axes * (1 - self.widening**-0.5) @ self.to_axes
 
     def pulled(self, x: Floats) -> Floats:
         return x - (x - self.peak) @ self.pull.T
@@ -77,13 +81,22 @@ class Sandwich:
         They are a bootstrap of the people that goes hand in hand with the posterior.
         """
         to_people = self.from_axes / np.sqrt(self.variances)  # times the scores, it has orthonormal columns
-        moved = (x - x.mean(axis=0)) @ self.to_axes.T * np.sqrt(self.variances) / np.maximum(self.variances, 1)
+        moved = (x - x.mean(axis=0)) @ self.to_axes.T * np.sqrt(self.variances) / self.widening
         explained, axes = np.linalg.eigh(moved.T @ moved / len(moved))
         chance = random.standard_normal((self.scores.shape[0], len(moved[kept])), np.float32)
         scores = self.scores.astype(np.float32)
         taken_out = axes * (1 - np.sqrt(np.clip(1 - explained, 0, 1))) @ axes.T @ to_people.T @ (scores.T @ chance)
         chance += scores @ (to_people @ (moved[kept].T - taken_out)).astype(np.float32)
         return chance
+
+
+def _allowance(scores: sparse.csr_array, from_axes: Floats, variances: Floats) -> Floats:
+    """A variance that rests on a few people is uncertain. Allow for that as a t interval would (Satterthwaite)."""
+    fourth_powers = np.array([((scores @ axis) ** 4).sum() for axis in from_axes.T])
+    freedom = np.maximum(
+        2 * variances**2 / np.maximum(fourth_powers - variances**2 / scores.shape[0], 1e-30), FEWEST_DEGREES
+    )
+    return (stdtrit(freedom, 0.975) / ndtri(0.975)) ** 2
 
 
 def _stretched_entries(layout: VectorLayout) -> Ints:
