@@ -13,6 +13,7 @@ from benchmarks import (
     intake,
     meta,
     participants,
+    real_answers,
     release,
     scaling,
     serving,
@@ -36,6 +37,10 @@ USUAL = {
 LONG = {
     "plain-stan": fitting.plain_stan,
     "coverage": coverage.run,
+    "real-curves": real_answers.curves,
+    "real-coverage": real_answers.coverage,
+    "false-alarms": real_answers.false_alarms,
+    "heterogeneity": real_answers.heterogeneity,
     "convergence": convergence.run,
     "load": serving.load,
     "faults": serving.faults,

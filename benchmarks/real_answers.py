@@ -62,11 +62,12 @@ def _curve_cases() -> Iterator[tuple[str, object, pl.DataFrame]]:
 
 
 def curves(folder: Path) -> Iterator[Figure]:
-    for name, view, table in _curve_cases():
-        found = agreement(view, table)
-        yield Figure(f"{name}: means over 2 SE off", 1 - found.means.mean(), 0.1, f"of {len(found.means)}")
-        yield Figure(f"{name}: changes over 2 SE off", 1 - found.changes.mean(), 0.1)
-        yield Figure(f"{name}: unfounded rises", found.unfounded_rises.sum(), 0)
+    found = {name: agreement(view, table) for name, view, table in _curve_cases()}
+    for part in ("means", "changes"):
+        within = {name: getattr(each, part) for name, each in found.items()}
+        where = "; ".join(f"{name}: {(~each).sum()} of {len(each)}" for name, each in within.items() if not each.all())
+        yield Figure(f"Share of {part} over 2 SE off", 1 - np.concatenate(list(within.values())).mean(), 0.1, where)
+    yield Figure("Rises that the answers do not show", sum(each.unfounded_rises.sum() for each in found.values()), 0)
 
     name, table = _drinkers()
     whole, exponential = fit(table), fit(table, shape=1)
@@ -147,7 +148,6 @@ def heterogeneity(folder: Path) -> Iterator[Figure]:
     }.items():
         ours, theirs = (np.log(measure(each)).mean(axis=1) for each in (real, simulated))
         error = np.hypot(ours.std(ddof=1), theirs.std(ddof=1)) / np.sqrt(SPLITS)
-        print(np.exp(np.log(measure(real)).mean(0)).round(3), np.exp(np.log(measure(simulated)).mean(0)).round(3))
         yield Figure(
             f"{name} split in six: between-study SDs' {what}, over simulated data's",
             np.exp(ours.mean() - theirs.mean()),

@@ -61,7 +61,7 @@ def log_likelihood(model, parameters, study, covariates, prices, quantities):
     delta = np.exp(values[-1]) if model.delta_link == "log" else values[-1]
     for price, quantity in zip(prices, quantities, strict=True):
         if quantity > 0:
-            fall = delta * (np.exp(np.minimum(-alpha * price, 100)) - 1)
+            fall = delta * (np.exp(np.minimum(-((alpha * price) ** parameters.shape), 100)) - 1)
             total += stats.norm.logpdf(np.log(quantity), values[-3] + shift[1] + b + fall, parameters.sigma)
 
     slopes = np.linalg.solve(covariance[1:, 1:], covariance[0, 1:])

@@ -16,13 +16,14 @@ class KnownPeople:
     log_intensity: np.ndarray
     alpha: np.ndarray
     delta: np.ndarray
+    shape: np.ndarray
 
     def __getitem__(self, rows):
         return KnownPeople(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def log_curve(self, prices):
         return self.log_intensity[:, None] + self.delta[:, None] * np.expm1(
-            np.minimum(-self.alpha[:, None] * prices, 6)
+            np.minimum(-((self.alpha[:, None] * prices) ** self.shape[:, None]), 6)
         )
 
     def has_stopped(self, model, prices):
@@ -39,7 +40,14 @@ def draw_people(model, parameters, values, covariates, random):
         covariates @ parameters.effects + random.multivariate_normal(np.zeros(3), parameters.covariance, count)
     ).T
     values = np.broadcast_to(values, (count, values.shape[-1]))
-    return KnownPeople(values, a, values[:, -3] + b, model.alpha(values[:, -2] + c), model.delta(values))
+    return KnownPeople(
+        values,
+        a,
+        values[:, -3] + b,
+        model.alpha(values[:, -2] + c),
+        model.delta(values),
+        np.full(count, parameters.shape),
+    )
 
 
 def true_indices(model, people, last_purchase=-1, first_zero=np.inf):

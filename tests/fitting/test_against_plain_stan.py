@@ -23,7 +23,7 @@ CHAIN = ["log_sd_c", "log_sd_b", "b_on_c", "a_on_c", "a_on_b"]
 def peaks(sample, draw):
     """Each person's likeliest log alpha and intensity, and the leap to their second peak, if they have one."""
     model, people, at = sample.model, sample.people, np.linspace(-12, 8, 401)
-    nodes = Nodes.of(model, people, np.tile(at, (len(people), 1)))
+    nodes = Nodes.of(model, people, np.tile(at, (len(people), 1)), draw.shape)
     intensity = people.mean_log_quantity[:, None] - model.delta(draw.population) * nodes.decline_mean
     rows = []
     for person, density in enumerate(log_density(model, people, draw, nodes)):
@@ -68,7 +68,7 @@ def oracle_data(sample):
     for what in ("mean", "sd"):
         data[f"population_{what}"] = [getattr(getattr(priors, name), what) for name in names]
         chain = [getattr(getattr(priors.covariance, name), what) for name in CHAIN]
-        data[f"spread_{what}"] = [getattr(priors.sigma, f"log_{what}"), *chain]
+        data[f"spread_{what}"] = [getattr(priors.sigma, f"log_{what}"), *chain, getattr(priors.log_shape, what)]
     return data
 
 
@@ -89,7 +89,7 @@ def plain_draws(sample, rough, draws, folder):
             "population": draw.population,
             "tau": draw.tau,
             "varying": draw.studies[:, model.varying],
-            "spread": [*np.log(sds), chain.b_on_c, chain.a_on_c, chain.a_on_b],
+            "spread": [*np.log(sds), chain.b_on_c, chain.a_on_c, chain.a_on_b, np.log(draw.shape)],
             "intensity_raw": centred * middle["intensity"],
             "alpha_raw": centred * middle["alpha"],
         } | ({"effects": draw.effects} if model.terms else {})
@@ -107,12 +107,13 @@ def plain_draws(sample, rough, draws, folder):
     )
     found = run.stan_variables()
     sigma, sd_c, sd_b = np.exp(found["spread"][:, :3].T)
-    b_on_c, a_on_c, a_on_b = found["spread"][:, 3:].T
+    b_on_c, a_on_c, a_on_b = found["spread"][:, 3:6].T
     covariance = Regressions(sd_c**2, b_on_c, sd_b**2, a_on_c, a_on_b, np.ones_like(sigma)).covariance()
+    shape = np.exp(found["spread"][:, 6])
     effects = found.get("effects", np.zeros((len(sigma), 0, 3)))
     single = (centred == 1) & (middle["alpha_leap"] == 0)
     people = {name: np.where(single, np.exp(found[f"{name}_raw"]), np.nan).T for name in ("intensity", "alpha")}
-    return Parameters(found["population"], found["studies"], found["tau"], effects, sigma, covariance), people
+    return Parameters(found["population"], found["studies"], found["tau"], effects, sigma, covariance, shape), people
 
 
 def error(values):
@@ -137,9 +138,9 @@ def assert_people_agree(estimates, sampled):
 
 @pytest.mark.parametrize(("case", "draws"), [("simulated", 4000), ("cpt_pooled_long.csv", 1000)])
 def test_posteriors_agree(case, draws, tmp_path):
-    design = truth(sizes=(25, 20, 30, 15, 20, 25), values={"tau_log_q0": 0.4, "tau_log_alpha0": 0.4})
+    design = truth(sizes=(25, 20, 30, 15, 20, 25), values={"tau_log_q0": 0.4, "tau_log_alpha0": 0.4, "shape": 1.5})
     content = simulate(design)[0] if case == "simulated" else shared(f"data/demand/{case}")
-    spec = {"covariates": ["male"] * (case == "simulated"), "sampler": {"draws": 2500}}
+    spec = {"covariates": ["male"] * (case == "simulated"), "robust": False, "sampler": {"draws": 2500}}
     outcome, sample = fit(content, **spec), prepare([dataset(content)], DemandSpec(**spec))
     assert outcome.converged
     ours = posterior(outcome).draws

@@ -12,6 +12,7 @@ from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.people import People
 from demandpool.demand.model.person_posterior import locate, log_density, log_likelihoods, relocate
 from demandpool.demand.model.sample import Sample, prepare
+from demandpool.demand.model.shape_series import ShapeRange
 from demandpool.demand.model.simulate import simulate
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.sampler.layout import VectorLayout
@@ -39,6 +40,7 @@ PEOPLE = {
 }
 FORMS = {
     "default": {},
+    "fixed shape": {"shape": 2},
     "published": {"preset": "published"},
     "hazard, log alpha": {"cessation": "hazard"},
     "breakpoint, normal alpha": {"alpha_link": "identity"},
@@ -66,6 +68,8 @@ def point_of(step_share=0.6, **spec):
     layout = VectorLayout(sample.model, sample.scales)
     x = layout.start() + np.random.default_rng(1).normal(0, 0.15, layout.size)
     ties = {"a_on_c": 0.7, "a_on_b": -0.6} | ({"log_sd_a": step_share} if layout.has_step_share else {})
+    if "log_shape" in layout.names:
+        ties["log_shape"] = 0.4
     x[[layout.names.index(name) for name in ties]] = list(ties.values())
     return Point(sample, PriorTable.of(layout, sample.spec), x, None).moved(0, 0)
 
@@ -94,8 +98,13 @@ def run_fixed(program, data, scores, tmp_path):
     )
 
 
+def shapes_near(point):
+    """Off centre, so that every power counts."""
+    return ShapeRange.between(np.log(point.parameters.shape) - 0.8, np.log(point.parameters.shape) + 0.3, 3)
+
+
 def stan_log_likelihood(program, point, rule, tmp_path):
-    data = collapsed_data(point.priors, rule, point.parameters) | whitening_data(point.priors)
+    data = collapsed_data(point.priors, rule, point.parameters, shapes_near(point)) | whitening_data(point.priors)
     return run_fixed(program, data, [point.x], tmp_path).stan_variable("log_likelihood")[0]
 
 
@@ -134,10 +143,10 @@ def test_no_narrow_peak_hides_between_the_nodes_of_the_first_scan(form):
     model, prices = point.sample.model, np.array([0.05, 0.1, 0.5, 1, 2, 3, 4, 5])
     at = replace(point.parameters, sigma=np.array(0.03), covariance=np.diag([1, 0.5, 4.0]))
     linked = random.uniform(-0.6, 3, 150)
-    log_quantity = 3 + model.delta(at.studies[1]) * np.expm1(-model.alpha(linked)[:, None] * prices)
+    log_quantity = 3 + model.delta(at.studies[1]) * np.expm1(-((model.alpha(linked)[:, None] * prices) ** at.shape))
     answers = np.repeat(np.arange(150), 8), np.tile(prices, 150), np.exp(random.normal(log_quantity, 0.03)).ravel()
     people = People.from_answers(np.ones(150, int), np.zeros((150, 1)), *answers)
-    nodes = Nodes.of(model, people, linked[:, None])
+    nodes = Nodes.of(model, people, linked[:, None], at.shape)
     at_truth = log_density(model, people, at, nodes)[:, 0]
     assert (log_likelihoods(locate(model, people, at)) > at_truth - 12).all()
 
@@ -168,7 +177,7 @@ def whitened_data(point, program):
         for count in (12, 2)
     )
     return (
-        collapsed_data(priors, fine, pilot.parameters)
+        collapsed_data(priors, fine, pilot.parameters, shapes_near(pilot))
         | whitening_data(priors, pilot.likelihood, spread_quantiles(priors, pilot.likelihood, pilot.tau))
         | remainder_data(pilot.likelihood, expand(program, priors, coarse, pilot.likelihood.centre, pilot.tau))
     )
@@ -176,6 +185,7 @@ def whitened_data(point, program):
 
 def test_stanc_optimisation_changes_nothing(point, program, tmp_path):
     layout, data = point.priors.layout, whitened_data(point, program)
+    data |= {"n_pulled": layout.size, "peak": point.x, "pull": np.diag(np.linspace(0.3, 0, layout.size))}
     plain = Program(build(SOURCES / "collapsed.stan", optimise=False), tmp_path)
     scores = np.random.default_rng(4).normal(0, 0.5, (3, layout.size + layout.varying))
     found = []

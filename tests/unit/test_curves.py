@@ -15,6 +15,7 @@ from demandpool.demand.results.market import Groups, market_of
 from demandpool.demand.results.views import covariate_pairs, views
 from demandpool.errors import InputError
 from tests import brute_force
+from tests.people import draw_people, true_indices
 from tests.support import PRICES, from_chain, known_posterior, repeated, truth
 
 TRAITS = [
@@ -23,8 +24,8 @@ TRAITS = [
 ]
 
 
-def person(intensity, alpha, delta):
-    return DemandCurve(*np.atleast_1d(alpha, delta, intensity))
+def person(intensity, alpha, delta, shape=1):
+    return DemandCurve(*np.atleast_1d(alpha, delta, intensity, shape))
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +37,7 @@ def world():
         sizes=(10,),
         covariates=TRAITS,
         knots=[0.5],
-        values={"log_slope1": 0.2, "log_slope2": -0.3} | from_chain(a_on_c=1.2),
+        values={"log_slope1": 0.2, "log_slope2": -0.3, "shape": 1.6} | from_chain(a_on_c=1.2),
     )
     found, parameters = known_posterior(design, covariates)
     return (
@@ -67,20 +68,20 @@ def test_essential_value_is_in_hursh_silberberg_units():
     assert person(10, 0.001 * 10, 2 * np.log(10)).essential_value() == pytest.approx(1 / (100 * 0.001 * 2**1.5))
 
 
-@given(st.floats(0.1, 1000), st.floats(1e-4, 100), st.floats(0.5, 12))
-def test_spending_peaks_where_elasticity_is_minus_one(intensity, alpha, delta):
-    curve = person(intensity, alpha, delta)
+@given(st.floats(0.1, 1000), st.floats(1e-4, 100), st.floats(0.5, 12), st.floats(0.5, 3))
+def test_spending_peaks_where_elasticity_is_minus_one(intensity, alpha, delta, shape):
+    curve = person(intensity, alpha, delta, shape)
     pmax, omax = curve.peak()
-    assert np.isnan(pmax[0]) == (delta <= np.e)
-    if delta > np.e + 1e-3:
+    assert np.isnan(pmax[0]) == (delta * shape <= np.e)
+    if delta * shape > np.e + 1e-3:
         assert curve.at(pmax).elasticity == pytest.approx(-1, abs=1e-9)
         nearby = pmax * np.array([0.99, 1.01])
         assert (curve.spending(nearby) < omax).all()
 
 
-@given(st.floats(1e-3, 10), st.floats(0.5, 12), st.floats(0, 0.5), st.floats(0.01, 0.99))
-def test_the_price_for_a_cut_cuts_consumption_by_that_much(alpha, delta, start, share):
-    curve = person(10, alpha, delta)
+@given(st.floats(1e-3, 10), st.floats(0.5, 12), st.floats(0, 0.5), st.floats(0.01, 0.99), st.floats(0.5, 2))
+def test_the_price_for_a_cut_cuts_consumption_by_that_much(alpha, delta, start, share, shape):
+    curve = person(10, alpha, delta, shape)
     price, wanted = curve.price_for_cut(start, share), (1 - share) * curve.at(start).consumption
     reached = curve.at(price).consumption if np.isfinite(price) else wanted.clip(max=10 * np.exp(-delta))
     assert reached == pytest.approx(wanted)
@@ -94,6 +95,16 @@ def test_averages_match_simulated_people(world):
     error = 3 * answers.std(axis=0) / np.sqrt(len(answers)) + 0.002 * answers.mean(axis=0)
     assert (np.abs(population.mean_consumption.median - answers.mean(axis=0)) < error).all()
     assert 1 < len(found.groups[0].share) < 100
+
+
+def test_median_peaks_match_simulated_people(world):
+    found, parameters, covariates, _ = world
+    people = draw_people(
+        found.model, parameters, parameters.population, np.tile(covariates, (30, 1)), np.random.default_rng(2)
+    )
+    true, ours = true_indices(found.model, people), by_name(views(found, "population")[0])
+    for name in ("pmax", "omax"):
+        assert np.mean(true[name] < ours[f"median_{name}"].median) == pytest.approx(0.5, abs=0.015)
 
 
 @pytest.mark.parametrize(("sd_c", "a_on_c", "price"), [(0.6, 0.6, 1), (2.2, 1.5, 3), (0.3, -2, 0.1), (1, 2, 5000)])
