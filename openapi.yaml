@@ -5607,12 +5607,19 @@ components:
         participants:
           type: integer
           title: Participants
+        tasks:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Tasks
+          description: One per person and condition. Null where a fit from 0.2 did not count them.
         answers:
           type: integer
           title: Answers
       type: object
       required:
       - participants
+      - tasks
       - answers
       title: Counts
     Covariate:
@@ -5683,6 +5690,16 @@ components:
           - type: 'null'
           title: Reference
           description: The level others are compared with; by default the commonest.
+        if_absent:
+          anyOf:
+          - type: number
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: If Absent
+          description: Its value in a study that has none. For a condition, by default the reference level or the lowest number.
         'on':
           items:
             type: string
@@ -5932,6 +5949,16 @@ components:
           title: Delta Link
           description: The scale on which delta is normal.
           default: log
+        shape:
+          anyOf:
+          - type: string
+            const: estimated
+          - type: number
+            maximum: 5.0
+            minimum: 0.2
+          title: Shape
+          description: The power of alpha times price in the demand equation. At 1 it is the exponential.
+          default: estimated
         preset:
           type: string
           enum:
@@ -6038,7 +6065,13 @@ components:
           - exclude_person
           - stop_after_last_purchase
           title: After First Zero
-          default: drop_answers
+          default: stop_after_last_purchase
+        robust:
+          type: boolean
+          title: Robust
+          description: Widen intervals where people vary more than the model expects, and anchor the curves that average over
+            people to their answers.
+          default: true
         delta_by_study:
           type: boolean
           title: Delta By Study
@@ -6102,6 +6135,16 @@ components:
           title: Delta Link
           description: The scale on which delta is normal.
           default: log
+        shape:
+          anyOf:
+          - type: string
+            const: estimated
+          - type: number
+            maximum: 5.0
+            minimum: 0.2
+          title: Shape
+          description: The power of alpha times price in the demand equation. At 1 it is the exponential.
+          default: estimated
         preset:
           type: string
           enum:
@@ -6272,12 +6315,28 @@ components:
         id:
           type: string
           title: Id
+        condition:
+          anyOf:
+          - additionalProperties:
+              anyOf:
+              - type: number
+              - type: string
+              - type: 'null'
+            type: object
+          - type: 'null'
+          title: Condition
         reason:
           type: string
           title: Reason
         answers:
           type: integer
           title: Answers
+        task_left_out:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Task Left Out
+          description: Null in fits from 0.2, whose rows are of whole people.
         participant_left_out:
           type: boolean
           title: Participant Left Out
@@ -6289,7 +6348,7 @@ components:
       - answers
       - participant_left_out
       title: Exclusion
-      description: Answers of one person that were left out for one reason.
+      description: Answers of one task that were left out for one reason.
     FigureInfo:
       properties:
         name:
@@ -6893,6 +6952,12 @@ components:
         participants:
           type: integer
           title: Participants
+        tasks:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Tasks
+          description: One per person and condition. Null where a fit from 0.2 did not count them.
         answers:
           type: integer
           title: Answers
@@ -6902,10 +6967,11 @@ components:
       type: object
       required:
       - participants
+      - tasks
       - answers
       - reason
       title: LeftOut
-      description: '`participants` counts only those who are wholly out of the fit.'
+      description: '`participants` and `tasks` count only those that are wholly out of the fit.'
     LogNormal:
       properties:
         log_mean:
@@ -7940,6 +8006,16 @@ components:
           - type: string
           - type: 'null'
           title: Id
+        condition:
+          anyOf:
+          - additionalProperties:
+              anyOf:
+              - type: number
+              - type: string
+              - type: 'null'
+            type: object
+          - type: 'null'
+          title: Condition
         reason:
           anyOf:
           - type: string
@@ -8315,6 +8391,13 @@ components:
             - $ref: '#/components/schemas/Uniform'
           - type: 'null'
           title: Delta
+        log_shape:
+          anyOf:
+          - oneOf:
+            - $ref: '#/components/schemas/Normal'
+            - $ref: '#/components/schemas/Uniform'
+          - type: 'null'
+          title: Log Shape
         beta_x:
           anyOf:
           - oneOf:
@@ -8956,6 +9039,16 @@ components:
           title: Delta Link
           description: The scale on which delta is normal.
           default: log
+        shape:
+          anyOf:
+          - type: string
+            const: estimated
+          - type: number
+            maximum: 5.0
+            minimum: 0.2
+          title: Shape
+          description: The power of alpha times price in the demand equation. At 1 it is the exponential.
+          default: estimated
         preset:
           type: string
           enum:
@@ -9062,7 +9155,13 @@ components:
           - exclude_person
           - stop_after_last_purchase
           title: After First Zero
-          default: drop_answers
+          default: stop_after_last_purchase
+        robust:
+          type: boolean
+          title: Robust
+          description: Widen intervals where people vary more than the model expects, and anchor the curves that average over
+            people to their answers.
+          default: true
         delta_by_study:
           type: boolean
           title: Delta By Study
@@ -9315,6 +9414,12 @@ components:
           minimum: 0.0
           title: Seed
           default: 1
+        robust:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Robust
+          description: As in a fit. By default the preset's, and false under `calibrate`.
         priors:
           $ref: '#/components/schemas/Priors'
           default: {}
@@ -9443,6 +9548,10 @@ components:
         participants:
           type: integer
           title: Participants
+        tasks:
+          type: integer
+          title: Tasks
+          description: One per person and condition.
         prices:
           items:
             type: number
@@ -9460,6 +9569,7 @@ components:
       required:
       - name
       - participants
+      - tasks
       - prices
       title: Study
     StudyCheck:
@@ -10042,6 +10152,16 @@ components:
           title: Delta Link
           description: The scale on which delta is normal.
           default: log
+        shape:
+          anyOf:
+          - type: string
+            const: estimated
+          - type: number
+            maximum: 5.0
+            minimum: 0.2
+          title: Shape
+          description: The power of alpha times price in the demand equation. At 1 it is the exponential.
+          default: estimated
         preset:
           type: string
           enum:
@@ -10120,7 +10240,8 @@ components:
             minLength: 1
           type: object
           title: Values
-          description: Population values, named as a fit names them. Between-study SDs and covariances default to 0.
+          description: Population values, named as a fit names them. Between-study SDs and covariances default to 0, and shape
+            to 1.
       additionalProperties: false
       type: object
       required:
@@ -10327,6 +10448,16 @@ components:
           title: Delta Link
           description: The scale on which delta is normal.
           default: log
+        shape:
+          anyOf:
+          - type: string
+            const: estimated
+          - type: number
+            maximum: 5.0
+            minimum: 0.2
+          title: Shape
+          description: The power of alpha times price in the demand equation. At 1 it is the exponential.
+          default: estimated
         preset:
           type: string
           enum:
@@ -10433,7 +10564,13 @@ components:
           - exclude_person
           - stop_after_last_purchase
           title: After First Zero
-          default: drop_answers
+          default: stop_after_last_purchase
+        robust:
+          type: boolean
+          title: Robust
+          description: Widen intervals where people vary more than the model expects, and anchor the curves that average over
+            people to their answers.
+          default: true
         delta_by_study:
           type: boolean
           title: Delta By Study

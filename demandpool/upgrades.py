@@ -30,15 +30,34 @@ def _keep_the_exponential_model(result: Json) -> None:
         (spec["truth"] or spec["calibrate"])["shape"] = 1
 
 
+def _count_tasks(result: Json) -> None:
+    """Fits took one task of each person, and did not count the others."""
+    if "ledger" in result and result["kind"] != "combined":
+        ledger = result["ledger"]
+        for counts in (ledger["sent"], ledger["used"], *ledger["left_out"]):
+            counts["tasks"] = counts["participants"] if counts is ledger["used"] else None
+    if result["kind"] == "demand":
+        _give_each_person_one_task(result["studies"])
+
+
+def _give_each_person_one_task(studies: list[Json]) -> None:
+    for study in studies:
+        study["tasks"] = study["participants"]
+
+
+def _count_the_models_tasks(header: Json, arrays: dict[str, Floats]) -> None:
+    _give_each_person_one_task(header["model"]["studies"])
+
+
 def _add_a_shape_of_1(header: Json, arrays: dict[str, Floats]) -> None:
     header["model"]["shape"] = 1
     arrays["draws/shape"] = np.ones_like(arrays["draws/sigma"])
 
 
 # Each takes a result of any kind. A new field of a spec whose default is not what old fits did is set here.
-RESULT_STEPS: list[Callable[[Json], None]] = [_add_what_0_1_lacked, _keep_the_exponential_model]
+RESULT_STEPS: list[Callable[[Json], None]] = [_add_what_0_1_lacked, _keep_the_exponential_model, _count_tasks]
 # Each takes a demand posterior's header and its arrays.
-POSTERIOR_STEPS: list[Callable[[Json, dict[str, Floats]], None]] = [_add_a_shape_of_1]
+POSTERIOR_STEPS: list[Callable[[Json, dict[str, Floats]], None]] = [_add_a_shape_of_1, _count_the_models_tasks]
 RESULT_FORMAT, POSTERIOR_FORMAT = len(RESULT_STEPS) + 1, len(POSTERIOR_STEPS) + 1
 
 

@@ -22,7 +22,7 @@ from demandpool.classic.spec import (
 )
 from demandpool.data.covariates import MOST_LEVELS
 from demandpool.data.dataset import Dataset
-from demandpool.data.ledger import Selection, select
+from demandpool.data.ledger import Selection, refuse_unmodelled_conditions, select
 from demandpool.data.observed import observe, with_implied_zeros
 from demandpool.data.pooling import Pool, pool
 from demandpool.data.pooling_notes import pooling_notes
@@ -50,6 +50,7 @@ def prepare(datasets: list[Dataset], spec: ClassicSpec) -> ClassicSample:
     group = as_labels(pooled.column(spec.group_by or "study", "spec.group_by"))
     if group.name != "study" and group.n_unique() > MOST_LEVELS:
         raise InputError(f"Column {group.name!r} has more than {MOST_LEVELS} levels.", field="spec.group_by")
+    refuse_unmodelled_conditions(pooled, spec, [])
     selection = select(pooled, spec, None, {})
     selection.refuse_empty()
     members = selection.answers["series"].unique(maintain_order=True)

@@ -11,7 +11,7 @@ from demandpool.data.dataset import Dataset
 from demandpool.demand.model.sample import Sample
 from demandpool.errors import InputError
 from demandpool.labels import find
-from demandpool.types import Bools
+from demandpool.types import Bools, Floats, Ints
 
 FEWEST_BORROWED, MOST_LEVERAGE = 10, 0.3
 UNUSABLE_COVARIATES = (
@@ -54,23 +54,32 @@ def refuse_singling_out(datasets: list[Dataset], sample: Sample, kept: Bools | b
         return
     kept = np.broadcast_to(kept, lent.shape)
     people, lent, model = sample.people[kept], lent[kept], sample.model
-    if _fewest(people.study[lent]) < FEWEST_BORROWED:
+    if _fewest(people.study[lent], people.person[lent]) < FEWEST_BORROWED:
         raise InputError(
             f"An estimate would rest on fewer than {FEWEST_BORROWED} people of another lab's study, "
             "which could show what one of them answered.",
             field="spec",
         )
     for name in model.levels():
-        if _fewest(people.covariates[lent][:, [term.covariate == name for term in model.terms]]) < FEWEST_BORROWED:
+        level = people.covariates[:, [term.covariate == name for term in model.terms]]
+        if _fewest(level[lent], people.person[lent]) < FEWEST_BORROWED:
             raise InputError(UNUSABLE_COVARIATES, field="spec.covariates")
     from scipy.linalg import orth  # slow to import
 
     # Covariates that are harmless alone can pick one person out together.
     sizes, centred = np.bincount(people.study)[people.study], people.centred_by_study()
     basis = orth(centred / [term.scale for term in model.terms], rcond=1e-10) if model.terms else centred
-    if (1 / sizes + (basis**2).sum(axis=1))[lent].max() > MOST_LEVERAGE:
+    if _has_too_much_leverage(np.c_[sizes**-0.5, basis][lent], people.person[lent]):
         raise InputError(UNUSABLE_COVARIATES, field="spec.covariates")
 
 
-def _fewest(groups: NDArray[Any]) -> int:
-    return np.unique(groups, axis=0, return_counts=True)[1].min()
+def _fewest(groups: NDArray[Any], person: Ints) -> int:
+    """The number of people in the smallest group. Each row is a task."""
+    members = np.unique(np.c_[groups, person], axis=0)[:, :-1]
+    return np.unique(members, axis=0, return_counts=True)[1].min()
+
+
+def _has_too_much_leverage(basis: Floats, person: Ints) -> bool:
+    """A person's leverage is the largest eigenvalue of their tasks' block of the hat matrix, so at most its trace."""
+    suspects = np.flatnonzero(np.bincount(person, (basis**2).sum(axis=1)) > MOST_LEVERAGE)
+    return any(np.linalg.norm(basis[person == each], 2) ** 2 > MOST_LEVERAGE for each in suspects)

@@ -38,6 +38,11 @@ class Covariate(Strict):
     when: ShortMatch | None = Field(None, description="Makes the covariate 1 where the column matches, else 0.")
     categorical: bool = Field(False, description="Treat numbers as codes for groups.")
     reference: Value | None = Field(None, description="The level others are compared with; by default the commonest.")
+    if_absent: Value | None = Field(
+        None,
+        description="Its value in a study that has none. "
+        "For a condition, by default the reference level or the lowest number.",
+    )
     on: list[Part] = Field(list(PARTS), min_length=1)
 
 
@@ -89,6 +94,16 @@ def covariate_values(column: pl.Series, covariate: Covariate, field: str) -> pl.
     if covariate.categorical or covariate.reference is not None:
         return as_labels(column)
     return as_numbers(column, field) if column.dtype == pl.String and is_numeric(column) else column
+
+
+def absent_value(values: pl.Series, covariate: Covariate, field: str) -> float | str:
+    """What a study without the covariate is taken to have, given the other studies' values."""
+    if values.dtype != pl.String:
+        given = values if covariate.if_absent is None else pl.Series(covariate.name, [covariate.if_absent])
+        return as_numbers(given, f"{field}.if_absent").sort()[0]
+    levels = levels_of(values, covariate.reference, MOST_LEVELS, field, f"{field}.reference")
+    wanted = levels[0] if covariate.if_absent is None else as_label(covariate.if_absent)
+    return find(wanted, levels) or wanted
 
 
 def design(

@@ -1,28 +1,33 @@
 """Decide which answers a fit uses, and account for all the others."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import polars as pl
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from demandpool.data.choice import AfterFirstZero, Choice, matches
 from demandpool.data.dataset import long_form
 from demandpool.data.observed import observe
 from demandpool.data.pooling import Pool
 from demandpool.errors import InputError, listing
+from demandpool.labels import find
 
 FILTERED, NOTHING_USABLE = "outside the spec's filter", "no usable answer"
 BUYS_AGAIN = "bought again after a zero"
 
+Condition = dict[str, float | str | None] | None  # what tells a person's tasks apart; null in data with one task each
+
 
 class Counts(BaseModel):
     participants: int
+    tasks: int | None = Field(description="One per person and condition. Null where a fit from 0.2 did not count them.")
     answers: int
 
 
 class LeftOut(Counts):
-    """`participants` counts only those who are wholly out of the fit."""
+    """`participants` and `tasks` count only those that are wholly out of the fit."""
 
     reason: str
 
@@ -36,12 +41,14 @@ class Ledger(BaseModel):
 
 
 class Exclusion(BaseModel):
-    """Answers of one person that were left out for one reason."""
+    """Answers of one task that were left out for one reason."""
 
     study: str
     id: str
+    condition: Condition = None
     reason: str
     answers: int
+    task_left_out: bool | None = Field(None, description="Null in fits from 0.2, whose rows are of whole people.")
     participant_left_out: bool
 
 
@@ -61,9 +68,7 @@ def select(
     pool: Pool, spec: Choice, after_first_zero: AfterFirstZero | None, covariates: dict[str, pl.Series]
 ) -> Selection:
     """With no rule for what follows the first zero, all of it is kept."""
-    kept = _filtered(pool, spec)
-    _refuse_repeated_people(pool, kept)
-    of_series = [(~kept, FILTERED)]
+    of_series = [(~filtered(pool, spec), FILTERED)]
     of_series += [(values.is_null(), f"covariate {name} is blank") for name, values in covariates.items()]
     if spec.screening == "exclude":
         of_series.append((~observe(pool.series)["systematic"], "failed screening"))
@@ -72,10 +77,12 @@ def select(
     answers = with_reasons(long_form(pool.series), rules + answer_rules(spec.max_price, after_first_zero))
     used = answers.filter(pl.col("reason").is_null()).drop("reason")
     exclusions = _exclusions(pool, answers, whole_series=[reason for _, reason in of_series] + [BUYS_AGAIN])
-    totals = exclusions.group_by("reason").agg(pl.col("answers").sum(), participants=pl.sum("participant_left_out"))
+    totals = exclusions.group_by("reason").agg(
+        pl.sum("answers"), participants=pl.sum("participant_left_out"), tasks=pl.sum("task_left_out")
+    )
     ledger = Ledger(
-        sent=Counts(participants=pool.series.n_unique(["study", "id"]), answers=len(answers)),
-        used=Counts(participants=used["series"].n_unique(), answers=len(used)),
+        sent=_counts(pool.series, answers),
+        used=_counts(pool.series[used["series"].unique()], used),
         left_out=[LeftOut(**row) for row in totals.sort("reason").to_dicts()],
     )
     return Selection(used, ledger, exclusions)
@@ -119,7 +126,7 @@ def answer_rules(max_price: float | None, after_first_zero: AfterFirstZero | Non
     ]
 
 
-def _filtered(pool: Pool, spec: Choice) -> pl.Series:
+def filtered(pool: Pool, spec: Choice) -> pl.Series:
     kept = pl.repeat(True, len(pool.series), eager=True)
     for name, match in spec.where.items():
         values = pool.column(name, f"spec.where.{name}")
@@ -131,36 +138,54 @@ def _filtered(pool: Pool, spec: Choice) -> pl.Series:
     return kept
 
 
-def _refuse_repeated_people(pool: Pool, kept: pl.Series) -> None:
-    repeated = kept & pool.series.select("study", "id").with_columns(kept=kept).is_duplicated()
-    if not repeated.any():
+def tasks_of(pool: Pool) -> pl.DataFrame:
+    """The pool's series, each with its `condition`."""
+    if not pool.conditions:
+        return pool.series.with_columns(condition=None)
+    values = pl.DataFrame({name: pool.covariates[name] for name in pool.conditions})
+    has_one = pl.Series(values.select(pl.any_horizontal(pl.all().is_not_null())))
+    return pool.series.with_columns(condition=pl.when(has_one).then(values.to_struct()))
+
+
+def refuse_unmodelled_conditions(pool: Pool, spec: Choice, modelled: Iterable[str]) -> None:
+    """The tasks that a fit takes of one person must differ in a condition that is among the modelled columns."""
+    named = {find(name, pool.conditions) for name in modelled}
+    keys = [pool.series["study"], pool.series["id"], kept := filtered(pool, spec)]
+    keys += [pool.covariates[name] for name in pool.conditions if name in named]
+    alike = kept & pl.DataFrame({str(index): key for index, key in enumerate(keys)}).is_duplicated()
+    if not alike.any():
         return
-    levels = {name: pool.covariates[name].filter(repeated).drop_nulls().unique().sort() for name in pool.conditions}
+    others = [name for name in pool.conditions if name not in named]
+    levels = {name: pool.covariates[name].filter(alike).drop_nulls().unique().sort() for name in others}
     levels = {name: values for name, values in levels.items() if len(values) > 1} or levels
-    example = json.dumps({"where": {name: values[0] for name, values in levels.items() if len(values)}})
+    picked = json.dumps({"where": {name: values[0] for name, values in levels.items() if len(values)}})
     known = "; ".join(f"{name!r} is {listing(values)}" for name, values in levels.items())
     raise InputError(
-        f"People answered under several conditions ({known}), and a fit takes one per person. "
-        f"Pick it in the spec, as in {example}.",
+        f"People answered under several conditions ({known}). Pick one in the spec, as in {picked}, "
+        f"or fit them all and estimate their effects, as in {json.dumps({'covariates': list(levels)})}.",
         field="spec.where",
     )
 
 
+def _counts(series: pl.DataFrame, answers: pl.DataFrame) -> Counts:
+    return Counts(participants=series.n_unique(["study", "id"]), tasks=len(series), answers=len(answers))
+
+
 def _exclusions(pool: Pool, answers: pl.DataFrame, whole_series: list[str]) -> pl.DataFrame:
-    origin = pool.series.select("study", "id", "key").with_row_index("series")
-    reason = pl.col("reason")
-    counts = answers.group_by("series", "reason").agg(answers=pl.len()).join(origin, on="series")
-    rows = counts.group_by("study", "id", "reason").agg(pl.sum("answers"), pl.min("series", "key"))
-    gone = rows.filter(reason.is_not_null().all().over("study", "id"))
-    # A person goes for the reason that took their chosen series; failing that, for want of answers.
-    why = gone.group_by("study", "id").agg(
-        pl.min("series", "key"),
-        reason=pl.when((reason == FILTERED).all())
-        .then(pl.lit(FILTERED))
-        .otherwise(reason.filter(reason.is_in(whole_series) & (reason != FILTERED)).first())
-        .fill_null(NOTHING_USABLE),
-        participant_left_out=True,
+    reason, gone, series = pl.col("reason"), pl.col("task_left_out"), pl.col("series")
+    rows = answers.group_by("series", "reason").agg(answers=pl.len())
+    # A task goes for the reason that took it whole; failing that, for want of answers.
+    why = rows.group_by("series").agg(
+        reason=reason.filter(reason.is_in(whole_series)).first().fill_null(NOTHING_USABLE),
+        task_left_out=reason.is_not_null().all(),
     )
-    joined = pl.concat([rows.drop_nulls("reason"), why], how="diagonal").group_by("study", "id", "reason")
-    merged = joined.agg(pl.sum("answers"), pl.any("participant_left_out"), pl.min("series", "key"))
-    return merged.sort("series", "reason").drop("series")
+    tasks = tasks_of(pool).select("study", "id", "condition", "key").with_row_index("series")
+    # A person goes with the first of their tasks that the filter chose.
+    deciding = series.filter(reason != FILTERED).min().fill_null(series.min())
+    why = why.join(tasks, on="series").with_columns(
+        participant_left_out=(gone.all() & (series == deciding)).over("study", "id")
+    )
+    flags = ["task_left_out", "participant_left_out"]
+    joined = pl.concat([rows.drop_nulls("reason"), why.filter(gone).select("series", "reason", *flags)], how="diagonal")
+    merged = joined.group_by("series", "reason").agg(pl.sum("answers"), pl.any(*flags))
+    return merged.join(tasks, on="series").sort("series", "reason").drop("series")

@@ -80,5 +80,5 @@ def _participants(
     if sample.spec.robust:  # widened draws are not the likelihood's posterior, which importance sampling needs
         posterior, log_likelihood = replace(posterior, draws=sampled.narrow_draws), sampled.log_likelihoods
     loo, elpd = cross_validate(sample, posterior, sampled.dic, log_likelihood)
-    people = zip(sample.roster.select("study", "id", "key").to_dicts(), estimates, elpd, strict=True)
+    people = zip(sample.roster.select("study", "id", "condition", "key").to_dicts(), estimates, elpd, strict=True)
     return [who | estimate | {"elpd": finite(own)} for who, estimate, own in people], loo

@@ -28,7 +28,9 @@ def refit(
         if essential:
             raise
         verdict = Verdict(converged=False, problems=[str(error)])
-        found = Refit(participants=kept.sum(), diagnostics=verdict, fittable=isinstance(error, FitError))
+        found = Refit(
+            participants=whole.people[kept].headcount, diagnostics=verdict, fittable=isinstance(error, FitError)
+        )
     else:
         verdict = Verdict(converged=sampled.diagnostics.converged, problems=sampled.diagnostics.problems)
         found = measure(sample, sampled.posterior(sample), verdict)

@@ -38,9 +38,12 @@ def ledger_table(fit: Fit, *notes: str) -> Table:
     ledger = fit.document["ledger"]
     steps = [("Sent", ledger["sent"]), *((f"Left out: {each['reason']}", each) for each in ledger["left_out"])]
     counted = list(ledger["used"])
+    if "tasks" in counted and ledger["sent"]["tasks"] in (None, ledger["sent"]["participants"]):
+        counted.remove("tasks")
     rows = [[step, *(counts[name] for name in counted)] for step, counts in [*steps, ("Used", ledger["used"])]]
     if "answers" in counted:
-        notes = ("A participant counts as left out only if none of their answers is used.", *notes)
+        whole = "participant or a task" if "tasks" in counted else "participant"
+        notes = (f"A {whole} counts as left out only if none of their answers is used.", *notes)
     return Table("What was used and what was left out", ["Step", *map(str.capitalize, counted)], rows, notes)
 
 

@@ -1,4 +1,4 @@
-"""What the likelihood needs to know of each person."""
+"""What the likelihood needs to know of each task. A row is a task: one person's answers under one condition."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -12,6 +12,8 @@ from demandpool.types import Bools, Floats, Ints
 @dataclass(frozen=True)
 class People:
     study: Ints
+    person: Ints  # from 0 over the whole fit; a person's tasks are adjacent
+    task: Ints  # the row's place among all the fit's tasks
     covariates: Floats  # (people, terms)
     purchases: Ints  # how many positive answers
     prices: Floats  # (people, most purchases): where they bought, padded with zeros
@@ -23,22 +25,48 @@ class People:
     draw: Ints  # which of several draws of the parameters each row goes with
 
     @classmethod
-    def from_answers(cls, study: Ints, covariates: Floats, person: Ints, price: Floats, quantity: Floats) -> "People":
-        """Answers come sorted by person and price, and a zero can only be a person's last."""
+    def from_answers(
+        cls, study: Ints, covariates: Floats, task: Ints, price: Floats, quantity: Floats, person: Ints | None = None
+    ) -> "People":
+        """Answers come sorted by task and price, and a zero can only be a task's last.
+
+        `study`, `covariates` and `person` have a row for each task. By default each task is a different person's.
+        """
         count, bought = len(study), quantity > 0
         first_zero = np.full(count, np.nan)
-        first_zero[person[~bought]] = price[~bought]
-        person, price, log_quantity = person[bought], price[bought], np.log(quantity[bought])
-        purchases = np.bincount(person, minlength=count)
-        mean = np.bincount(person, log_quantity, count) / np.maximum(purchases, 1)
-        position = np.arange(len(person)) - (purchases.cumsum() - purchases)[person]
+        first_zero[task[~bought]] = price[~bought]
+        task, price, log_quantity = task[bought], price[bought], np.log(quantity[bought])
+        purchases = np.bincount(task, minlength=count)
+        mean = np.bincount(task, log_quantity, count) / np.maximum(purchases, 1)
+        position = np.arange(len(task)) - (purchases.cumsum() - purchases)[task]
         prices, centred = np.zeros((2, count, max(purchases.max(), 1)))
-        prices[person, position] = price
-        centred[person, position] = log_quantity - mean[person]
-        last_purchase = np.where(purchases > 0, prices.max(axis=1), np.nan)
+        prices[task, position] = price
+        centred[task, position] = log_quantity - mean[task]
         history = pl.DataFrame(np.c_[study, purchases, np.nan_to_num(first_zero, nan=np.inf), prices])
-        pattern = history.to_struct().rank("dense").to_numpy().astype(int)
-        return cls(study, covariates, purchases, prices, centred, mean, last_purchase, first_zero, pattern, 0 * study)
+        return cls(
+            study=study,
+            person=np.arange(count) if person is None else person,
+            task=np.arange(count),
+            covariates=covariates,
+            purchases=purchases,
+            prices=prices,
+            log_quantity=centred,
+            mean_log_quantity=mean,
+            last_purchase=np.where(purchases > 0, prices.max(axis=1), np.nan),
+            first_zero=first_zero,
+            pattern=history.to_struct().rank("dense").to_numpy().astype(int),
+            draw=0 * study,
+        )
+
+    @property
+    def headcount(self) -> int:
+        """How many different people the tasks are of."""
+        return len(np.unique(self.person))
+
+    def renumbered(self) -> "People":
+        """As a whole of their own, with studies, people and tasks counted from 0."""
+        study, person = (np.unique(each, return_inverse=True)[1] for each in (self.study, self.person))
+        return replace(self, study=study, person=person, task=np.arange(len(self)))
 
     def centred_by_study(self) -> Floats:
         """Their covariates less their study's means."""
@@ -48,7 +76,7 @@ class People:
         return centred
 
     def at_draws(self, draws: Ints) -> "People":
-        """A row for every draw and person, one draw after another."""
+        """A row for every draw and task, one draw after another."""
         return replace(self[np.tile(np.arange(len(self)), len(draws))], draw=np.repeat(draws, len(self)))
 
     @classmethod

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from demandpool.data.covariates import Covariate, Term, adds_to, covariate_values, design, study_values
+from demandpool.data.covariates import Covariate, Term, absent_value, adds_to, covariate_values, design, study_values
 from demandpool.data.dataset import Dataset, long_form
-from demandpool.data.ledger import Selection, select
+from demandpool.data.ledger import Selection, filtered, refuse_unmodelled_conditions, select, tasks_of
 from demandpool.data.pooling import Pool, pool
 from demandpool.data.pooling_notes import pooling_notes
 from demandpool.demand.model.equation import exponent_at
@@ -18,6 +18,7 @@ from demandpool.demand.model.priors import Scales, resolve_priors
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.model.structure import DemandModel, Study
 from demandpool.errors import InputError, LimitError, listing
+from demandpool.labels import as_label, find
 from demandpool.types import Bools, Floats
 
 MOST_STUDIES = 200
@@ -30,7 +31,7 @@ class Sample:
     model: DemandModel
     scales: Scales
     people: People
-    roster: pl.DataFrame  # each person's series in the pool
+    roster: pl.DataFrame  # each task's series in the pool, with its `condition`
     selection: Selection
     units: dict[str, str]
     data_hash: str
@@ -44,14 +45,15 @@ class Sample:
         return digest.hexdigest()
 
     def subset(self, kept: Bools) -> "Sample":
-        """Some of the people, under a model whose parameters mean the same."""
+        """Some of the tasks, under a model whose parameters mean the same."""
         people = self.people[kept]
         _refuse_flat(people)
-        remaining, study, counts = np.unique(people.study, return_inverse=True, return_counts=True)
-        studies = [
-            self.model.studies[index].model_copy(update={"participants": int(count)})
-            for index, count in zip(remaining, counts, strict=True)
-        ]
+        studies = []
+        for index in np.unique(people.study):
+            own = people[people.study == index]
+            studies.append(
+                self.model.studies[index].model_copy(update={"participants": own.headcount, "tasks": len(own)})
+            )
         terms, lone = list[Term](), len(studies) == 1
         for index, term in enumerate(self.model.terms):
             # In a lone study, a term that follows from the earlier ones would only blur the intercepts.
@@ -64,31 +66,57 @@ class Sample:
                 part for part in term.on if (adds_to(columns[part], 0) if lone else people.covariates[:, index].any())
             ]
             terms.append(term.model_copy(update={"on": on}))
-        model = self.model.model_copy(update={"studies": studies, "terms": terms})
-        return replace(self, model=model, people=replace(people, study=study), roster=self.roster.filter(kept))
+        model = self.model.model_copy(
+            update={"studies": studies, "terms": terms, "repeated": people.headcount < len(people)}
+        )
+        return replace(self, model=model, people=people.renumbered(), roster=self.roster.filter(kept))
 
 
 def prepare(datasets: list[Dataset], spec: DemandSpec) -> Sample:
     """Raises an InputError for all that can be refused before any fitting."""
     pooled = pool(datasets)
-    columns = [_column(pooled, each, f"spec.covariates.{index}") for index, each in enumerate(spec.covariates)]
+    columns, assumed = _columns(pooled, spec)
+    refuse_unmodelled_conditions(pooled, spec, [each.column or each.name for each in spec.covariates])
     named = {covariate.name: values for covariate, values in zip(spec.covariates, columns, strict=True)}
     selection = select(pooled, spec, spec.after_first_zero, named)
     answers = selection.answers
     _refuse_unfittable(selection)
 
-    members, person = np.unique(answers["series"].to_numpy(), return_inverse=True)
-    roster = pooled.series[members]
+    members, task = np.unique(answers["series"].to_numpy(), return_inverse=True)
+    roster = tasks_of(pooled)[members]
     studies = _studies(roster, spec)
     terms, matrix = design(
         spec.covariates, [values.gather(members) for values in columns], roster["study"], spec.standardise_covariates
     )
     study = roster["study"].rle_id().to_numpy().astype(int)
-    people = People.from_answers(study, matrix, person, answers["price"].to_numpy(), answers["quantity"].to_numpy())
+    person = roster.select("study", "id").to_struct().rle_id().to_numpy().astype(int)
+    people = People.from_answers(
+        study, matrix, task, answers["price"].to_numpy(), answers["quantity"].to_numpy(), person
+    )
     _refuse_flat(people)
     spec, model, scales = _resolve(spec, people, studies, terms)
-    notes = _notes(pooled, members.tolist(), studies)
+    _refuse_unrepeatable(model)
+    notes = _notes(pooled, members.tolist(), studies) + assumed
     return Sample(spec, model, scales, people, roster, selection, pooled.units, pooled.data_hash, notes)
+
+
+def _columns(pooled: Pool, spec: DemandSpec) -> tuple[list[pl.Series], list[str]]:
+    """Each covariate's values, and notes on those that are assumed for studies without them."""
+    columns, notes, study, kept = [], [], pooled.series["study"], filtered(pooled, spec)
+    for index, covariate in enumerate(spec.covariates):
+        field = f"spec.covariates.{index}"
+        values = _column(pooled, covariate, field)
+        absent, known = ~study.is_in(study.filter(values.is_not_null()).implode()), values.filter(kept).drop_nulls()
+        fills = covariate.if_absent is not None or find(covariate.column or covariate.name, pooled.conditions)
+        if fills and len(known) and (absent & kept).any():
+            value = absent_value(known, covariate, field)
+            values = values.set(absent, value)
+            notes.append(
+                f"There is no {covariate.name!r} in {listing(study.filter(absent & kept).unique().sort())}, so it is "
+                f"taken to be {as_label(value)} there. The covariate's `if_absent` sets that value."
+            )
+        columns.append(values)
+    return columns, notes
 
 
 def _column(pooled: Pool, covariate: Covariate, field: str) -> pl.Series:
@@ -104,6 +132,16 @@ def _refuse_unfittable(selection: Selection) -> None:
         raise InputError(
             f"All usable answers are at one price, {answers['price'][0]:g}. A demand curve needs two or more.",
             field="datasets",
+        )
+
+
+def _refuse_unrepeatable(model: DemandModel) -> None:
+    if model.repeated and (model.stopping.depends_on_price_list or model.alpha_link != "log"):
+        raise InputError(
+            "Several tasks per person need the default breakpoint and log alpha. The hazard form and a normal alpha "
+            "belong to the published model, which has one task per person and nothing that a person's tasks share. "
+            "Leave out `preset`, `cessation` and `alpha_link`, or pick one condition with `where`.",
+            field="spec.cessation" if model.stopping.depends_on_price_list else "spec.alpha_link",
         )
 
 
@@ -126,7 +164,8 @@ def _studies(series: pl.DataFrame, spec: DemandSpec) -> list[Study]:
     return [
         Study(
             name=name,
-            participants=own["series"].n_unique(),
+            participants=series["id"].gather(own["series"]).n_unique(),
+            tasks=own["series"].n_unique(),
             prices=own["price"].unique().sort().to_list(),
             price_list=_commonest_list(own) if spec.stopping.depends_on_price_list else None,
         )
@@ -158,7 +197,13 @@ def _resolve(
     if spec.reference_price is None and spec.needs_reference_price:
         filled["reference_price"] = stop_price
     spec = spec.model_copy(update=filled)
-    model = DemandModel(**spec.form(), studies=studies, terms=terms, delta_by_study=spec.delta_by_study)
+    model = DemandModel(
+        **spec.form(),
+        studies=studies,
+        terms=terms,
+        delta_by_study=spec.delta_by_study,
+        repeated=people.headcount < len(people),
+    )
     scales = _scales(people, stop_price)
     priors = resolve_priors(spec.priors, spec.preset == "published", model, scales)
     return spec.model_copy(update={"priors": priors}), model, scales

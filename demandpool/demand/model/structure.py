@@ -28,6 +28,7 @@ INTERCEPT, SLOPES, LOG_Q0, ALPHA, DELTA = 0, slice(1, -3), -3, -2, -1
 class Study(BaseModel):
     name: str
     participants: int
+    tasks: int = Field(description="One per person and condition.")
     prices: list[float]
     price_list: list[float] | None = Field(None, description="Under the hazard form: its commonest questionnaire.")
 
@@ -65,6 +66,7 @@ class DemandModel(Form):
     knots: list[float]
     reference_price: float | None
     delta_by_study: bool
+    repeated: bool = False  # someone has more than one task
 
     @property
     def families(self) -> list[str]:
@@ -155,5 +157,5 @@ class DemandModel(Form):
             return self.prices_asked(study)
         answered: Counter[tuple[float, ...]] = Counter()
         for each in self.studies if study is None else [self.studies[study]]:
-            answered[tuple(each.price_list or each.prices)] += each.participants
+            answered[tuple(each.price_list or each.prices)] += each.tasks
         return np.array(answered.most_common(1)[0][0])

@@ -63,6 +63,7 @@ class Design(Parametrisation):
             Study(
                 name=f"{s.name} {copy + 1}" if s.copies > 1 else s.name,
                 participants=s.participants,
+                tasks=s.participants,
                 prices=sorted({*s.prices}),
             )
             for s in self.studies

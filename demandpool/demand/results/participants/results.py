@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, Field
 
+from demandpool.data.ledger import Condition
 from demandpool.summaries import Band, Summary
 
 
@@ -19,6 +20,7 @@ class PersonCurves(BaseModel):
 class PersonEstimate(BaseModel):
     study: str | None = Field(description="Null for a new study.")
     id: str | None
+    condition: Condition = None
     reason: str | None = Field(None, description="Why there are no estimates.")
     intensity: PersonIndex | None = Field(None, description="Consumption when free; 0 if they would not take any.")
     alpha: PersonIndex | None = None
