@@ -1,6 +1,6 @@
 """Errors whose messages are written for the user."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, get_origin
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -41,11 +41,11 @@ class FitError(UserError):
     """A fit that could produce no draws."""
 
 
-def listing(values: Iterable[object]) -> str:
+def listing(values: Iterable[Any], quote: Callable[[Any], str] = repr) -> str:
     """Quote the first few of some values, for a message."""
-    shown = [repr(value) for value in values]
-    rest = len(shown) - MOST_LISTED
-    return ", ".join(shown[:MOST_LISTED]) + (f" and {rest} more" if rest > 0 else "") or "none"
+    every = list(values)
+    rest = len(every) - MOST_LISTED
+    return ", ".join(map(quote, every[:MOST_LISTED])) + (f" and {rest} more" if rest > 0 else "") or "none"
 
 
 def one_of(known: Mapping[str, Model], name: str, refusal: str) -> Model:

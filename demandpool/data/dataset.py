@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import polars as pl
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from demandpool.types import Name, Positive, Strict
 
@@ -29,6 +29,14 @@ class Units(Strict):
     quantity_factor: Positive = Field(1, description="Every answer is multiplied by this as it is read.")
 
 
+class SetAside(BaseModel):
+    """Responses in a file that are no participant's, such as previews of the survey."""
+
+    reason: str
+    participants: int
+    answers: int = Field(description="Of a plain table, rows.")
+
+
 @dataclass(frozen=True)
 class Dataset:
     """One series of answers per person and condition, by rising price, with null for a blank.
@@ -44,6 +52,15 @@ class Dataset:
     keys: pl.Series | None = None  # the store's own number for each series' person
     kind: DatasetKind = "purchase_task"
     borrowed: bool = False  # another lab's, lent for pooling
+    product: str | None = None  # the condition that says which product was bought
+    set_aside: list[SetAside] = field(default_factory=list)
+    real: list[float] = field(default_factory=list)  # declared true values, though they look like codes for a blank
+
+    def renamed(self, name: str) -> "Dataset":
+        """As it would be had its file had this name."""
+        if self.studies_named:
+            return self
+        return replace(self, series=self.series.with_columns(study=pl.lit(name)))
 
     def digest(self) -> str:
         """A hash of the content, the same for any layout or order of the file."""

@@ -1,11 +1,12 @@
 """Join datasets into one pool."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass
 
 import polars as pl
 
-from demandpool.data.dataset import PERSON_ORDER, STUDY_ORDER, Dataset, DatasetKind
+from demandpool.data.dataset import PERSON_ORDER, STUDY_ORDER, Dataset, DatasetKind, SetAside
 from demandpool.errors import InputError, listing
 from demandpool.labels import as_labels, find, folded, one_spelling
 
@@ -23,6 +24,8 @@ class Pool:
     conditions: dict[str, list[int]]  # for each condition, the datasets that have such a column
     units: dict[str, str]
     data_hash: str
+    set_aside: list[SetAside]  # one for each reason
+    real: list[list[float]]  # of each dataset
 
     def column(self, name: str, field: str) -> pl.Series:
         columns = {"study": self.series["study"], **self.covariates}
@@ -38,8 +41,7 @@ def pool(datasets: list[Dataset], kind: DatasetKind = "purchase_task") -> Pool:
             raise InputError(WRONG_KIND[kind], field=f"datasets.{index}")
     units = _shared_units(datasets)
     digests = [dataset.digest() for dataset in datasets]
-    if len(set(digests)) < len(digests):
-        raise InputError("Two of the datasets are the same, so their people would count twice.", field="datasets")
+    _refuse_copies(datasets, digests)
     series = pl.concat(_with_own_study_names(datasets)).with_columns(pl.col("study").map_batches(one_spelling))
     twice = series.group_by("study", "id").agg(pl.col("dataset").n_unique()).filter(pl.col("dataset") > 1)
     if len(twice):
@@ -57,7 +59,34 @@ def pool(datasets: list[Dataset], kind: DatasetKind = "purchase_task") -> Pool:
     }
     covariates = {name: _stacked(datasets, name).gather(order) for name in names}
     data_hash = hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
-    return Pool(series[order], covariates, conditions, units, data_hash)
+    return Pool(
+        series[order], covariates, conditions, units, data_hash, _set_aside(datasets), [each.real for each in datasets]
+    )
+
+
+def _refuse_copies(datasets: list[Dataset], digests: list[str]) -> None:
+    """A copy of a file under another name is still the same file."""
+    sizes = Counter(len(dataset.series) for dataset in datasets)
+    first: dict[str, int] = {}
+    for index, (dataset, digest) in enumerate(zip(datasets, digests, strict=True)):
+        content = dataset.renamed("").digest() if sizes[len(dataset.series)] > 1 else digest
+        if (earlier := first.setdefault(content, index)) != index:
+            raise InputError(
+                f"Datasets {earlier + 1} and {index + 1} are the same, so their people would count twice.",
+                field="datasets",
+            )
+
+
+def _set_aside(datasets: list[Dataset]) -> list[SetAside]:
+    entries = [entry for dataset in datasets for entry in dataset.set_aside]
+    return [
+        SetAside(
+            reason=reason,
+            participants=sum(entry.participants for entry in entries if entry.reason == reason),
+            answers=sum(entry.answers for entry in entries if entry.reason == reason),
+        )
+        for reason in sorted({entry.reason for entry in entries})
+    ]
 
 
 def _shared_units(datasets: list[Dataset]) -> dict[str, str]:

@@ -6,11 +6,18 @@ from scipy import sparse
 
 from demandpool.data.covariates import varies_within
 from demandpool.data.dataset import long_form
+from demandpool.errors import listing
 from demandpool.types import Floats
 
 LEAST_OVERLAP = 0.5
 MOST_INTENSITY_RATIO = 4
 SAME_PEOPLE_SHARE, MOST_PAIRS_NOTED = 0.8, 50
+
+
+def lost_study_notes(sent: pl.Series, used: pl.Series) -> list[str]:
+    """From the study of each series or row that was sent, and of each that a fit uses."""
+    gone = sorted({*sent.unique()} - {*used.unique()})
+    return [f"Nobody is left in {listing(gone)}; the ledger says why."] if gone else []
 
 
 def pooling_notes(series: pl.DataFrame, covariates: dict[str, pl.Series]) -> list[str]:

@@ -10,6 +10,7 @@ from demandpool.data.intake import limits
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.numbers import NumberStyle, readings, without_blanks
 from demandpool.data.intake.prices import Written, written_price
+from demandpool.data.intake.privacy import quoted
 from demandpool.data.intake.roles import Roles
 from demandpool.data.intake.table import TextTable
 from demandpool.errors import InputError, listing
@@ -17,23 +18,31 @@ from demandpool.labels import as_label, folded
 
 LARGEST, SMALLEST = 1e12, 1e-12
 SAY_DECIMAL = "The rest of the file does not say which; give `decimal` in the mapping."
+YES_OR_NO = dict.fromkeys(["yes", "y", "true", "ja", "oui", "sí", "si", "sim"], "1")
+YES_OR_NO |= dict.fromkeys(["no", "n", "false", "nein", "nee", "non", "não"], "0")
 
 
 @dataclass(frozen=True)
 class Answers:
-    frame: pl.DataFrame  # line (position in the table), price, quantity
+    frame: pl.DataFrame  # line (position in the table, once it is stacked), price, quantity
     style: NumberStyle
     header_prices: dict[str, float]
+    notes: list[str]
 
 
 def read_answers(table: TextTable, roles: Roles, mapping: Mapping, point_is_decimal: bool) -> Answers:
     lines = pl.int_range(len(table.rows), dtype=pl.UInt32, eager=True)
-    columns = [roles.quantity] if roles.quantity else list(roles.prices)
+    columns = roles.answers
     limits.refuse_above(limits.MOST_ANSWERS, len(lines) * len(columns), "answers")
     # Each distinct text is read once.
     cells = pl.concat([_answer_cells(table, name, mapping) for name in columns])
     texts = cells.unique()
-    found = readings(without_blanks(texts, mapping.missing))
+    given, notes = without_blanks(texts, mapping.missing), []
+    words = given.str.to_lowercase().str.strip_suffix(".")
+    if given.count() and words.drop_nulls().is_in(list(YES_OR_NO)).all():
+        given = words.replace(YES_OR_NO)
+        notes.append("The answers are yes or no, and were read as 1 and 0.")
+    found = readings(given)
     written = _long_prices(table, roles.price, mapping) if roles.price else roles.prices
     digits = readings(
         pl.Series([each.number for each in written.values() if isinstance(each, Written)], dtype=pl.String)
@@ -45,7 +54,7 @@ def read_answers(table: TextTable, roles: Roles, mapping: Mapping, point_is_deci
         style = NumberStyle.of([found, digits, *numeric], None, point_is_decimal)
 
     values = style.values(found)
-    wrong = without_blanks(texts, mapping.missing).is_not_null() & ~_usable(values)
+    wrong = given.is_not_null() & ~_usable(values)
     if wrong.any():
         positions = cells.is_in(texts.filter(wrong).implode()).arg_true().to_numpy()
         position = int(positions[np.argmin(positions % len(lines))])
@@ -55,14 +64,16 @@ def read_answers(table: TextTable, roles: Roles, mapping: Mapping, point_is_deci
 
     prices = _price_values(table, roles, written, style.values(digits), mapping.units.price_factor)
     if roles.price:
-        price = table.columns[roles.price].replace_strict(prices, return_dtype=pl.Float64)
+        price = pl.concat([table.columns[roles.price].replace_strict(prices, return_dtype=pl.Float64)] * len(columns))
     else:
         price = pl.Series(np.repeat(list(prices.values()), len(lines)))
-    frame = pl.DataFrame({"line": pl.concat([lines] * len(columns)), "price": price, "quantity": quantity})
+    layers = {label: index for index, label in enumerate(dict.fromkeys(roles.side_by_side.values()))}
+    line = pl.concat([lines + len(lines) * layers[roles.side_by_side[name]] if layers else lines for name in columns])
+    frame = pl.DataFrame({"line": line, "price": price, "quantity": quantity})
     if (unpriced := frame.filter(pl.col("price").is_null() & pl.col("quantity").is_not_null())).height:
-        raise _at(table, unpriced["line"][0], roles.price or "", "There is an answer but no price.")
+        raise _at(table, unpriced["line"][0] % len(lines), roles.price or "", "There is an answer but no price.")
     header_prices = {} if roles.price else {name: price / mapping.units.price_factor for name, price in prices.items()}  # type: ignore[operator]
-    return Answers(frame.drop_nulls("price"), style, header_prices)
+    return Answers(frame.drop_nulls("price"), style, header_prices, notes)
 
 
 def _at(table: TextTable, line: int, column: str, cause: str) -> InputError:
@@ -76,7 +87,7 @@ def _usable(values: pl.Series) -> pl.Series:
 
 def _why_unusable(text: str, remedy: str) -> str:
     point, comma = readings(pl.Series([text])).row(0)
-    shown = repr(text[:40])
+    shown = quoted(text[:40])
     if point is None and comma is None:
         return f"{shown} is not a number. {remedy}"
     if min(point or 0, comma or 0) < 0:
@@ -90,12 +101,12 @@ def _answer_cells(table: TextTable, name: str, mapping: Mapping) -> pl.Series:
     """A labelled code means what its label says: `1` may be "0 drinks", and `99` "refused"."""
     labels = table.value_labels.get(name, {})
     declared = [as_label(code) for code in mapping.missing]
-    meant = {}
+    meant, yes_or_no = {}, {"0", "1"} <= {YES_OR_NO.get(label.lower()) for label in labels.values()}
     for code, label in labels.items():
         first = label.split()[0] if label.split() else code
         if first.replace(".", "", 1).isdecimal() and len(label.split()) <= 2:
             meant[code] = first
-        elif code != "0" and code not in declared:
+        elif code not in declared and (code != "0" or yes_or_no):
             meant[code] = label
     return table.columns[name].replace(meant) if meant else table.columns[name]
 
@@ -105,8 +116,12 @@ def _long_prices(table: TextTable, column: str, mapping: Mapping) -> dict[str, W
     texts = cells.unique(maintain_order=True).drop_nulls()
     limits.refuse_above(limits.MOST_DISTINCT_PRICES, len(texts), "different prices")
     if isinstance(mapping.prices, list):
-        raise InputError("A long file takes `prices` by label, not as a list.", field="mapping.prices")
+        raise InputError(
+            "A file with a column of prices takes `prices` by label, not as a list.", field="mapping.prices"
+        )
     mapped = {folded(label): price for label, price in (mapping.prices or {}).items()}
+    if mapped and not mapped.keys() & {*map(folded, texts)}:
+        raise InputError(f"Column {column!r} has none of the labels under `prices`.", field="mapping.prices")
     labels = table.value_labels.get(column, {})
     written: dict[str, Written | float] = {}
     for text, kept in zip(texts, without_blanks(texts, []), strict=True):
@@ -138,17 +153,17 @@ def _price_values(
         # Rounded, so that a spreadsheet's 0.30000000000000004 is 0.3.
         prices[text] = None if math.isnan(price) else float(f"{price * factor:.12g}")
     if not roles.price:
-        _refuse_repeated_prices(table, prices)
+        _refuse_repeated_prices(table, prices, roles.side_by_side)
     return prices
 
 
-def _refuse_repeated_prices(table: TextTable, prices: dict[str, float | None]) -> None:
-    first: dict[float | None, str] = {}
+def _refuse_repeated_prices(table: TextTable, prices: dict[str, float | None], tasks: dict[str, str]) -> None:
+    first: dict[tuple[str | None, float | None], str] = {}
     for name, price in prices.items():
-        if first.setdefault(price, name) != name:
+        if (earlier := first.setdefault((tasks.get(name), price), name)) != name:
             raise InputError(
-                f"The columns {first[price]!r} and {name!r} are both for the price {price:g}. "
-                "Correct one, or list it under `drop` in the mapping.",
+                f"The columns {earlier!r} and {name!r} are both for the price {price:g}. Correct one, list it under "
+                "`drop` in the mapping, or give each task's columns under `tasks`.",
                 row=table.header_row,
                 column=name,
             )

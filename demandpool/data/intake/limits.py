@@ -11,6 +11,7 @@ MOST_ANSWERS = 10_000_000
 MOST_PRICES_PER_PERSON = 500
 MOST_DISTINCT_PRICES = 10_000
 MOST_STUDIES = 1_000
+MOST_TASKS = 100
 
 
 def refuse_above(limit: int, count: int, what: str) -> None:

@@ -7,17 +7,28 @@ from pydantic import BaseModel, Field
 
 from demandpool.data.dataset import Dataset
 from demandpool.data.intake.cells import refuse_ambiguous
+from demandpool.data.intake.headers import plain_header
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.names import best_named
 from demandpool.data.intake.numbers import NumberStyle, readings, without_blanks
-from demandpool.data.intake.read import FileReading, choose_sheet, kept_columns, label_people, open_file, reading_of
-from demandpool.data.intake.roles import Roles, assign_roles
+from demandpool.data.intake.previews import without_previews
+from demandpool.data.intake.read import (
+    FileReading,
+    choose_sheet,
+    kept_columns,
+    label_people,
+    open_file,
+    reading_of,
+    unused_code_notes,
+)
+from demandpool.data.intake.report import CovariateReport, describe_covariates
+from demandpool.data.intake.roles import Roles, plain_roles
 from demandpool.data.intake.sources import Sheet
-from demandpool.data.intake.table import TextTable, find_table, plain_header
+from demandpool.data.intake.table import TextTable, find_table
 from demandpool.errors import InputError
 from demandpool.labels import counted
 
-ONLY_FOR_TASKS = ("price", "quantity", "prices", "conditions")
+ONLY_FOR_TASKS = ("price", "quantity", "prices", "conditions", "layout", "tasks", "product", "repeats")
 
 
 class TableColumn(BaseModel):
@@ -37,6 +48,7 @@ class TableReport(BaseModel):
     fewest_rows: int = Field(description="Of any one person.")
     most_rows: int
     columns: list[TableColumn]
+    covariates: list[CovariateReport] = Field([], description="Each column but the ids.")
     warnings: list[str]
 
 
@@ -45,8 +57,9 @@ def read_table(data: bytes, mapping: Mapping, name: str | None) -> tuple[Dataset
     _refuse_task_fields(mapping)
     search = partial(_find_plain, among_others=len(sheets) > 1 and not mapping.sheet)
     sheet, table, roles, notes = choose_sheet(sheets, mapping, search, "tables")
-    notes += table.notes
-    labels = label_people(table, roles, mapping.study_name or name, notes)
+    table, set_aside = without_previews(table, roles, mapping)
+    notes += table.notes + unused_code_notes(table, mapping)
+    labels = label_people(table, roles, mapping, name, notes)
     person = labels.select(pl.struct("study", "id").rank("dense")).to_series()
 
     style = _number_style(table, roles, mapping, sheet.point_is_decimal)
@@ -54,17 +67,24 @@ def read_table(data: bytes, mapping: Mapping, name: str | None) -> tuple[Dataset
     if not columns:
         raise InputError("The file has no column to analyse. Look at its separator, and at `drop` and `keep`.")
     for column, values in columns.items():
-        if values.dtype == pl.String and column not in table.value_labels:
+        if values.dtype == pl.String and column in table.columns and column not in table.value_labels:
             refuse_ambiguous(table, column, mapping, style)
-    columns |= {column: labels[role] for role, column in {"id": roles.id, "study": roles.study}.items() if column}
+    for role, column in {"id": roles.id, "study": roles.study}.items():
+        if column and column not in dropped:
+            columns[column] = labels[role]
+    in_order = [name for name in table.columns if name in columns] + [
+        name for name in columns if name not in table.columns
+    ]
 
     no_answers = pl.lit([], pl.List(pl.Float64))
     dataset = Dataset(
         labels.with_columns(prices=no_answers, quantities=no_answers),
-        {column: columns[column].rename(column) for column in table.columns if column in columns},
+        {column: columns[column].rename(column) for column in in_order},
         units=mapping.units,
         studies_named=bool(roles.study or mapping.study_name),
         kind="table",
+        set_aside=set_aside,
+        real=mapping.real_numbers,
     )
     worked_out = {"id": roles.id, "study": roles.study, "decimal": style.decimal, "sheet": sheet.about.get("sheet")}
     reading = reading_of(dataset, name, sheet, table, "long", mapping.model_copy(update=worked_out), dropped, notes)
@@ -88,7 +108,7 @@ def _find_plain(sheet: Sheet, mapping: Mapping, among_others: bool) -> tuple[Tex
             "and give each observation a row of its own.",
             row=table.header_row,
         )
-    return table, assign_roles(table, mapping, plain=True)
+    return table, plain_roles(table, mapping)
 
 
 def _number_style(table: TextTable, roles: Roles, mapping: Mapping, point_is_decimal: bool) -> NumberStyle:
@@ -124,6 +144,7 @@ def describe_table(dataset: Dataset, reading: FileReading, person: pl.Series, ro
             f"Some ids occur under more than one {name!r}, and each is taken as one person. "
             "If they are different people, name that column as `study` in the mapping."
         )
+    covariates, of_codes = describe_covariates(dataset, reading)
     return TableReport(
         read=reading,
         rows=len(person),
@@ -131,7 +152,8 @@ def describe_table(dataset: Dataset, reading: FileReading, person: pl.Series, ro
         fewest_rows=sizes.min(),
         most_rows=sizes.max(),
         columns=columns,
-        warnings=warnings,
+        covariates=covariates,
+        warnings=warnings + of_codes,
     )
 
 

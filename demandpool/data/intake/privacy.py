@@ -64,6 +64,12 @@ def identifying(cells: pl.Series, label: str, person: pl.Series, numeric: bool) 
     return "free text" if own_words or wordy or name.endswith("_TEXT") else None
 
 
+def quoted(text: str) -> str:
+    """For a message. What was taken for a name or an answer may be someone's address."""
+    kind = _identifying_cells(pl.Series([text]), MOSTLY)
+    return f"[withheld: {kind}]" if kind else repr(text)
+
+
 def identifying_ids(ids: pl.Series) -> str | None:
     """What the ids are, if they would identify people outside the study."""
     by_name = None if key(ids.name) == "responseid" else _identifying_name(ids.name)

@@ -1,15 +1,38 @@
 """What a dataset holds: by study, and by person."""
 
+from typing import Literal
+
 import polars as pl
 from pydantic import BaseModel, Field
 
+from demandpool.data.blank_codes import code_warning, undeclared_codes
 from demandpool.data.dataset import STUDY_ORDER, Dataset, long_form
 from demandpool.data.intake.read import FileReading
 from demandpool.data.observed import observe
+from demandpool.data.plausibility import doubts
 from demandpool.data.pooling_notes import pooling_notes
+from demandpool.labels import as_label, counted, find
 
 EXTREME_TIMES_INTENSITY = 10
 FEWEST_FOR_MEDIAN = 5  # that of fewer would give someone's answer away
+MOST_LEVELS_SHOWN = 20
+
+
+class CovariateReport(BaseModel):
+    name: str
+    kind: Literal["numeric", "categorical"]
+    blanks: int
+    distinct: int = Field(description="How many different values it has.")
+    lowest: float | None = None
+    highest: float | None = None
+    levels: list[str] | None = Field(None, description="Null if over 20, or if stored only because of `keep`.")
+
+    def __str__(self) -> str:
+        if self.lowest is not None and self.highest is not None:
+            values = " to ".join(dict.fromkeys(as_label(float(f"{end:.6g}")) for end in (self.lowest, self.highest)))
+        else:
+            values = ", ".join(self.levels or [counted(self.distinct, "value")])
+        return f"{self.name} ({values}; {self.blanks:,} blank)" if self.blanks else f"{self.name} ({values})"
 
 
 class StudyReport(BaseModel):
@@ -56,12 +79,35 @@ class ParticipantReport(BaseModel):
 class Report(BaseModel):
     read: FileReading
     studies: list[StudyReport]
+    covariates: list[CovariateReport] = Field([], description="The stored columns that are not conditions.")
     conditions: dict[str, list[float | str]]
     warnings: list[str]
 
 
+def describe_covariates(dataset: Dataset, reading: FileReading) -> tuple[list[CovariateReport], list[str]]:
+    """Each one's range or levels, and warnings of codes for a blank among them."""
+    reports, warnings = [], []
+    for name, values in dataset.covariates.items():
+        if name in dataset.conditions or name == reading.mapping.id:
+            continue
+        distinct = values.drop_nulls().unique().sort()
+        report = CovariateReport(
+            name=name, kind=reading.covariates[name], blanks=values.null_count(), distinct=len(distinct)
+        )
+        reports.append(report)
+        shown = len(distinct) > 0 and not find(name, reading.mapping.keep)
+        if values.dtype == pl.String:
+            report.levels = distinct.to_list() if shown and len(distinct) <= MOST_LEVELS_SHOWN else None
+            continue
+        if shown:
+            report.lowest, report.highest = distinct[0], distinct[-1]
+        if codes := undeclared_codes(distinct, dataset.real):
+            warnings.append(code_warning(name, codes))
+    return reports, warnings
+
+
 def describe(dataset: Dataset, reading: FileReading) -> tuple[Report, pl.DataFrame]:
-    """The report, which carries only counts, and the rows of ParticipantReport."""
+    """The report, which carries nobody's answers, and the rows of ParticipantReport."""
     series, quantity = dataset.series, pl.col("quantity")
     observed = observe(series)
     usual = pl.col("intensity").filter(pl.col("intensity") > 0).median()
@@ -98,6 +144,9 @@ def describe(dataset: Dataset, reading: FileReading) -> tuple[Report, pl.DataFra
     )
     purchases = dict(series["study"].gather(again["series"]).value_counts().rows())
     conditions = {name: dataset.covariates[name] for name in dataset.conditions}
+    covariates, warnings = describe_covariates(dataset, reading)
+    warnings += pooling_notes(series, dataset.covariates)
+    warnings += doubts(series, falling=dataset.product is None)
     report = Report(
         read=reading,
         studies=[
@@ -105,7 +154,8 @@ def describe(dataset: Dataset, reading: FileReading) -> tuple[Report, pl.DataFra
             for row in studies.sort(STUDY_ORDER, "study").to_dicts()
         ],
         conditions={name: values.drop_nulls().unique().sort().to_list() for name, values in conditions.items()},
-        warnings=pooling_notes(series, dataset.covariates),
+        covariates=covariates,
+        warnings=warnings,
     )
     condition = pl.DataFrame(conditions).to_struct() if conditions else None
     return report, people.with_columns(condition=condition).select(*ParticipantReport.model_fields)

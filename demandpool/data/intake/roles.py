@@ -1,148 +1,213 @@
-"""Decide which column is which, and so whether the file is long or wide."""
+"""Decide which column is which, and so what layout the file has."""
 
-import re
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from demandpool.data.intake.mapping import Mapping
-from demandpool.data.intake.names import best_named
-from demandpool.data.intake.prices import LOOKS_PRICED, Written, priced_columns
+from demandpool.data.intake import limits
+from demandpool.data.intake.mapping import FileLayout, Mapping
+from demandpool.data.intake.names import CONDITION, as_written, best_named, key
+from demandpool.data.intake.prices_down import SUMMARY_COLUMN, runs_down
 from demandpool.data.intake.table import TextTable
-from demandpool.errors import InputError, listing
+from demandpool.data.intake.tasks import Task, find_tasks
+from demandpool.errors import InputError
+from demandpool.labels import find
 
-REPEAT_MARK = re.compile(r" \[again in column \d+\]$")
-
-
-class NoTaskError(InputError):
-    """Nothing in the table looks like a purchase task."""
+# The fields of a mapping that a layout has no use for.
+NOT_FOR = {"long": ["tasks"], "wide": ["price", "quantity"], "prices_down": ["id", "quantity", "tasks"]}
 
 
 @dataclass(frozen=True)
 class Roles:
+    layout: FileLayout
     id: str | None
     study: str | None
-    price: str | None  # these two in a long file
-    quantity: str | None
-    prices: dict[str, Written | float]  # this in a wide one
     others: list[str]
+    price: str | None = None  # unless the file is wide
+    quantity: str | None = None  # in a long file
+    prices: Task = field(default_factory=dict)  # in a wide one
+    # Where subjects, tasks or products lie side by side: whose each column of answers is, and what to call that.
+    side_by_side: dict[str, str] = field(default_factory=dict)
+    side_by_side_as: str | None = None
+    product: str | None = None
+    unused: dict[str, str] = field(default_factory=dict)  # with the reason
+
+    @property
+    def answers(self) -> list[str]:
+        return list(self.side_by_side or self.prices or filter(None, [self.quantity]))
 
 
-def assign_roles(table: TextTable, mapping: Mapping, plain: bool = False) -> Roles:
-    """A plain table has no prices or answers, and a study column only where the mapping names one."""
-    dropped = {table.named(name, "mapping.drop") for name in mapping.drop}
-    given = {
-        role: table.named(name, f"mapping.{role}")
-        for role in ("id", "study", "price", "quantity")
-        if (name := getattr(mapping, role))
-    }
-    if len({*given.values()}) < len(given):
-        raise InputError("The mapping gives one column two roles.", field="mapping")
-    free = [name for name in table.columns if name not in dropped and name not in given.values()]
+class FreeColumns:
+    """The columns that have no role yet."""
 
-    def take(role: str) -> str | None:
-        if role in given:
-            return given[role]
-        found = best_named(role, free)
-        if not all(_same_thing(table, role, found[0], other) for other in found[1:]):
+    def __init__(self, table: TextTable, mapping: Mapping) -> None:
+        self.table, dropped = table, table.dropped(mapping)
+        self.given = {
+            role: table.named(name, f"mapping.{role}")
+            for role in ("id", "study", "price", "quantity")
+            if (name := getattr(mapping, role))
+        }
+        if len({*self.given.values()}) < len(self.given):
+            raise InputError("The mapping gives one column two roles.", field="mapping")
+        for role, name in self.given.items():
+            if name in dropped and role != "id":
+                raise InputError(f"The mapping both drops {name!r} and names it as `{role}`.", field="mapping.drop")
+        self.names = [name for name in table.columns if name not in dropped and name not in self.given.values()]
+
+    def has(self, role: str) -> bool:
+        return role in self.given or bool(best_named(role, self.names))
+
+    def take(self, role: str) -> str | None:
+        if role in self.given:
+            return self.given[role]
+        found = best_named(role, self.names)
+        if role == "price" and len(found) > 1:  # R calls its row numbers X
+            found = [name for name in found if name != "X" or not counts_rows(self.table.columns[name])]
+        if not all(self._same_thing(role, found[0], other) for other in found[1:]):
             raise InputError(
-                f"Any of {listing(found)} could be the {role} column. Name it as `{role}` in the mapping.",
+                f"Any of {self.table.listed(found)} could be the {role} column. Name it as `{role}` in the mapping.",
                 field=f"mapping.{role}",
             )
-        free[:] = [name for name in free if name not in found]
+        self.names = self.besides(found)
         return found[0] if found else None
 
-    person = take("id")
-    if plain:
-        return Roles(person, given.get("study"), None, None, {}, free)
-    study = None if mapping.study_name and "study" not in given else take("study")
-    if all(role in given or best_named(role, free) for role in ("price", "quantity")):
-        price, quantity = take("price"), take("quantity")
-        if person is None:
-            raise InputError(
-                f"No column says whose answer a row is. Name one of {listing(free)} as `id` in the mapping.",
-                field="mapping.id",
-            )
-        return Roles(person, study, price, quantity, {}, free)
-    prices = _mapped_prices(table, mapping, free) if mapping.prices else _header_prices(table, free, person)
-    return Roles(person, study, None, None, prices, [name for name in free if name not in prices])
-
-
-def _same_thing(table: TextTable, role: str, first: str, second: str) -> bool:
-    both = pl.DataFrame([table.columns[first], table.columns[second]])
-    if role in ("price", "quantity"):
-        return both[first].equals(both[second])
-    return both.n_unique() == both[first].n_unique() == both[second].n_unique()
-
-
-def _mapped_prices(table: TextTable, mapping: Mapping, free: list[str]) -> dict[str, Written | float]:
-    if isinstance(mapping.prices, dict):
-        return {table.named(name, "mapping.prices"): price for name, price in mapping.prices.items()}
-    prices = mapping.prices or []
-    numbered: dict[str, list[str]] = defaultdict(list)
-    for name in free:
-        if re.search(r"\d", name):
-            numbered[re.sub(r"[\d.,_]+", "", name).lower()].append(name)
-    runs = [names for names in numbered.values() if len(names) == len(prices)]
-    if len(runs) != 1:
-        sizes = [f"{len(names)} like {names[0]!r}" for names in numbered.values() if len(names) > 1]
+    def require(self, role: str, lack: str) -> str:
+        if name := self.take(role):
+            return name
         raise InputError(
-            f"The mapping lists {len(prices)} prices, which must match exactly one set of numbered columns. "
-            f"The file has {', '.join(sizes) or 'none'}. Correct the list, or give each price by its column's name.",
-            field="mapping.prices",
+            f"No column {lack}. Name one of {self.table.listed(self.names)} as `{role}` in the mapping.",
+            field=f"mapping.{role}",
         )
-    numbers = [[int(digits) for digits in re.findall(r"\d+", name)] for name in runs[0]]
-    if numbers != sorted(numbers):
+
+    def besides(self, taken: list[str]) -> list[str]:
+        return [name for name in self.names if name not in taken]
+
+    def _same_thing(self, role: str, first: str, second: str) -> bool:
+        both = pl.DataFrame([self.table.columns[first], self.table.columns[second]])
+        if role in ("price", "quantity"):
+            return both[first].equals(both[second])
+        return both.n_unique() == both[first].n_unique() == both[second].n_unique()
+
+
+def counts_rows(cells: pl.Series) -> bool:
+    numbers = cells.cast(pl.Float64, strict=False)
+    return len(cells) > 2 and not numbers.null_count() and bool((numbers.diff().drop_nulls() == 1).all())
+
+
+def plain_roles(table: TextTable, mapping: Mapping) -> Roles:
+    """A plain table has no prices or answers, and a study column only where the mapping names one."""
+    free = FreeColumns(table, mapping)
+    return Roles("long", free.take("id"), free.given.get("study"), free.names)
+
+
+def task_roles(table: TextTable, mapping: Mapping) -> Roles:
+    free = FreeColumns(table, mapping)
+    study = None if mapping.study_name and not mapping.study else free.take("study")
+    layout = mapping.layout or _layout(table, mapping, free, study)
+    for name in NOT_FOR[layout]:
+        if getattr(mapping, name):
+            raise InputError(f"`{name}` does not apply to the layout {layout!r}.", field=f"mapping.{name}")
+    roles = {"long": _long, "wide": _wide, "prices_down": _prices_down}[layout](table, mapping, free, study)
+    if roles.product or not mapping.product:
+        return roles
+    if isinstance(mapping.product, list):
         raise InputError(
-            f"The columns {listing(runs[0])} are not in the order of their numbers, so a list of prices could mean "
-            "either order. Give each price by its column's name.",
-            field="mapping.prices",
+            "Only a long file has a column for each product. In a wide one, give each product's columns under `tasks`.",
+            field="mapping.product",
         )
-    return dict(zip(runs[0], prices, strict=True))
+    by_columns = layout == "wide" and mapping.product == roles.side_by_side_as
+    return replace(roles, product=mapping.product if by_columns else table.named(mapping.product, "mapping.product"))
 
 
-def _header_prices(table: TextTable, free: list[str], person: str | None) -> dict[str, Written | float]:
-    found: dict[str, Written] = priced_columns(free, table.labels)
-    found |= {name: found[plain] for name in free if (plain := REPEAT_MARK.sub("", name)) in found}
-    if len(found) < 2:
-        raise NoTaskError(
-            "Found neither columns named price and quantity nor prices in the header, "
-            f"which is {listing(table.columns)}. "
-            "In the mapping, name `price` and `quantity` for a long file, or give `prices` for a wide one.",
-            row=table.header_row,
-            field="mapping",
-        )
-    for position, name in enumerate(free):
-        beside_prices = found.keys() & free[max(position - 1, 0) : position + 2]
-        if name not in found and (LOOKS_PRICED.fullmatch(name) or (beside_prices and re.match(r"\W*\d", name))):
-            raise InputError(
-                f"The header {name!r} looks like a price but cannot be read as one. "
-                "Correct it, or list it under `drop` in the mapping.",
-                row=table.header_row,
-                column=name,
-            )
-    _refuse_year(table, found)
-    bare = [price.number for name, price in found.items() if name == price.number]
-    if person is None and len(bare) == len(found) and not _rising(bare):
-        raise NoTaskError(
-            f"The first row, {listing(table.columns)}, looks like answers. Add a header with the prices.",
-            row=table.header_row,
-        )
-    return dict(found)
+def _layout(table: TextTable, mapping: Mapping, free: FreeColumns, study: str | None) -> FileLayout:
+    by_column = isinstance(mapping.prices, dict) and all(find(name, table.columns) for name in mapping.prices)
+    if mapping.tasks or (by_column and not mapping.price):
+        return "wide"
+    if mapping.quantity or isinstance(mapping.product, list) or (free.has("price") and free.has("quantity")):
+        return "long"
+    if not free.has("id") and not isinstance(mapping.prices, list):
+        price, subjects, blocks = _down_columns(table, mapping, free)
+        if price and runs_down(table, price, subjects, [*blocks, *filter(None, [study])], bool(mapping.price)):
+            return "prices_down"
+    return "long" if mapping.price else "wide"
 
 
-def _refuse_year(table: TextTable, found: dict[str, Written]) -> None:
-    """A bare 2019 among prices that are all far lower."""
-    years = [name for name in found if re.fullmatch(r"(19|20)\d\d", name)]
-    if years and not any(re.match(r"\d{3}|\d+[.,]\d{3}$", found[name].number) for name in found.keys() - years):
-        raise InputError(
-            f"The header {years[0]!r} could be a price or a year. In the mapping, `drop` it or give `prices`.",
-            row=table.header_row,
-            column=years[0],
-        )
+def _long(table: TextTable, mapping: Mapping, free: FreeColumns, study: str | None) -> Roles:
+    price = free.require("price", "is named as the prices")
+    listed = mapping.product if isinstance(mapping.product, list) else []
+    products = [table.named(name, "mapping.product") for name in listed]
+    quantity = free.take("quantity") if products else free.require("quantity", "is named as the answers")
+    person = free.require("id", "says whose answer a row is")
+    if isinstance(mapping.product, str):
+        name = table.named(mapping.product, "mapping.product")
+        lines = pl.DataFrame([table.columns[each] for each in dict.fromkeys([person, name, price])])
+        # Labels would tell apart a person's rows at one price, or else be the same in all their rows.
+        if lines.n_unique([person, price]) == len(lines) and lines.drop(price).n_unique() > lines[person].n_unique():
+            products = [name]
+    if not products:
+        return Roles("long", person, study, free.names, price, quantity)
+    if taken := {*products} & {person, study, price}:
+        raise InputError(f"The mapping gives the column {min(filter(None, taken))!r} two roles.", field="mapping")
+    columns = {name: name for name in [quantity, *products] if name and name not in table.dropped(mapping)}
+    if not columns:
+        raise InputError("The mapping drops every column of answers.", field="mapping.drop")
+    name = _unused_name("product", table)
+    return Roles("long", person, study, free.besides(products), price, quantity, {}, columns, name, name)
 
 
-def _rising(numbers: list[str]) -> bool:
-    values = pl.Series(numbers).str.replace(",", ".").cast(pl.Float64, strict=False)
-    return bool((values.diff().drop_nulls() > 0).all())
+def _wide(table: TextTable, mapping: Mapping, free: FreeColumns, study: str | None) -> Roles:
+    person = free.take("id")
+    tasks = find_tasks(table, mapping, free.names, person is not None)
+    prices = {name: price for task in tasks.values() for name, price in task.items()}
+    roles = Roles("wide", person, study, free.besides(list(prices)), prices=prices)
+    if "" in tasks:
+        return roles
+    labels = {name: label for label, task in tasks.items() for name in task}
+    return replace(roles, side_by_side=labels, side_by_side_as=_unused_name("task", table))
+
+
+def _down_columns(table: TextTable, mapping: Mapping, free: FreeColumns) -> tuple[str | None, list[str], list[str]]:
+    """The column that would hold the prices, those of subjects, and those of conditions."""
+    stated = [*(mapping.conditions or []), *([mapping.product] if isinstance(mapping.product, str) else [])]
+    named = {find(name, table.columns) for name in stated}
+    blocks = [name for name in free.names[1:] if CONDITION.fullmatch(key(name)) or name in named]
+    rest = free.besides(blocks)
+    # A first column of conditions or of row numbers gives way to one that is named as the prices.
+    if (len(rest) > 1 and not mapping.price and best_named("price", rest[1:2])) or (
+        rest and mapping.price and (CONDITION.fullmatch(key(rest[0])) or rest[0] in named)
+    ):
+        blocks.append(rest.pop(0))
+    price = free.given.get("price") or (rest.pop(0) if rest else None)
+    return price, [name for name in rest if table.columns[name].count()], blocks
+
+
+def _prices_down(table: TextTable, mapping: Mapping, free: FreeColumns, study: str | None) -> Roles:
+    price, subjects, blocks = _down_columns(table, mapping, free)
+    unused = dict.fromkeys(free.besides([price or "", *subjects, *blocks]), "it is empty")
+    unused |= {name: "it sums up the subjects" for name in subjects if SUMMARY_COLUMN.fullmatch(as_written(name))}
+    ids = {name: as_written(name) for name in subjects if name not in unused}
+    if not ids:
+        raise InputError("The file has no column of a subject's answers beside the prices.", field="mapping.layout")
+    name = _unused_name("subject", table)
+    return Roles("prices_down", None, study, blocks, price, side_by_side=ids, side_by_side_as=name, unused=unused)
+
+
+def _unused_name(name: str, table: TextTable) -> str:
+    while find(name, table.columns):
+        name += "_"
+    return name
+
+
+def stacked(table: TextTable, roles: Roles) -> tuple[TextTable, Roles]:
+    """What lay side by side, one under the other: the rows once for each, and a column that says for which."""
+    if not roles.side_by_side_as:
+        return table, roles
+    labels, name = pl.Series(list(dict.fromkeys(roles.side_by_side.values()))), roles.side_by_side_as
+    rest = {column: cells for column, cells in table.columns.items() if column not in roles.side_by_side}
+    limits.refuse_above(limits.MOST_CELLS, len(labels) * len(table.rows) * len(rest), "cells")
+    position = pl.int_range(len(labels) * len(table.rows), eager=True)
+    line = position % len(table.rows)
+    columns = {column: cells.gather(line) for column, cells in rest.items()}
+    columns[name] = labels.gather(position // len(table.rows)).rename(name)
+    roles = replace(roles, id=name) if roles.layout == "prices_down" else replace(roles, others=[*roles.others, name])
+    return replace(table, columns=columns, rows=table.rows.gather(line)), roles

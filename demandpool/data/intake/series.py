@@ -6,12 +6,15 @@ import numpy as np
 import polars as pl
 
 from demandpool.data.intake import limits
-from demandpool.data.intake.names import CONDITION, key
+from demandpool.data.intake.mapping import Mapping
+from demandpool.data.intake.names import CONDITION, SESSION, key
+from demandpool.data.intake.roles import counts_rows
 from demandpool.errors import InputError
 from demandpool.labels import counted
 
 MOST_CONDITION_LEVELS = 100
 LEAST_SHARE_REPEATED = 0.25
+MOST_SHARE_MISTYPED = 0.1
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Gathered:
     answers: pl.DataFrame  # prices and quantities
     covariates: dict[str, pl.Series]
     conditions: list[str]
-    varying: list[str]  # columns that change from price to price
+    varying: dict[str, str]  # columns that change from price to price, and what they may be
     notes: list[str]
 
 
@@ -28,29 +31,36 @@ def gather(
     person: pl.Series,
     answers: pl.DataFrame,
     columns: dict[str, pl.Series],
-    conditions: list[str] | None,
+    conditions: list[str],
     rows: pl.Series,
+    mapping: Mapping,
 ) -> Gathered:
-    """`person` numbers each line's person in their final order, and `rows` gives its row in the file."""
+    """`person` numbers each line's person in their final order, and `rows` gives its row in the file.
+
+    `conditions` are those that are known. More are looked for unless the mapping lists them.
+    """
     notes: list[str] = []
     columns, answers = _absorb_lines_without_task(person, answers, columns, notes)
-    if conditions is None:
-        conditions = _find_conditions(person, answers, columns)
+    averaged = mapping.repeats == "mean"
+    if mapping.conditions is None:
+        # Sessions are what a mean is asked for. Drugs or doses are not.
+        eligible = [name for name in columns if name in conditions or not (averaged and SESSION.fullmatch(key(name)))]
+        conditions = _find_conditions(person, answers, {name: columns[name] for name in eligible}, conditions)
     series = _numbered(person, [columns[name] for name in conditions])
-    answers = _one_answer_per_price(answers.with_columns(series=series.gather(answers["line"])), rows, notes)
+    answers = _one_answer_per_price(answers.with_columns(series=series.gather(answers["line"])), rows, averaged, notes)
     lists = answers.group_by("series", maintain_order=True).agg(
         pl.min("line"), prices=pl.col("price"), quantities=pl.col("quantity")
     )
     longest = lists.select(pl.col("prices").list.len().max()).item()
     limits.refuse_above(limits.MOST_PRICES_PER_PERSON, longest, "prices for one person")
 
-    covariates, varying = {}, []
+    covariates, varying = {}, {}
     for name, values in columns.items():
         seen = pl.DataFrame({"series": series, "value": values}).drop_nulls().unique()
         steady = seen.filter(pl.col("series").is_unique())
         unsteady = seen["series"].n_unique() - len(steady)
-        if unsteady > len(steady):
-            varying.append(name)
+        if unsteady > len(steady) or (unsteady and _too_many_for_slips(seen, steady["value"], unsteady)):
+            varying[name] = _why_varying(values, long=len(answers) <= len(person))
             continue
         if unsteady:
             first = rows.filter(values.is_not_null() & ~series.is_in(steady["series"].implode()))[0]
@@ -60,6 +70,25 @@ def gather(
             )
         covariates[name] = lists.join(steady, on="series", how="left", maintain_order="left")["value"].rename(name)
     return Gathered(lists["line"], lists.select("prices", "quantities"), covariates, conditions, varying, notes)
+
+
+def _too_many_for_slips(seen: pl.DataFrame, steady: pl.Series, unsteady: int) -> bool:
+    """A slip of the hand gives one person two ages. A second product may stay at 0 for all but a few."""
+    if steady.dtype == pl.String:
+        return False
+    several = (seen["series"].unique_counts() > 2).any()
+    common = unsteady > MOST_SHARE_MISTYPED * (unsteady + len(steady))
+    amounts_mostly_zero = (steady == 0).sum() > len(steady) / 2 and seen["value"].n_unique() > 2
+    return (several or unsteady > 1) and (common or amounts_mostly_zero)
+
+
+def _why_varying(values: pl.Series, long: bool) -> str:
+    if counts_rows(values):
+        return "it numbers the rows"
+    why = "it changes from price to price, so it cannot be a covariate"
+    if long and values.dtype != pl.String and (values >= 0).all():
+        return f"{why}. It may be a second product; if so, list it under `product` in the mapping"
+    return why
 
 
 def _numbered(person: pl.Series, conditions: list[pl.Series]) -> pl.Series:
@@ -92,7 +121,9 @@ def _absorb_lines_without_task(
     return filled, answers.filter(~idle.gather(answers["line"]))
 
 
-def _find_conditions(person: pl.Series, answers: pl.DataFrame, columns: dict[str, pl.Series]) -> list[str]:
+def _find_conditions(
+    person: pl.Series, answers: pl.DataFrame, columns: dict[str, pl.Series], known: list[str]
+) -> list[str]:
     """The columns that tell apart a person's answers at one price, as a design would and chance would not."""
     line = answers["line"]
     price = answers["price"].rank("dense").cast(pl.Int64) if len(answers) <= len(person) else None
@@ -107,7 +138,7 @@ def _find_conditions(person: pl.Series, answers: pl.DataFrame, columns: dict[str
         ).n_unique(), series.n_unique()
 
     everything = len(person) if price is None else len(answers)
-    chosen: list[str] = []
+    chosen = list(known)
     distinct, count = measure(chosen)
     usual_length = distinct / count
     while distinct < everything:
@@ -128,21 +159,26 @@ def _find_conditions(person: pl.Series, answers: pl.DataFrame, columns: dict[str
     return chosen
 
 
-def _one_answer_per_price(answers: pl.DataFrame, rows: pl.Series, notes: list[str]) -> pl.DataFrame:
+def _one_answer_per_price(answers: pl.DataFrame, rows: pl.Series, averaged: bool, notes: list[str]) -> pl.DataFrame:
     # Files come in long sorted runs, which NumPy's stable sort merges far faster than Polars sorts them.
     answers = answers[np.lexsort((answers["price"].to_numpy(), answers["series"].to_numpy()))].set_sorted("series")
     again = (pl.col("series") == pl.col("series").shift()) & (pl.col("price") == pl.col("price").shift())
     if not (repeats := answers.select(again.sum()).item()):
         return answers
+    at_one_price = answers.group_by("series", "price", maintain_order=True)
+    if averaged:
+        notes.append(f"Averaged in: {counted(repeats, 'further answer')} for the same person and price.")
+        return at_one_price.agg(pl.min("line"), pl.mean("quantity"))
     given = answers.drop_nulls("quantity").with_columns(earlier=pl.col("line").shift())
     if (clashes := given.filter(again & (pl.col("quantity") != pl.col("quantity").shift())).sort("line")).height:
         clash = clashes.row(0, named=True)
         first, second = rows[clash["earlier"]], rows[clash["line"]]
+        where = f"Row {first:,} gives" if first == second else f"Rows {first:,} and {second:,} give"
         raise InputError(
-            f"Rows {first:,} and {second:,} give one person different answers at the price {clash['price']:g}, and "
-            "no column tells them apart. Remove one, correct the id, or name such a column under `conditions` in "
-            "the mapping.",
+            f"{where} one person different answers at the price {clash['price']:g}, and no column tells them apart. "
+            'If they are repeated sessions, give "repeats": "mean" in the mapping. Otherwise remove one, correct the '
+            "id, or name such a column under `conditions`.",
             row=second,
         )
     notes.append(f"Counted once: {counted(repeats, 'answer')} given again for the same person and price.")
-    return answers.group_by("series", "price", maintain_order=True).agg(pl.min("line"), pl.max("quantity"))
+    return at_one_price.agg(pl.min("line"), pl.max("quantity"))

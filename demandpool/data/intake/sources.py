@@ -5,22 +5,24 @@ import io
 import json
 import re
 import zipfile
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 from typing import Any
 
-import charset_normalizer
 import polars as pl
 
 from demandpool.data.intake import limits
+from demandpool.data.intake.encoding import decode
+from demandpool.data.intake.foreign import refuse_archive, refuse_foreign
 from demandpool.errors import InputError
 from demandpool.labels import as_label
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = [",", ";", "\t", "|"]
-SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 60_000
+SAMPLE_LINES, SAMPLE_CHARACTERS = 30, 20_000
 CHUNK_CELLS = 20_000
 SAS_MAGIC = bytes(12) + bytes.fromhex("c2ea8160b31411cfbd92080009c7318c181f1011")
+NOT_SPACE = re.compile(r"\S")
 CELL_WITH_CONTENT = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>/]*>')
 
 
@@ -34,6 +36,8 @@ class Sheet:
     labels: dict[int, str] = field(default_factory=dict)  # by position: each column's question
     value_labels: dict[int, dict[str, str]] = field(default_factory=dict)
     envelope: dict[str, object] = field(default_factory=dict)  # what JSON says beside its rows
+    hidden: bool = False
+    notes: list[str] = field(default_factory=list)
 
     @property
     def point_is_decimal(self) -> bool:
@@ -41,7 +45,7 @@ class Sheet:
         return self.about.get("separator", ",") == ","
 
 
-def read_sheets(data: bytes) -> list[Sheet]:
+def read_sheets(data: bytes, encoding: str | None = None) -> list[Sheet]:
     limits.refuse_above(limits.MOST_BYTES, len(data), "bytes")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(data)
@@ -53,35 +57,31 @@ def read_sheets(data: bytes) -> list[Sheet]:
         return [_statistics_file(data, "SAS", "read_sas7bdat")]
     if data.startswith(b"HEADER RECORD*******LIB"):
         return [_statistics_file(data, "SAS transport", "read_xport")]
-    # Tables look messy to its scoring, which then rejects "£1" in cp1252 and prefers that to UTF-8 for "2 €".
-    decodings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=9, preemptive_behaviour=False)
-    decoded = min(decodings, key=lambda decoding: decoding.encoding == "cp1252", default=None)
-    unreadable = "is not text in UTF-8, UTF-16 or Windows-1252, nor an Excel, SPSS, Stata or SAS file."
-    if decoded is None:
-        raise InputError(f"The file {unreadable}")
-    if (position := (text := str(decoded)).find("\0")) >= 0:
+    refuse_foreign(data)
+    text, found = decode(data, encoding)
+    if (position := text.find("\0")) >= 0:
         row = text.count("\n", 0, position) + 1
-        raise InputError(f"Line {row:,} holds a NUL character, so the file {unreadable}", row=row)
-    if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', text):
-        return [_json(text)]
-    return [_delimited(text, decoded.encoding)]
+        raise InputError(f"Line {row:,} holds a NUL character, so the file is not text in {found}.", row=row)
+    sheet = _json(text) if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', text) else _delimited(text, found)
+    if found == "cp1252" and not encoding:
+        sheet.notes.append(
+            "The file is not UTF-8, and was read as Windows-1252. If its letters look wrong, give `encoding` in "
+            "the mapping, such as cp1250."
+        )
+    return [sheet]
 
 
 def _frame(columns: list[Any]) -> pl.DataFrame:
     return pl.DataFrame([pl.Series(str(index), cells, pl.String) for index, cells in enumerate(columns)])
 
 
-def _delimited(text: str, encoding: str) -> Sheet:
-    limits.refuse_above(limits.MOST_ROWS, max(text.count("\n"), text.count("\r")), "rows")
-    separator = _separator(text)
-    limits.refuse_above(limits.MOST_CELLS, text.count(separator), "cells")
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+def _frame_of_rows(source: Iterator[Sequence[str | None]]) -> pl.DataFrame:
+    """A few rows at a time, since Python's strings take many times the memory of a frame's."""
     chunks: list[pl.DataFrame] = []
-    rows: list[list[str]] = []
+    rows: list[Sequence[str | None]] = []
     done, width = 0, 1
     try:
-        while rows.extend(islice(reader, CHUNK_CELLS // width if chunks else 10)) or rows:  # type: ignore[func-returns-value]
+        while rows.extend(islice(source, CHUNK_CELLS // width if chunks else 10)) or rows:  # type: ignore[func-returns-value]
             done, width = done + len(rows), max(width, *map(len, rows))
             limits.refuse_large_table(done, width)
             chunks.append(_frame(list(zip_longest(*rows)) or [[None] * len(rows)]))
@@ -89,21 +89,24 @@ def _delimited(text: str, encoding: str) -> Sheet:
     except csv.Error as error:
         row = done + len(rows) + 1
         raise InputError(f"Row {row:,} cannot be read ({error}). Look for a stray quotation mark.", row=row) from None
-    cells = pl.concat(chunks, how="diagonal", rechunk=True) if chunks else pl.DataFrame()
+    return pl.concat(chunks, how="diagonal", rechunk=True) if chunks else pl.DataFrame()
+
+
+def _delimited(text: str, encoding: str) -> Sheet:
+    limits.refuse_above(limits.MOST_ROWS, max(text.count("\n"), text.count("\r")), "rows")
+    separator = _separator(text)
+    limits.refuse_above(limits.MOST_CELLS, text.count(separator), "cells")
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    cells = _frame_of_rows(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     return Sheet(cells, {"format": "text", "encoding": encoding, "separator": separator})
 
 
 def _separator(text: str) -> str:
-    lines = [line for line in text[:SAMPLE_CHARACTERS].splitlines() if line.strip()][:SAMPLE_LINES]
-    # A separator is on most lines; titles and comments may hold the others.
-    common = [mark for mark in SEPARATORS if sum(mark in line for line in lines) >= len(lines) / 2]
-    if len(common) < 2:
-        return common[0] if common else max(SEPARATORS, key="".join(lines).count)
-    import clevercsv
+    import clevercsv  # slow to import
 
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=common)
-    # Commas are the only ones that also occur within numbers.
-    return dialect.delimiter if dialect and dialect.delimiter in common else common[-1]
+    sample = "\n".join(text[:SAMPLE_CHARACTERS].strip("\r\n").splitlines()[:SAMPLE_LINES])
+    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
+    return dialect.delimiter if dialect and dialect.delimiter else ","  # a lone column has none
 
 
 def _json(text: str) -> Sheet:
@@ -113,11 +116,10 @@ def _json(text: str) -> Sheet:
     # Numbers stay as they were typed, like the cells of any other file.
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
     try:
-        by_line = re.match(r"\s*\{[^\n]*\}\s*\n\s*\{", text)
-        document = decoder.decode(re.sub(r"\}\s*\n\s*\{", "},{", f"[{text}]") if by_line else text)
+        documents = list(_json_values(decoder, text))
     except (ValueError, RecursionError) as error:
         raise InputError(f"The JSON cannot be read: {error}.") from None
-    envelope = {}
+    envelope, document = {}, documents[0] if len(documents) == 1 else documents
     if isinstance(document, dict) and "rows" in document:
         envelope, document = document, document.pop("rows")
     if isinstance(document, list) and all(isinstance(row, dict) for row in document):
@@ -132,6 +134,13 @@ def _json(text: str) -> Sheet:
     return Sheet(table, {"format": "JSON"}, first_row=0, envelope=envelope)
 
 
+def _json_values(decoder: json.JSONDecoder, text: str) -> Iterator[Any]:
+    end = 0
+    while start := NOT_SPACE.search(text, end):
+        value, end = decoder.raw_decode(text, start.start())
+        yield value
+
+
 def _json_column(name: str, cells: list[Any]) -> list[str | None]:
     for row, cell in enumerate(cells, start=1):
         if isinstance(cell, bool):
@@ -144,29 +153,62 @@ def _json_column(name: str, cells: list[Any]) -> list[str | None]:
 
 
 def _workbook(data: bytes) -> list[Sheet]:
-    import fastexcel
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
         if data.startswith(b"PK"):
             _refuse_large_workbook(zipfile.ZipFile(io.BytesIO(data)))
-        book = fastexcel.read_excel(data)
-        loaded = [book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names]
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return [
-            Sheet(_frame(sheet.to_polars().get_columns()), {"format": "Excel", "sheet": sheet.name}) for sheet in loaded
+            Sheet(
+                _worksheet(book.get_sheet_by_name(about.name, load_merged_cells=True)),
+                {"format": "Excel", "sheet": about.name},
+                hidden=about.visible != SheetVisibleEnum.Visible,
+            )
+            for about in book.sheets_metadata
+            if about.typ == SheetTypeEnum.WorkSheet
         ]
     except InputError:
         raise
-    except Exception as error:  # zipfile, zlib and fastexcel each have their own
+    except Exception as error:  # zipfile, zlib and calamine each have their own
         raise InputError(
             "The file looks like an Excel workbook, but it is damaged, locked or something else."
         ) from error
+
+
+def _worksheet(sheet: Any) -> pl.DataFrame:
+    if sheet.start is None:
+        return pl.DataFrame()
+    rows = sheet.iter_rows(preserve_errors=True)
+    cells = _frame_of_rows([cell if type(cell) is str else _cell_text(cell) for cell in row] for row in rows)
+    # A merged cell's value holds for all its rows. Only a number holds for all its columns: text there is a heading.
+    copies: dict[int, dict[int, str]] = {}
+    covered, skipped = 0, sheet.start[1]  # empty columns on the left are not among the cells
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+        if top < cells.height and 0 <= left - skipped < cells.width and (text := cells[top, left - skipped]):
+            last = min(right - skipped, cells.width - 1) if re.fullmatch(r"[\d.]+", text) else left - skipped
+            lines = range(top, min(bottom + 1, cells.height))
+            covered += len(lines) * (last + 1 - left + skipped)
+            limits.refuse_above(limits.MOST_ROWS, covered, "merged cells")
+            for column in range(left - skipped, last + 1):
+                copies.setdefault(column, {}).update(dict.fromkeys(lines, text))
+    return cells.with_columns(
+        cells.to_series(column).scatter(*zip(*sorted(texts.items()), strict=True)) for column, texts in copies.items()
+    )
+
+
+def _cell_text(cell: Any) -> str:
+    """As a CSV saved from the sheet would have it, errors such as #DIV/0! included."""
+    if type(cell) is float:
+        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e18 else as_label(cell)
+    return str(cell).lower() if type(cell) is bool else str(getattr(cell, "value", cell))
 
 
 def _refuse_large_workbook(archive: zipfile.ZipFile) -> None:
     """The reader makes room for a sheet's whole rectangle, however few of its cells are filled."""
     limits.refuse_above(limits.MOST_UNPACKED_BYTES, sum(part.file_size for part in archive.filelist), "unpacked bytes")
     if "xl/workbook.xml" not in archive.namelist():
-        raise InputError("The file is an archive, but no xlsx workbook. Unpack it, or save it as xlsx or CSV.")
+        refuse_archive(archive.namelist())
     cells = 0
     for name in (name for name in archive.namelist() if name.endswith(".xml")):
         rows, columns, rest = 0, 0, b""
