@@ -79,9 +79,11 @@ def create_dataset(
         mapping = mapping.overridden_by(validated(Mapping, text, "mapping"))
     name = validated(Envelope, {"name": options.name or upload.name}).name
     dataset, report, observed = read_and_report(options.kind, upload.data, mapping, name)
+    with engine.connect() as connection:
+        copies = datasets.copies(connection, lab, dataset, report)
     if options.dry_run:
         response.status_code = 200
-        return Intake(id=None, report=report)
+        return _intake(None, report, copies)
     asked = receipt(lab, idempotency_key, options.kind, upload.data, mapping.model_dump_json(), name or "")
     with engine.begin() as connection:
         if (dataset_id := asked.earlier(connection)) is None:
@@ -90,7 +92,14 @@ def create_dataset(
         elif not datasets.find(connection, lab, dataset_id):
             raise not_found("dataset any more: the one that this request made has been deleted")
     response.headers["Location"] = f"{router.prefix}/{dataset_id}"
-    return Intake(id=dataset_id, report=report)
+    return _intake(dataset_id, report, copies)
+
+
+def _intake(dataset_id: UUID | None, report: AnyReport, copies: list[Any]) -> Intake:
+    """The stored report names no other dataset, since it may be lent."""
+    others = [each for each in copies if each.id != dataset_id]
+    warnings = [f"These data were sent before, as {each.name!r} (dataset {each.id})." for each in others[-1:]]
+    return Intake(id=dataset_id, report=report.model_copy(update={"warnings": report.warnings + warnings}))
 
 
 def _saved_mapping(engine: Engine, lab: int, name: str | None) -> Mapping:
@@ -103,7 +112,10 @@ def _saved_mapping(engine: Engine, lab: int, name: str | None) -> Mapping:
 
 
 def _stored(row: Any) -> StoredDataset:
-    return StoredDataset.model_validate(row, from_attributes=True)
+    stored = StoredDataset.model_validate(row, from_attributes=True)
+    if stored.lent_by:  # the end of a range, or a rare level, is one person's value
+        stored.report.covariates = []
+    return stored
 
 
 def _lock_own(connection: Connection, lab: int, dataset_id: UUID) -> None:

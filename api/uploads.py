@@ -9,6 +9,7 @@ from pydantic import Field
 from starlette.datastructures import UploadFile
 
 from api.dependencies import Lab
+from demandpool.data.intake.encoding import decode
 from demandpool.data.intake.read import Envelope
 from demandpool.errors import InputError
 
@@ -59,7 +60,7 @@ async def _upload(request: Request, _: Lab) -> Upload:
             or parts.keys() - {"file", *FORM_FIELDS}
         ):
             raise InputError("A form takes one `file`, and optionally `name` and `mapping`.", field="file")
-    name, mapping = (parts.get(field, b"").decode(errors="replace") or None for field in FORM_FIELDS)
+    name, mapping = (decode(parts.get(field, b""))[0] or None for field in FORM_FIELDS)
     return Upload(parts["file"], name or PureWindowsPath(file.filename or "").stem or None, mapping)
 
 

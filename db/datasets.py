@@ -1,5 +1,6 @@
 """Store, load, lend and delete datasets."""
 
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -16,6 +17,7 @@ from demandpool.data.reading import AnyReport, report_again
 from demandpool.errors import InputError
 
 TYPES = {"numeric": pl.Float64, "categorical": pl.String}
+MOST_COMPARED = 20  # each comparison hashes the whole dataset
 
 
 def store(connection: Connection, lab_id: int, dataset: Dataset, report: AnyReport, observed: pl.DataFrame) -> UUID:
@@ -76,7 +78,7 @@ def _load_series(connection: Connection, lab_id: int, about: Any) -> Dataset:
     table = pl.DataFrame(dict(zip(names, zip(*rows, strict=True), strict=True)))
     table = table.with_columns(pl.col("prices", "quantities").str.json_decode(pl.List(pl.Float64)))
     types = pl.Struct({name: TYPES[kind] for name, kind in about.covariates.items()})
-    return Dataset(
+    dataset = Dataset(
         table.select("study", "id", "prices", "quantities"),
         table["covariates"].str.json_decode(types).struct.unnest().to_dict() if about.covariates else {},
         about.conditions,
@@ -86,6 +88,19 @@ def _load_series(connection: Connection, lab_id: int, about: Any) -> Dataset:
         about.kind,
         borrowed=about.lab_id != lab_id,
     )
+    return FileReading.model_validate(about.report["read"]).restore(dataset)
+
+
+def copies(connection: Connection, lab_id: int, dataset: Dataset, report: AnyReport) -> list[Row[*tuple[Any, ...]]]:
+    """The id and name of each of the lab's datasets that has the same content, whatever its file was called."""
+    stored, sent = datasets.c.report, report.model_dump()
+    size, count = stored["rows"], sent.get("rows")
+    if dataset.kind == "purchase_task":
+        size, count = stored["studies"][0]["answers"], sent["studies"][0]["answers"]
+    alike = select(*datasets.c["id", "name", "digest"]).where(datasets.c.lab_id == lab_id, size.as_integer() == count)
+    digest = cache(lambda name: dataset.renamed(name).digest())
+    rows = connection.execute(alike.order_by(datasets.c.number.desc()).limit(MOST_COMPARED))
+    return [row for row in rows if row.digest == digest("" if dataset.studies_named else row.name)]
 
 
 def _series_of(dataset_id: UUID, *columns: Any) -> Select[*tuple[Any, ...]]:

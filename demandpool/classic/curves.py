@@ -8,13 +8,23 @@ from scipy.special import stdtrit
 from demandpool.classic.least_squares import LN10, AnswerSeries
 from demandpool.classic.spec import ClassicCurve, Equation
 from demandpool.demand.model.equation import DemandCurve
-from demandpool.types import Floats
+from demandpool.types import Floats, Ints
 
 TOO_FEW = "Too few answers"
 NO_FALL = "Consumption is flat or rises with price"
 AT_ONCE = "Consumption falls all at once, so alpha has no best value"
 NO_K = "The answers give k no best value"
 NO_PEAK = "Spending has no peak where k is below 1.18"
+LENGTH_RATIO = 4
+
+
+def by_length(points: pl.DataFrame) -> tuple[Ints, list[pl.DataFrame]]:
+    """Each series' place among the batches, and the batches, numbered afresh. One long series then pads no others."""
+    lengths = np.bincount(points["series"].to_numpy())
+    batch = np.emath.logn(LENGTH_RATIO, np.maximum(lengths / np.median(lengths), 1)).astype(int)
+    of_point = batch[points["series"].to_numpy()]
+    parts = [points.filter(of_point == each).with_columns(pl.col("series").rle_id()) for each in np.unique(batch)]
+    return np.argsort(np.argsort(batch, kind="stable")), parts
 
 
 def series_of(points: pl.DataFrame, count: int, equation: Equation, pooled: bool = False) -> AnswerSeries:

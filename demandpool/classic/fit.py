@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from demandpool.classic.curves import TOO_FEW, fit_curves, fittable, series_of
-from demandpool.classic.least_squares import AnswerSeries
+from demandpool.classic.curves import TOO_FEW, by_length, fit_curves, fittable, series_of
+from demandpool.classic.least_squares import AnswerSeries, shared_k
 from demandpool.classic.spec import (
     FEWEST_IN_A_GROUP,
     LEAST_K,
@@ -24,8 +24,9 @@ from demandpool.data.covariates import MOST_LEVELS
 from demandpool.data.dataset import Dataset
 from demandpool.data.ledger import Selection, refuse_unmodelled_conditions, select
 from demandpool.data.observed import observe, with_implied_zeros
+from demandpool.data.plausibility import refuse_implausible
 from demandpool.data.pooling import Pool, pool
-from demandpool.data.pooling_notes import pooling_notes
+from demandpool.data.pooling_notes import lost_study_notes, pooling_notes
 from demandpool.demand.results.schema import Verdict
 from demandpool.errors import InputError
 from demandpool.labels import as_label, as_labels, counted
@@ -53,6 +54,7 @@ def prepare(datasets: list[Dataset], spec: ClassicSpec) -> ClassicSample:
     refuse_unmodelled_conditions(pooled, spec, [])
     selection = select(pooled, spec, None, {})
     selection.refuse_empty()
+    refuse_implausible(pooled, selection.answers, [group.name, *spec.where])
     members = selection.answers["series"].unique(maintain_order=True)
     roster = pooled.series.select("study", "id", "key", group=group)[members]
     return ClassicSample(pooled, selection, roster, selection.answers.with_columns(pl.col("series").rle_id()))
@@ -62,12 +64,15 @@ def fit_classic(
     sample: ClassicSample, spec: ClassicSpec, versions: dict[str, str], tick: Callable[[], None]
 ) -> tuple[ClassicResult, list[dict[str, Any]]]:
     """The result, and each person's row."""
-    series = replace(series_of(sample.answers, len(sample.roster), spec.equation), tick=tick)
-    k = _common_k(sample, series, spec)
-    people = sample.roster.drop("group").hstack(fit_curves(series, k, spec.interval))
+    order, parts = by_length(sample.answers)
+    batches = [replace(series_of(part, part["series"].n_unique(), spec.equation), tick=tick) for part in parts]
+    k = _common_k(sample, batches, spec)
+    curves = pl.concat(fit_curves(series, k, spec.interval) for series in batches)
+    people = sample.roster.drop("group").hstack(curves[order])
     people = people.hstack(_amplitude_and_persistence(sample.answers, people, spec))
     reasons = people.filter(~pl.col("converged"))["reason"].value_counts(name="participants").sort("reason")
     notes = pooling_notes(sample.pool.series, sample.pool.covariates)
+    notes += lost_study_notes(sample.pool.series["study"], sample.roster["study"])
     notes.append("Pooled fits treat a person's answers as independent, so their standard errors are too small.")
     if implied := len(sample.completed) - len(sample.answers):
         notes.append(f"Group curves count as zeros the {implied:,} answers that were skipped once people had stopped.")
@@ -88,7 +93,7 @@ def fit_classic(
     return result, people.to_dicts()
 
 
-def _common_k(sample: ClassicSample, series: AnswerSeries, spec: ClassicSpec) -> float | None:
+def _common_k(sample: ClassicSample, batches: list[AnswerSeries], spec: ClassicSpec) -> float | None:
     if spec.equation == "simplified":
         return 1
     if not isinstance(spec.k, str):
@@ -100,7 +105,7 @@ def _common_k(sample: ClassicSample, series: AnswerSeries, spec: ClassicSpec) ->
         if not means.any():
             raise InputError("Nobody buys anything, so there is no range to take k from.", field="spec.k")
         return np.log10(means.max() / means[means > 0].min()) + 0.5
-    best = series[~fittable(series, 2).astype(bool)].shared_k()
+    best = shared_k([series[~fittable(series, 2).astype(bool)] for series in batches])
     if not best.inside[0]:
         raise InputError(f"No shared k between {LEAST_K} and {MOST_K} fits best. Give k as a number.", field="spec.k")
     return np.exp(best.at[0])

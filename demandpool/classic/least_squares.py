@@ -67,14 +67,8 @@ class AnswerSeries:
         return minimise(lambda at, rows: self[rows].best_level(np.exp(at), k[rows])[1], grid)
 
     def own_k(self) -> Minima:
-        """On the log scale, as is the next."""
+        """On the log scale."""
         return minimise(lambda at, rows: self[rows].best_rate(np.exp(at)).value, np.tile(LOG_KS, (len(self.prices), 1)))
-
-    def shared_k(self) -> Minima:
-        def total(log_k: float) -> float:
-            return np.sort(self.best_rate(np.full(len(self.prices), np.exp(log_k))).value).sum()
-
-        return minimise(lambda at, _: np.vectorize(total, otypes=[float])(at), LOG_KS[None])
 
     def covariance(self, q0: Floats, rate: Floats, k: Floats, with_k: bool) -> Floats:
         """Of log Q0, log alpha and perhaps log k, for a residual variance of 1."""
@@ -85,3 +79,13 @@ class AnswerSeries:
         curvatures, axes = np.linalg.eigh(slopes.swapaxes(1, 2) * self.weights[:, None] @ slopes)
         curvatures[curvatures < 1e-15 * curvatures[:, -1:]] = np.nan
         return axes / curvatures[:, None] @ axes.swapaxes(1, 2)
+
+
+def shared_k(batches: list[AnswerSeries]) -> Minima:
+    """On the log scale."""
+
+    def total(log_k: float) -> float:
+        squares = [series.best_rate(np.full(len(series.prices), np.exp(log_k))).value for series in batches]
+        return np.sort(np.concatenate(squares)).sum()
+
+    return minimise(lambda at, _: np.vectorize(total, otypes=[float])(at), LOG_KS[None])

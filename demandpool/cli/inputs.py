@@ -8,6 +8,7 @@ from typing import TypeVar
 from typing_extensions import TypeForm
 
 from demandpool.data.dataset import DatasetKind
+from demandpool.data.intake.encoding import decode
 from demandpool.data.intake.mapping import Mapping
 from demandpool.errors import InputError, validated
 from demandpool.finished import Fit
@@ -20,7 +21,7 @@ def settings(model: TypeForm[Model], given: str | None, name: str) -> Model:
     """`given` is a file's path, or the JSON itself."""
     text = given or "{}"
     if not text.lstrip().startswith("{"):
-        text = Path(text).read_text("utf-8-sig", errors="replace")
+        text = decode(Path(text).read_bytes())[0]
     return validated(model, text, name)
 
 

@@ -69,7 +69,8 @@ def prepare(datasets: list[Dataset], spec: CombinedSpec) -> CombinedSample:
     )
     _refuse_unfittable(spec, model, rows)
     wanted = default_profiles(coding, cells, rows) if spec.profiles is None else spec.profiles
-    profiles, notes = read_profiles(coding, model, wanted, "spec.profiles"), _notes(coding, model, rows, len(datasets))
+    profiles = read_profiles(coding, model, wanted, "spec.profiles")
+    notes = chosen.notes + _notes(coding, model, rows, len(datasets))
     return CombinedSample(
         coding, model, rows, chosen.subjects, chosen.places, profiles, chosen.ledger, notes, chosen.data_hash
     )

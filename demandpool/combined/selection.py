@@ -8,9 +8,11 @@ from demandpool.combined.coding import CheckedColumns
 from demandpool.combined.results import RowCounts, RowLedger, RowsLeftOut
 from demandpool.combined.spec import CombinedSpec
 from demandpool.data.choice import matches
-from demandpool.data.dataset import PERSON_ORDER, Dataset
+from demandpool.data.dataset import PERSON_ORDER, Dataset, SetAside
 from demandpool.data.ledger import FILTERED
+from demandpool.data.plausibility import refuse_blank_codes
 from demandpool.data.pooling import Pool, pool
+from demandpool.data.pooling_notes import lost_study_notes
 from demandpool.data.terms import ColumnNames, factor_names
 from demandpool.errors import InputError
 from demandpool.labels import as_labels, counted
@@ -29,6 +31,7 @@ class ChosenRows:
     places: list[int]
     ledger: RowLedger
     data_hash: str
+    notes: list[str]
 
 
 def choose_rows(datasets: list[Dataset], spec: CombinedSpec, only: list[str] | None = None) -> ChosenRows:
@@ -43,13 +46,15 @@ def choose_rows(datasets: list[Dataset], spec: CombinedSpec, only: list[str] | N
         table = table.with_columns(id=as_labels(pooled.column(spec.subject, "spec.subject")))
     reasons = [pl.when(applies).then(pl.lit(reason)) for applies, reason in _rules(pooled, spec, columns)]
     table = table.with_columns(reason=pl.coalesce(reasons))
-    ledger = _ledger(table)
+    ledger = _ledger(table, pooled.set_aside)
     used = table.filter(pl.col("reason").is_null()).sort([*PERSON_ORDER, pl.col("place")])
     if only is not None:
         used = used.filter(pl.col("id").is_in(only))
     elif not len(used):
         causes = "; ".join(f"{counted(each.rows, 'row')}: {each.reason}" for each in ledger.left_out)
         raise InputError(f"No row is left to fit ({causes}).", field="spec")
+    else:
+        refuse_blank_codes(pooled, used["position"], [*(name for each in products for name in each), *spec.where])
 
     def error_at(position: int, column: str, cause: str) -> InputError:
         place, dataset = used["place"][position], used["dataset"][position]
@@ -63,8 +68,9 @@ def choose_rows(datasets: list[Dataset], spec: CombinedSpec, only: list[str] | N
         {name: values.gather(used["position"]) for name, values in columns.items()}, len(used), error_at
     )
     sizes = subjects["size"].to_numpy()
+    notes = lost_study_notes(table["study"], used["study"])
     return ChosenRows(
-        spec, products, cells, sizes, subjects.drop("size"), used["place"].to_list(), ledger, pooled.data_hash
+        spec, products, cells, sizes, subjects.drop("size"), used["place"].to_list(), ledger, pooled.data_hash, notes
     )
 
 
@@ -133,16 +139,20 @@ def _rules(pooled: Pool, spec: CombinedSpec, columns: dict[str, pl.Series]) -> l
     return rules
 
 
-def _ledger(table: pl.DataFrame) -> RowLedger:
+def _ledger(table: pl.DataFrame, set_aside: list[SetAside]) -> RowLedger:
     named, left_out = table.drop_nulls("id"), table.drop_nulls("reason")
     used = named.filter(pl.col("reason").is_null())
     gone = named.join(used, on=["study", "id"], how="anti").sort("position").unique(["study", "id"], keep="first")
     subjects = dict(gone["reason"].value_counts().rows())
     return RowLedger(
-        sent=RowCounts(subjects=named.n_unique(["study", "id"]), rows=len(table)),
+        sent=RowCounts(
+            subjects=named.n_unique(["study", "id"]) + sum(each.participants for each in set_aside),
+            rows=len(table) + sum(each.answers for each in set_aside),
+        ),
         used=RowCounts(subjects=used.n_unique(["study", "id"]), rows=len(used)),
         left_out=[
             RowsLeftOut(reason=reason, rows=rows, subjects=subjects.get(reason, 0))
             for reason, rows in sorted(left_out["reason"].value_counts().rows())
-        ],
+        ]
+        + [RowsLeftOut(reason=each.reason, rows=each.answers, subjects=each.participants) for each in set_aside],
     )

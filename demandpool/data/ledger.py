@@ -80,10 +80,16 @@ def select(
     totals = exclusions.group_by("reason").agg(
         pl.sum("answers"), participants=pl.sum("participant_left_out"), tasks=pl.sum("task_left_out")
     )
+    sent, left_out = _counts(pool.series, answers), [LeftOut(**row) for row in totals.to_dicts()]
+    for each in pool.set_aside:
+        left_out.append(LeftOut(**dict(each), tasks=each.participants))
+        sent.participants += each.participants
+        sent.answers += each.answers
+        sent.tasks = (sent.tasks or 0) + each.participants
     ledger = Ledger(
-        sent=_counts(pool.series, answers),
+        sent=sent,
         used=_counts(pool.series[used["series"].unique()], used),
-        left_out=[LeftOut(**row) for row in totals.sort("reason").to_dicts()],
+        left_out=sorted(left_out, key=lambda each: each.reason),
     )
     return Selection(used, ledger, exclusions)
 

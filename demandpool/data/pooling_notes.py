@@ -14,10 +14,10 @@ MOST_INTENSITY_RATIO = 4
 SAME_PEOPLE_SHARE, MOST_PAIRS_NOTED = 0.8, 50
 
 
-def lost_study_notes(sent: pl.Series, used: pl.Series) -> list[str]:
+def lost_study_notes(sent: pl.Series, used: pl.Series, why: str = "the ledger says why") -> list[str]:
     """From the study of each series or row that was sent, and of each that a fit uses."""
     gone = sorted({*sent.unique()} - {*used.unique()})
-    return [f"Nobody is left in {listing(gone)}; the ledger says why."] if gone else []
+    return [f"Nobody is left in {listing(gone)}; {why}."] if gone else []
 
 
 def pooling_notes(series: pl.DataFrame, covariates: dict[str, pl.Series]) -> list[str]:

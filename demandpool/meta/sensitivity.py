@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from demandpool.data.dataset import Dataset
 from demandpool.data.ledger import Ledger
 from demandpool.data.observed import observe
+from demandpool.data.pooling_notes import lost_study_notes
 from demandpool.demand.model.naming import family, named_parameters
 from demandpool.demand.model.sample import prepare
 from demandpool.demand.model.spec import DemandOptions, DemandSpec
@@ -82,6 +83,8 @@ class Variations:
         systematic = observe(self.everyone.roster)["systematic"].to_numpy()
         usual, study = systematic | (spec.screening == "flag"), self.everyone.people.study
         self.whole = self.everyone.subset(usual)
+        studies = self.everyone.roster["study"], self.whole.roster["study"]
+        self.notes = self.everyone.notes + lost_study_notes(*studies, "all its people fail screening")
         self.kept: list[tuple[Leaving, str | None, Bools]] = [("nothing", None, usual)]
         if "studies" in spec.leave_out and len(self.whole.model.studies) > 1:
             names = [each.name for each in self.everyone.model.studies]
@@ -135,7 +138,7 @@ class Variations:
             variations=variations,
             statements=[statement for each in variations for statement in _statements(each, whole)],
             diagnostics=Verdict(converged=not problems, problems=problems),
-            notes=self.everyone.notes,
+            notes=self.notes,
             ledger=self.everyone.selection.ledger,
             spec=self.everyone.spec.as_kind(self.spec).model_copy(update={"screening": self.spec.screening}),
             seed=self.spec.seed,

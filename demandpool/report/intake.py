@@ -35,14 +35,20 @@ def _read_as(what: str, read: FileReading) -> str:
     return f"Read as a {what}: {found}." if found else f"Read as a {what}."
 
 
+def _prices(prices: dict[str, float]) -> str:
+    return ", ".join(name if name == f"{price:g}" else f"{name} = {price:g}" for name, price in prices.items())
+
+
 def _task_sentences(report: Report) -> Iterator[str]:
     read = report.read
-    yield _read_as(f"{read.layout} {read.format} file", read)
+    yield _read_as(f"{read.layout.replace('_', '-')} {read.format} file", read)
     if isinstance(prices := read.mapping.prices, dict):
-        named = (name if name == f"{price:g}" else f"{name} = {price:g}" for name, price in prices.items())
-        yield f"Prices: {', '.join(named)}."
-    if read.covariates:
-        yield f"Covariates: {', '.join(f'{name} ({kind})' for name, kind in read.covariates.items())}."
+        yield f"Prices: {_prices(prices)}."
+    for label, task in (read.mapping.tasks or {}).items():
+        if isinstance(task, dict):
+            yield f"Prices of {label}: {_prices(task)}."
+    if report.covariates:
+        yield f"Covariates: {'; '.join(map(str, report.covariates))}."
     for name, levels in report.conditions.items():
         yield f"Conditions by {name}: {', '.join(map(as_label, levels))}."
 
@@ -85,14 +91,16 @@ def _flagged_table(people: pl.DataFrame) -> Table:
 
 
 def _columns_table(report: TableReport) -> Table:
+    values = {each.name: each.values for each in report.covariates}
     rows: list[list[Cell]] = [
         [
             column.name,
             "ids" if column.name == report.read.mapping.id else report.read.covariates[column.name],
+            values.get(column.name),
             column.distinct,
             column.blanks,
             "yes" if column.varies_within_people else "no",
         ]
         for column in report.columns
     ]
-    return Table("Columns", ["Column", "Kind", "Different values", "Blank", "Changes within a person"], rows)
+    return Table("Columns", ["Column", "Kind", "Values", "Different values", "Blank", "Changes within a person"], rows)

@@ -56,7 +56,7 @@ def draw_replicate(spec: SimulationSpec, number: int) -> tuple[Sample, Parameter
     dataset = Dataset(
         people.cast({"id": pl.String}), {name: pl.Series(name, covariates[:, at]) for at, name in enumerate(traits)}
     )
-    sample = prepare([dataset], spec.fit(int(random.integers(2**32))))
+    sample = prepare([dataset], spec.fit(int(random.integers(2**32))), simulated=True)
     names = [study.name for study in design.model().studies]
     order = [names.index(study.name) for study in sample.model.studies]
     return sample, replace(true, studies=true.studies[order])

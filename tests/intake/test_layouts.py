@@ -28,7 +28,7 @@ def answers(content, **mapping):
 def as_text(rows, separator=",", decimal=".", ending="\n"):
     def cell(value):
         text = "" if value is None else value if isinstance(value, str) else str(value).replace(".", decimal)
-        return f'"{text}"' if separator in text else text
+        return '"{}"'.format(text.replace('"', '""')) if separator in text or '"' in text else text
 
     return ending.join(separator.join(map(cell, row)) for row in rows) + ending
 
@@ -119,7 +119,7 @@ QUALTRICS = [
         "Is your income above $30,000?",
         *["What is your name?", *map(QUESTION.format, ["free", "25¢ each", "$1.50 each"]), "Anything else?", "Code"],
     ],
-    ['{""ImportId"":""x"",""timeZone"":""UTC""}'] * 12,
+    ['{"ImportId":"x","timeZone":"UTC"}'] * 12,
     ["2026-01-05 10:00:00", "192.0.2.1", "R_1", "a@example.org", 44.97, "Yes", "Ann",
      20, 10, 0, "I smoke more when I am out with friends", "A1B2C3D4E5F6G7"],
     ["2026-01-06 11:00:00", "192.0.2.2", "R_2", "b@example.org", 45.01, "No", "Ben",

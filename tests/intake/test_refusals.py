@@ -159,5 +159,5 @@ CELLS = [
 )
 def test_any_table_is_read_or_refused(header, rows, separator):
     with contextlib.suppress(InputError):
-        report, people = describe(*read(as_text(header + rows, separator)))
+        report, people = describe(*read("\n".join(map(separator.join, header + rows))))
         assert sum(study.series for study in report.studies) == len(people) > 0

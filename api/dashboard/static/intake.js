@@ -2,36 +2,38 @@
 
 import { post } from "./api.js";
 import { box, button, field, fill, form, h, loader, problem, select, table } from "./dom.js";
-import { count, percent } from "./format.js";
+import { count, number, percent } from "./format.js";
 
-const NUMBER = /^-?\d*\.?\d+(e-?\d+)?$/i;
-const split = (text) => text.split(/[,\n]/).map((each) => each.trim()).filter(Boolean);
 const TEXT = { write: (value) => value ?? "", read: (text) => text || null };
-const LIST = { write: (values) => (values ?? []).join(", "), read: split };
-const CODES = { ...LIST, read: (text) => split(text).map((code) => (NUMBER.test(code) ? Number(code) : code)) };
+const LIST = {
+  write: (values) => (values ?? []).join(", "),
+  read: (text) => text.split(/[,;\t\n]/).map((each) => each.trim()).filter(Boolean),
+};
+// The service reads lists of numbers as they were typed or pasted.
+const CODES = { write: (values) => (values ?? []).join("; "), read: (text) => text || [] };
 const PRICES = {
+  ...TEXT,
   write: (prices) =>
     Array.isArray(prices) ? prices.join(", ") : Object.entries(prices ?? {}).sort((a, b) => a[1] - b[1]).map((pair) => pair.join(" = ")).join("\n"),
-  read(text) {
-    const price = (written) => {
-      if (!NUMBER.test(written.trim())) throw new Error(`"${written.trim()}" is not a price. Write it like 0.25.`);
-      return Number(written);
-    };
-    if (!text.includes("=")) return text ? split(text).map(price) : null;
-    const pair = (line) => [line.slice(0, line.lastIndexOf("=")).trim(), price(line.slice(line.lastIndexOf("=") + 1))];
-    return Object.fromEntries(text.split("\n").filter((line) => line.trim()).map(pair));
-  },
 };
+const choice = (first, ...others) => () => select([["", first], ...others]);
 const column = () => h("input", { list: "columns" });
 const FIELDS = [
+  {
+    name: "layout", label: "Layout", tasks: true,
+    control: choice("Work it out", ["long", "A row per answer"], ["wide", "A row per person"], ["prices_down", "A row per price"]),
+  },
   { name: "id", label: "Participant column", control: column },
   { name: "study", label: "Study column", control: column },
   { name: "study_name", label: "Or one study, named" },
   { name: "price", label: "Price column", control: column, hint: "In a long file.", tasks: true },
   { name: "quantity", label: "Answer column", control: column, hint: "In a long file.", tasks: true },
   { name: "conditions", label: "Condition columns", as: LIST, hint: "Such as visit or product.", tasks: true },
+  { name: "repeats", label: "Several answers at one price", control: choice("Refuse", ["mean", "Take their mean"]), tasks: true },
   { name: "missing", label: "Codes for a blank", as: CODES, hint: "Such as -99, 999." },
-  { name: "decimal", label: "Decimal mark", control: () => select([["", "Work it out"], [".", "Point"], [",", "Comma"]]) },
+  { name: "real", label: "True values", as: CODES, hint: "That look like codes for a blank." },
+  { name: "decimal", label: "Decimal mark", control: choice("Work it out", [".", "Point"], [",", "Comma"]) },
+  { name: "encoding", label: "Encoding", hint: "Such as cp1250, if letters look wrong." },
   { name: "sheet", label: "Sheet" },
   { name: "drop", label: "Columns to leave out", as: LIST },
   { name: "keep", label: "Columns to keep", as: LIST, hint: "Although they look identifying." },
@@ -42,12 +44,19 @@ const FIELDS = [
 ];
 const UNITS = { unit: ["Unit", "cigarettes"], currency: ["Currency", "$"], time_frame: ["Time frame", "day"] };
 
+function valuesOf({ lowest, highest, levels, distinct }) {
+  return lowest === null ? levels?.join(", ") ?? `${count(distinct)} values` : `${number(lowest)} to ${number(highest)}`;
+}
+
 /** What a dataset holds, from its intake report. */
-export function reportView({ read, studies, columns, warnings, rows, participants }) {
-  const covariates = Object.entries(read.covariates).map(([name, kind]) => `${name} (${kind})`);
+export function reportView({ read, studies, columns, covariates, conditions = {}, warnings, rows, participants }) {
+  const values = Object.fromEntries(covariates.map((each) => [each.name, valuesOf(each)]));
+  const traits = Object.entries(read.covariates).filter(([name]) => !Object.hasOwn(conditions, name))
+    .map(([name, kind]) => `${name} (${values[name] ?? kind})`);
   const notes = [
-    studies ? `Read as a ${read.layout} ${read.format} file. Covariates: ${covariates.join(", ") || "none"}.`
+    studies ? `Read as a ${read.layout.replace("_", "-")} ${read.format} file. Covariates: ${traits.join("; ") || "none"}.`
       : `Read as a ${read.format} table: ${count(rows)} rows of ${count(participants)} people.`,
+    ...Object.entries(conditions).map(([name, levels]) => `Conditions by ${name}: ${levels.join(", ")}.`),
     ...read.dropped_columns.map((each) => `Column “${each.column}” is not stored: ${each.reason}.`),
     ...read.notes,
   ];
@@ -62,9 +71,9 @@ export function reportView({ read, studies, columns, warnings, rows, participant
     ]),
   } : {
     title: "Columns",
-    columns: ["Column", "Different values", "Blanks", "Changes within a person"],
-    numeric: [false, true, true],
-    rows: columns.map((each) => [each.name, count(each.distinct), count(each.blanks), each.varies_within_people ? "yes" : "no"]),
+    columns: ["Column", "Values", "Different values", "Blanks", "Changes within a person"],
+    numeric: [false, false, true, true],
+    rows: columns.map((each) => [each.name, values[each.name] ?? "", count(each.distinct), count(each.blanks), each.varies_within_people ? "yes" : "no"]),
   };
   return [box(notes), box(warnings, "warning"), table(held)];
 }

@@ -27,12 +27,15 @@ class CovariateReport(BaseModel):
     highest: float | None = None
     levels: list[str] | None = Field(None, description="Null if over 20, or if stored only because of `keep`.")
 
-    def __str__(self) -> str:
+    @property
+    def values(self) -> str:
         if self.lowest is not None and self.highest is not None:
-            values = " to ".join(dict.fromkeys(as_label(float(f"{end:.6g}")) for end in (self.lowest, self.highest)))
-        else:
-            values = ", ".join(self.levels or [counted(self.distinct, "value")])
-        return f"{self.name} ({values}; {self.blanks:,} blank)" if self.blanks else f"{self.name} ({values})"
+            return " to ".join(dict.fromkeys(as_label(float(f"{end:.6g}")) for end in (self.lowest, self.highest)))
+        return ", ".join(self.levels or [counted(self.distinct, "value")])
+
+    def __str__(self) -> str:
+        blanks = f", with {self.blanks:,} blank" if self.blanks else ""
+        return f"{self.name} ({self.values}{blanks})"
 
 
 class StudyReport(BaseModel):

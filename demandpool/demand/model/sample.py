@@ -10,8 +10,9 @@ import polars as pl
 from demandpool.data.covariates import Covariate, Term, absent_value, adds_to, covariate_values, design, study_values
 from demandpool.data.dataset import Dataset, long_form
 from demandpool.data.ledger import Selection, filtered, refuse_unmodelled_conditions, select, tasks_of
+from demandpool.data.plausibility import refuse_implausible
 from demandpool.data.pooling import Pool, pool
-from demandpool.data.pooling_notes import pooling_notes
+from demandpool.data.pooling_notes import lost_study_notes, pooling_notes
 from demandpool.demand.model.equation import exponent_at
 from demandpool.demand.model.people import People
 from demandpool.demand.model.priors import Scales, resolve_priors
@@ -72,8 +73,8 @@ class Sample:
         return replace(self, model=model, people=people.renumbered(), roster=self.roster.filter(kept))
 
 
-def prepare(datasets: list[Dataset], spec: DemandSpec) -> Sample:
-    """Raises an InputError for all that can be refused before any fitting."""
+def prepare(datasets: list[Dataset], spec: DemandSpec, simulated: bool = False) -> Sample:
+    """Raises an InputError for all that can be refused before any fitting. Simulated data cannot have been misread."""
     pooled = pool(datasets)
     columns, assumed = _columns(pooled, spec)
     refuse_unmodelled_conditions(pooled, spec, [each.column or each.name for each in spec.covariates])
@@ -81,6 +82,9 @@ def prepare(datasets: list[Dataset], spec: DemandSpec) -> Sample:
     selection = select(pooled, spec, spec.after_first_zero, named)
     answers = selection.answers
     _refuse_unfittable(selection)
+    if not simulated:
+        read = [each.column or each.name for each in spec.covariates if each.by_study is None]
+        refuse_implausible(pooled, answers, [*read, *spec.where])
 
     members, task = np.unique(answers["series"].to_numpy(), return_inverse=True)
     roster = tasks_of(pooled)[members]
@@ -231,8 +235,7 @@ def _default_knots(stops: Floats, asked: Floats) -> list[float]:
 def _notes(pooled: Pool, members: list[int], studies: list[Study]) -> list[str]:
     covariates = {name: values.gather(members) for name, values in pooled.covariates.items()}
     notes = pooling_notes(pooled.series[members], covariates)
-    if gone := sorted(set(pooled.series["study"].unique()) - {study.name for study in studies}):
-        notes.append(f"Nobody is left in {listing(gone)}; the ledger says why.")
+    notes += lost_study_notes(pooled.series["study"], pooled.series["study"].gather(members))
     if len(studies) == 1:
         notes.append("With one study, the population is that study and nothing can be said of a new one.")
     elif len(studies) <= 3:
