@@ -3835,14 +3835,20 @@ components:
         mapping:
           $ref: '#/components/schemas/Mapping'
           default:
+            layout: null
             id: null
             study: null
             study_name: null
             price: null
             quantity: null
             prices: null
+            tasks: null
+            product: null
             conditions: null
+            repeats: null
             missing: []
+            real: []
+            encoding: null
             decimal: null
             sheet: null
             keep: []
@@ -3975,6 +3981,16 @@ components:
       description: How far the likelihood that was sampled is from the exact one, over the draws.
     Mapping:
       properties:
+        layout:
+          anyOf:
+          - type: string
+            enum:
+            - long
+            - wide
+            - prices_down
+          - type: 'null'
+          title: Layout
+          description: A row per answer; a row per person; or a row per price, with a column per subject.
         id:
           anyOf:
           - type: string
@@ -4010,7 +4026,7 @@ components:
             pattern: ^[^\x00]*$
           - type: 'null'
           title: Price
-          description: In a long file, the column of prices.
+          description: The column of prices, unless the file is wide.
         quantity:
           anyOf:
           - type: string
@@ -4022,26 +4038,82 @@ components:
           description: In a long file, the column of answers.
         prices:
           anyOf:
-          - anyOf:
-            - patternProperties:
-                ^[^\x00]*$:
-                  type: number
+          - patternProperties:
+              ^[^\x00]*$:
+                anyOf:
+                - type: number
                   maximum: 1000000000000.0
                   minimum: 0.0
-              propertyNames:
-                maxLength: 1000
-                minLength: 1
-              type: object
-            - items:
-                type: number
+                - type: string
+            propertyNames:
+              maxLength: 1000
+              minLength: 1
+            type: object
+          - items:
+              anyOf:
+              - type: number
                 maximum: 1000000000000.0
                 minimum: 0.0
-              type: array
-            maxLength: 2000
+              - type: string
+            type: array
+          - type: string
           - type: 'null'
           title: Prices
           description: 'In a wide file, the price of each column: by name, or as a list in the file''s order. In a long file,
             the price that each label in the price column stands for.'
+        tasks:
+          anyOf:
+          - patternProperties:
+              ^[^\x00]*$:
+                anyOf:
+                - patternProperties:
+                    ^[^\x00]*$:
+                      anyOf:
+                      - type: number
+                        maximum: 1000000000000.0
+                        minimum: 0.0
+                      - type: string
+                  propertyNames:
+                    maxLength: 1000
+                    minLength: 1
+                  type: object
+                - items:
+                    type: string
+                    maxLength: 1000
+                    minLength: 1
+                    pattern: ^[^\x00]*$
+                  type: array
+                  maxItems: 2000
+                - type: string
+                  maxLength: 1000
+                  minLength: 1
+                  pattern: ^[^\x00]*$
+            propertyNames:
+              maxLength: 1000
+              minLength: 1
+            type: object
+            maxProperties: 100
+          - type: 'null'
+          title: Tasks
+          description: 'Tasks that lie side by side in a wide file, which become conditions. For each: the price of each of
+            its columns, a list of its columns, or how their names begin.'
+        product:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - items:
+              type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+            type: array
+            maxItems: 100
+            minItems: 1
+          - type: 'null'
+          title: Product
+          description: The column that says which product was bought; or a list with a column for each product.
         conditions:
           anyOf:
           - items:
@@ -4054,19 +4126,53 @@ components:
           - type: 'null'
           title: Conditions
           description: Columns that tell one person's repeated tasks apart.
+        repeats:
+          anyOf:
+          - type: string
+            const: mean
+          - type: 'null'
+          title: Repeats
+          description: What to do with several answers at one price.
         missing:
-          items:
-            anyOf:
-            - type: number
-            - type: string
-              maxLength: 1000
-              minLength: 1
-              pattern: ^[^\x00]*$
-          type: array
-          maxItems: 100
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+              - type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+            type: array
+          - type: number
+          - type: string
           title: Missing
           description: Codes that mean blank, such as -99.
           default: []
+        real:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+              - type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+            type: array
+          - type: number
+          - type: string
+          title: Real
+          description: Numbers such as 999 that look like codes for a blank, but are true values.
+          default: []
+        encoding:
+          anyOf:
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Encoding
+          examples:
+          - cp1250
         decimal:
           anyOf:
           - type: string
@@ -5719,6 +5825,49 @@ components:
       required:
       - name
       title: Covariate
+    CovariateReport:
+      properties:
+        name:
+          type: string
+          title: Name
+        kind:
+          type: string
+          enum:
+          - numeric
+          - categorical
+          title: Kind
+        blanks:
+          type: integer
+          title: Blanks
+        distinct:
+          type: integer
+          title: Distinct
+          description: How many different values it has.
+        lowest:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lowest
+        highest:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Highest
+        levels:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          title: Levels
+          description: Null if over 20, or if stored only because of `keep`.
+      type: object
+      required:
+      - name
+      - kind
+      - blanks
+      - distinct
+      title: CovariateReport
     Curves:
       properties:
         level:
@@ -6419,6 +6568,7 @@ components:
           enum:
           - long
           - wide
+          - prices_down
           title: Layout
         mapping:
           $ref: '#/components/schemas/Mapping'
@@ -6431,6 +6581,20 @@ components:
             - categorical
           type: object
           title: Covariates
+          description: All stored columns, conditions too.
+        product:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Product
+          description: The condition that says which product was bought.
+        set_aside:
+          items:
+            $ref: '#/components/schemas/SetAside'
+          type: array
+          title: Set Aside
+          description: Responses that are not stored, and count in a fit's ledger.
+          default: []
         dropped_columns:
           items:
             $ref: '#/components/schemas/DroppedColumn'
@@ -8651,6 +8815,13 @@ components:
             $ref: '#/components/schemas/StudyReport'
           type: array
           title: Studies
+        covariates:
+          items:
+            $ref: '#/components/schemas/CovariateReport'
+          type: array
+          title: Covariates
+          description: The stored columns that are not conditions.
+          default: []
         conditions:
           additionalProperties:
             items:
@@ -9213,6 +9384,25 @@ components:
       type: object
       title: SensitivitySpec
       description: A demand fit, and the same fit with some of its people left out.
+    SetAside:
+      properties:
+        reason:
+          type: string
+          title: Reason
+        participants:
+          type: integer
+          title: Participants
+        answers:
+          type: integer
+          title: Answers
+          description: Of a plain table, rows.
+      type: object
+      required:
+      - reason
+      - participants
+      - answers
+      title: SetAside
+      description: Responses in a file that are no participant's, such as previews of the survey.
     Setback:
       properties:
         replicate:
@@ -9973,6 +10163,13 @@ components:
             $ref: '#/components/schemas/TableColumn'
           type: array
           title: Columns
+        covariates:
+          items:
+            $ref: '#/components/schemas/CovariateReport'
+          type: array
+          title: Covariates
+          description: Each column but the ids.
+          default: []
         warnings:
           items:
             type: string

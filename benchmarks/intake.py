@@ -1,4 +1,4 @@
-"""Reading and reporting on a million answers, against `csv.reader`, and how that grows."""
+"""Reading and reporting on a million answers, against `csv.reader` and the last release, and how that grows."""
 
 import csv
 import json
@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.measure import ROOT, Figure, cost
+from benchmarks.measure import DEMANDPOOL, ROOT, Figure, cost
+from benchmarks.release import last_release
 from demandpool.data.intake.read import read_dataset
 from demandpool.data.intake.report import describe
 from demandpool.demand.model.simulate import simulate
@@ -32,6 +33,42 @@ def _write(path: Path, answers: int, layout: str) -> None:
 
 
 def run(folder: Path) -> Iterator[Figure]:
+    yield from against_last_release(folder)
+    yield from one_long_series(folder)
+    yield from growth(folder)
+
+
+def against_last_release(folder: Path) -> Iterator[Figure]:
+    """The whole command, start-up included. The two take turns, and each one's quickest run counts."""
+    commands = DEMANDPOOL, last_release()
+    for name, answers, layout in [
+        ("2,000 answers", 2_000, "long"),
+        ("A million answers, long", 1_000_000, "long"),
+        ("A million answers, wide", 1_000_000, "wide"),
+        ("200,000 answers, xlsx", 200_000, "wide"),
+    ]:
+        _write(path := folder / "answers.csv", answers, layout)
+        if "xlsx" in name:
+            pl.read_csv(path).write_excel(path := folder / "answers.xlsx")
+        turns = [[cost(command, "check", path, "--json") for command in commands] for _ in range(REPEATS)]
+        ours, theirs = (min(costs, key=lambda each: each.cpu) for costs in zip(*turns, strict=True))
+        detail = f"{ours.cpu:.2f} of {theirs.cpu:.2f} CPU s; {ours.megabytes:.0f} of {theirs.megabytes:.0f} MB"
+        yield Figure(f"{name}: CPU over the last release's", ours.cpu / theirs.cpu, 1, detail)
+
+
+def one_long_series(folder: Path) -> Iterator[Figure]:
+    short = [f"{who},{price},{(20 + who % 7) // (1 + price)}" for who in range(50_000) for price in (0, 1, 2, 4, 8)]
+    long = [f"50000,{step / 50},{50 - step // 11}" for step in range(500)]
+    paths = folder / "short.csv", folder / "long.csv"
+    for path, rows in zip(paths, (short, short + long), strict=True):
+        path.write_text("\n".join(["id,price,quantity", *rows]))
+    for name, arguments in {"check": ["check"], "classic fit": ["fit", "--spec", '{"kind": "classic"}']}.items():
+        without, with_it = (cost(DEMANDPOOL, *arguments, path).megabytes for path in paths)
+        detail = f"{with_it:.0f} of {without:.0f} MB"
+        yield Figure(f"One long series among 50,000, {name}: memory", with_it / without, 2, detail)
+
+
+def growth(folder: Path) -> Iterator[Figure]:
     for layout in ("long", "wide"):
         found = []
         for answers in (500_000, 1_000_000, 5_000_000):

@@ -38,7 +38,7 @@ def as_csv(frame: "Frame | PolarsFrame", mapping: Json | None) -> tuple[bytes, J
     import pandas as pd
 
     text = frame.to_csv(index=any(frame.index.names)) if isinstance(frame, pd.DataFrame) else frame.write_csv()
-    return text.encode(), {"decimal": "."} | plain(mapping or {})
+    return text.encode(), {"decimal": "."} | plain(mapping or {}) | {"encoding": None}
 
 
 def as_frame(rows: list[Json]) -> Frame:

@@ -24,7 +24,13 @@ def undeclared_codes(values: pl.Series, real: list[float]) -> list[float]:
     others = distinct.filter(~usual).to_numpy()
     if len(others) < 2:
         return []
-    return [code for code in distinct.filter(usual).sort() if _far(code, others.min(), others.max(), len(others))]
+    low, high, levels, codes = others.min(), others.max(), len(others), []
+    for code in sorted(distinct.filter(usual), key=abs):
+        if _far(code, low, high, levels):
+            codes.append(code)
+        else:  # an age of 88 makes one of 99 less strange
+            low, high, levels = min(low, code), max(high, code), levels + 1
+    return codes
 
 
 def _far(code: float, low: float, high: float, levels: int) -> bool:

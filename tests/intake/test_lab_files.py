@@ -12,12 +12,13 @@ import pyreadstat
 import pytest
 import xlsxwriter
 
+import demandpool
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.report import describe
 from demandpool.data.reading import read_and_report
 from demandpool.errors import InputError, validated
 from tests.intake.test_layouts import answers
-from tests.support import dataset, read
+from tests.support import command, dataset, read
 
 FILES = Path(__file__).parent / "files"
 RATS = [[120, 104, 70, 35, 8], [77, 60, 45, 20, 6], [66, 51, 37, 17, 0], [90, 80, 55, 21, 3]]
@@ -62,19 +63,27 @@ REFUSED = [
 
 @pytest.mark.parametrize(("name", "mapping", "ids", "prices", "quantities"), READ)
 def test_read_right_and_again_by_the_reported_mapping(name, mapping, ids, prices, quantities):
-    found, reading = read(FILES / name, **mapping)
+    data = demandpool.read(FILES / name, mapping)
+    found = data.dataset
     assert found.series.drop("study").rows() == [
         (who, prices, own) for who, own in zip(ids.split(), quantities, strict=True)
     ]
-    assert dataset(FILES / name, **reading.mapping.model_dump()).digest() == found.digest()
+    assert demandpool.read(FILES / name, data.report["read"]["mapping"]).dataset.digest() == found.digest()
 
 
 @pytest.mark.parametrize(("name", "mapping", "cause"), REFUSED)
 def test_refused(name, mapping, cause):
     with pytest.raises(InputError) as refusal:
-        read(FILES / name, **mapping)
+        demandpool.read(FILES / name, mapping)
     assert cause in str(refusal.value)
     assert "192.0.2" not in str(refusal.value)
+
+
+def test_on_the_command_line():
+    checked = command("check", FILES / "grid_second_header.csv")
+    assert "Covariates: What is your age? (27 to 44)." in checked.stdout
+    refused = command("fit", FILES / "rising.csv")
+    assert (refused.returncode != 0, "cross-price" in refused.stderr) == (True, True)
 
 
 @pytest.mark.parametrize("mapping", [{}, {"id": "who"}, {"prices": [0, 1, 2]}])
@@ -117,6 +126,15 @@ def test_prices_down_with_conditions_and_summaries():
         ("r1", [9, 4]), ("r1", [8, 1]), ("r2", [7, 2]), ("r2", [6, None])
     ]  # fmt: skip
     assert (found.conditions, [each.column for each in reading.dropped_columns]) == (["drug"], ["Mean", "SEM"])
+
+
+def test_prices_down_in_any_column_with_units_and_remarks():
+    assert answers("r1,r2,Price,Remarks\nmg,mg,$,\n9,7,1,checked\n4,2,10,\n") == [
+        ("r1", [1, 10], [9, 4]),
+        ("r2", [1, 10], [7, 2]),
+    ]
+    with pytest.raises(InputError, match="give `prices`"):
+        read("cost,q1,q2\n5,9,5\n2,8,4\n7,9,6\n")
 
 
 def test_numbers_along_both_edges():

@@ -1,10 +1,12 @@
 import json
+from uuid import UUID
 
 import pytest
 from polars.testing import assert_frame_equal
 from sqlalchemy import text
 
 from db import datasets
+from tests.intake.test_lab_files import FILES, READ, REFUSED
 from tests.intake.test_layouts import QUALTRICS, WIDE, as_text, as_xlsx
 from tests.support import dataset
 
@@ -96,3 +98,50 @@ def test_errors_are_problems_that_name_the_place(client, request_parts, status, 
     answer = client.post("/v1/datasets", **request_parts)
     assert (answer.status_code, answer.headers["Content-Type"]) == (status, "application/problem+json")
     assert {name: value for name, value in answer.json().items() if name in ("row", "column", "field")} == place
+
+
+def send(client, name, mapping):
+    return client.post(
+        "/v1/datasets", params={"mapping": json.dumps(mapping)}, files={"file": (name, (FILES / name).read_bytes())}
+    )
+
+
+@pytest.mark.parametrize(("name", "mapping"), [case[:2] for case in READ])
+def test_labs_files_are_stored_as_the_library_reads_them(client, database, name, mapping):
+    (loaded,) = datasets.load(database, 1, [UUID(send(client, name, mapping).json()["id"])])
+    original = dataset(FILES / name, name.removesuffix(".csv"), **mapping)
+    assert (loaded.digest(), loaded.set_aside) == (original.digest(), original.set_aside)
+
+
+@pytest.mark.parametrize(("name", "mapping", "cause"), REFUSED)
+def test_labs_files_that_are_refused(client, name, mapping, cause):
+    answer = send(client, name, mapping)
+    assert (answer.status_code, cause in answer.json()["detail"]) == (422, True)
+
+
+def test_what_a_mapping_declares_reaches_the_fit(client):
+    def submit(name, mapping, **spec):
+        body = {"datasets": [send(client, name, mapping).json()["id"]], "spec": {"kind": "classic"} | spec}
+        return client.post("/v1/fits", json=body, headers={"Prefer": "wait=60"}).json()
+
+    assert "cross-price" in submit("rising.csv", {})["detail"]
+    assert "-99" in submit("age_coded_blank.csv", {}, group_by="age")["detail"]
+    assert submit("age_coded_blank.csv", {"real": "-99"}, group_by="age")["status"] == "succeeded"
+    ledger = client.read(f"/v1/fits/{submit('previews_as_codes.csv', {})['id']}")["ledger"]
+    assert (ledger["sent"]["participants"], ledger["used"]["participants"]) == (5, 3)
+
+
+def test_the_same_file_sent_twice_is_pointed_out(client):
+    content = "id,0,1\na,71,3\n"
+    first = client.post("/v1/datasets?name=one", content=content).json()
+    assert first["report"]["warnings"] == []
+    assert first["id"] in client.post("/v1/datasets?name=two", content=content).json()["report"]["warnings"][0]
+    assert client.post("/v1/datasets", content=content.replace("71", "72")).json()["report"]["warnings"] == []
+
+
+def test_a_borrower_sees_no_covariates_values(client, other_lab):
+    lent = client.upload("id,age,0,1\n" + "".join(f"p{n},{20 + n},9,{n % 5}\n" for n in range(12)))
+    client.put(f"/v1/datasets/{lent}/shares/other").raise_for_status()
+    assert client.read(f"/v1/datasets/{lent}")["report"]["covariates"][0]["highest"] == 31
+    assert other_lab.read(f"/v1/datasets/{lent}")["report"]["covariates"] == []
+    client.delete(f"/v1/datasets/{lent}")

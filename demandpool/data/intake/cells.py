@@ -8,7 +8,7 @@ import polars as pl
 
 from demandpool.data.intake import limits
 from demandpool.data.intake.mapping import Mapping
-from demandpool.data.intake.numbers import NumberStyle, readings, without_blanks
+from demandpool.data.intake.numbers import YES_OR_NO, NumberStyle, readings, without_blanks
 from demandpool.data.intake.prices import Written, written_price
 from demandpool.data.intake.privacy import quoted
 from demandpool.data.intake.roles import Roles
@@ -18,8 +18,6 @@ from demandpool.labels import as_label, folded
 
 LARGEST, SMALLEST = 1e12, 1e-12
 SAY_DECIMAL = "The rest of the file does not say which; give `decimal` in the mapping."
-YES_OR_NO = dict.fromkeys(["yes", "y", "true", "ja", "oui", "sí", "si", "sim"], "1")
-YES_OR_NO |= dict.fromkeys(["no", "n", "false", "nein", "nee", "non", "não"], "0")
 
 
 @dataclass(frozen=True)

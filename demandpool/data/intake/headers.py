@@ -82,7 +82,7 @@ def _task_top(texts: list[list[str]], full: list[int], mapping: Mapping) -> int:
         if index in full and best_named("id", cells) and not (under_header and _has_numbers_like(texts, index)):
             return index
     above = [index for index in full if priced is not None and index <= priced]
-    if named := [index for index in above if plainly_price(texts[index][0])]:
+    if named := [index for index in above if any(map(plainly_price, texts[index]))]:
         return named[-1]
     # With no name to go by, only a row above all the answers can be the header.
     return max(above, key=lambda index: len(texts[index])) if above else (full or [0])[0]
@@ -183,6 +183,8 @@ def _question_rows(header: Row, below: list[Row]) -> int:
 def _states_units(header: Row, below: list[Row]) -> bool:
     """Whether the row under the header has neither a number nor an id, unlike the next."""
     person = _id_position(header)
+    if person is None:  # where prices run down, a row is known by its price
+        person = next((at for at, name in enumerate(header) if name and plainly_price(name)), None)
     if len(below) < 2 or person is None or not any(below[0]):
         return False
     first, second = ("".join(filter(None, row)) for row in below[:2])

@@ -8,6 +8,8 @@ import polars as pl
 from demandpool.labels import as_label
 
 BLANKS = ["na", "n/a", "n.a.", "nan", ".", "null", "#n/a", "#null!", "<na>"]
+YES_OR_NO = dict.fromkeys(["yes", "y", "true", "ja", "oui", "sí", "si", "sim"], "1")
+YES_OR_NO |= dict.fromkeys(["no", "n", "false", "nein", "nee", "non", "não"], "0")
 SPACES = r"[ '\u2019\u00a0\u202f\u2009]"
 LOOKALIKES = {"\u2212": "-"} | {chr(ord(plain) + 0xFEE0): plain for plain in "0123456789.,"}  # minus, and full width
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from demandpool.data.intake.currencies import LETTERED, UNMISTAKABLE, currency_of
 from demandpool.data.intake.names import as_written
+from demandpool.data.intake.numbers import LOOKALIKES
 from demandpool.errors import InputError, listing
 
 NUMBER = r"(?:\d+(?:[.,'\u00a0\u202f]\d+)*|[.,]\d+)"
@@ -24,8 +25,9 @@ IN_TASK = re.compile(r"(.*?[^\W_])[._ ]?(?<![\d.,])((?:0|[1-9]\d*)(?:[.,]\d+)?)"
 LOOKS_PRICED = re.compile(
     rf"[-+<>~]?\s*(({UNMISTAKABLE})\s*\S{{0,2}}\d\S*|[\d.,]\S*\d\S*)\s*({UNMISTAKABLE}|¢)?", re.IGNORECASE
 )
+PLAIN_CHARACTERS = str.maketrans(LOOKALIKES)
 FEWEST_PRICES_BESIDE_A_TASK = 3
-LEAST_SHARED_WORDS = 0.6
+LEAST_SHARED_WORDS, LEAST_SHARED_IF_FREE = 0.6, 0.35
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def amounts_in(text: str) -> list[Written]:
 
 def written_price(text: str) -> Written | None:
     """The price, if the text is a price and nothing more."""
-    text = TRIMMINGS.sub("", text).strip()
+    text = TRIMMINGS.sub("", text.translate(PLAIN_CHARACTERS)).strip()
     if re.fullmatch(rf"{NUMBER}([eE][+-]?\d+)?", text):
         return Written(text)
     amounts = amounts_in(text)
@@ -141,13 +143,30 @@ def _in_questions(texts: dict[str, str]) -> list[dict[str, Written]]:
     """Questions that are worded alike but for an amount. One that merely mentions money is not among them."""
     words = {name: frozenset(re.findall(r"[^\W\d_]+", AMOUNT.sub("", text).lower())) for name, text in texts.items()}
     amounts = {name: found for name, text in texts.items() if (found := amounts_in(text)) and not written_price(text)}
-    blocks = []
-    while len(amounts) > 1:
-        usual = Counter(words[name] for name in amounts).most_common(1)[0][0]
-        alike = [name for name in amounts if len(words[name] & usual) >= LEAST_SHARED_WORDS * len(words[name] | usual)]
-        blocks.append({name: amounts.pop(name) for name in alike})
-    priced = (_without_items(_own_amounts(block), texts) for block in blocks if len(block) > 1)
-    return [block for block in priced if len(block) > 1]
+    free = [name for name, found in amounts.items() if found == [Written("0")]]
+
+    def shared(first: frozenset[str], second: frozenset[str]) -> float:
+        return len(first & second) / len(first | second) if first != second else 1
+
+    blocks, left = [], dict(amounts)
+    while len(left) > 1:
+        usual = Counter(words[name] for name in left).most_common(1)[0][0]
+        alike = [name for name in left if shared(words[name], usual) >= LEAST_SHARED_WORDS]
+        blocks.append({name: left.pop(name) for name in alike})
+    priced = [_without_items(_own_amounts(block), texts) for block in blocks if len(block) > 1]
+    priced = [block for block in priced if any(price.size for price in block.values()) and len(block) > 1]
+    # The question for "free" is often worded otherwise. It joins the set most like it that lacks one.
+    for name in (name for name in free if not any(name in block for block in priced)):
+        lacking = [block for block in priced if _lacks_free(block)]
+        likeness = [max(shared(words[name], words[other]) for other in block) for block in lacking]
+        if max(likeness, default=0) >= LEAST_SHARED_IF_FREE:
+            lacking[likeness.index(max(likeness))][name] = Written("0")
+    return [{name: block[name] for name in texts if name in block} for block in priced]
+
+
+def _lacks_free(block: dict[str, Written]) -> bool:
+    counts = Counter(price.size for price in block.values())
+    return counts[0] < max(counts.values())
 
 
 def _own_amounts(block: dict[str, list[Written]]) -> dict[str, Written]:

@@ -32,15 +32,17 @@ def runs_down(table: TextTable, price: str, subjects: list[str], blocks: list[st
         return False
     named = named or plainly_price(price)
     in_header = [found for name in subjects if (found := written_price(as_written(name)))]
+    by_price = sorted((found.size, row) for row, found in enumerate(prices) if found)
+    in_order = [row for _, row in by_price]
     if len(in_header) < 2 or any(each.lettered for each in in_header):
-        return named
+        # A wide file may have a covariate called `cost`, but not in order, nor with every other column falling by it.
+        return named and (in_order == sorted(in_order) or _fall(_answers(table, subjects)[in_order].T) >= CLEAR_FALL)
     if any(each.currency for each in in_header):
         return False
     # Numbers along both edges: demand falls in the direction of the prices.
-    by_price = sorted((found.size, row) for row, found in enumerate(prices) if found)
     by_header = sorted((found.size, name) for name in subjects if (found := written_price(as_written(name))))
-    answers = np.column_stack([_numbers(table.columns[name].head(ROWS_JUDGED)) for _, name in by_header])
-    down, across = _fall(answers[[row for _, row in by_price]].T), _fall(answers)
+    answers = _answers(table, [name for _, name in by_header])
+    down, across = _fall(answers[in_order].T), _fall(answers)
     if across >= CLEAR_FALL and across - down >= CLEAR_LEAD:
         return False
     falls_down = down >= CLEAR_FALL and down - across >= CLEAR_LEAD
@@ -55,8 +57,12 @@ def runs_down(table: TextTable, price: str, subjects: list[str], blocks: list[st
     return False
 
 
-def _numbers(cells: pl.Series) -> Floats:
-    return readings(cells).select(pl.coalesce(pl.all())).to_series().to_numpy()
+def numbers_in(table: TextTable, name: str) -> pl.Series:
+    return readings(table.columns[name].head(ROWS_JUDGED)).select(pl.coalesce(pl.all())).to_series()
+
+
+def _answers(table: TextTable, subjects: list[str]) -> Floats:
+    return np.column_stack([numbers_in(table, name).to_numpy() for name in subjects])
 
 
 def _fall(answers: Floats) -> float:

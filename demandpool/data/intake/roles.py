@@ -6,8 +6,9 @@ import polars as pl
 
 from demandpool.data.intake import limits
 from demandpool.data.intake.mapping import FileLayout, Mapping
-from demandpool.data.intake.names import CONDITION, as_written, best_named, key
-from demandpool.data.intake.prices_down import SUMMARY_COLUMN, runs_down
+from demandpool.data.intake.names import CONDITION, as_written, best_named, key, plainly_price
+from demandpool.data.intake.numbers import BLANKS, YES_OR_NO
+from demandpool.data.intake.prices_down import SUMMARY_COLUMN, numbers_in, runs_down
 from demandpool.data.intake.table import TextTable
 from demandpool.data.intake.tasks import Task, find_tasks
 from demandpool.errors import InputError
@@ -167,18 +168,20 @@ def _wide(table: TextTable, mapping: Mapping, free: FreeColumns, study: str | No
 
 
 def _down_columns(table: TextTable, mapping: Mapping, free: FreeColumns) -> tuple[str | None, list[str], list[str]]:
-    """The column that would hold the prices, those of subjects, and those of conditions."""
+    """The column that would hold the prices, those of subjects, and those of conditions or remarks."""
     stated = [*(mapping.conditions or []), *([mapping.product] if isinstance(mapping.product, str) else [])]
     named = {find(name, table.columns) for name in stated}
-    blocks = [name for name in free.names[1:] if CONDITION.fullmatch(key(name)) or name in named]
-    rest = free.besides(blocks)
-    # A first column of conditions or of row numbers gives way to one that is named as the prices.
-    if (len(rest) > 1 and not mapping.price and best_named("price", rest[1:2])) or (
-        rest and mapping.price and (CONDITION.fullmatch(key(rest[0])) or rest[0] in named)
-    ):
-        blocks.append(rest.pop(0))
-    price = free.given.get("price") or (rest.pop(0) if rest else None)
-    return price, [name for name in rest if table.columns[name].count()], blocks
+    price = free.given.get("price") or next(filter(plainly_price, free.names), next(iter(free.names), None))
+    rest = [name for name in free.besides([price or ""]) if table.columns[name].count()]
+
+    def subjects_own(name: str) -> bool:
+        cells, described = table.columns[name], name in named or CONDITION.fullmatch(key(name))
+        row_numbers = (name == "X" or name.startswith("unnamed column ")) and counts_rows(cells)
+        answered = numbers_in(table, name).count() or cells.str.to_lowercase().is_in([*BLANKS, *YES_OR_NO]).any()
+        return bool(answered and not described and not row_numbers)
+
+    subjects = [*filter(subjects_own, rest)]
+    return price, subjects, [name for name in rest if name not in subjects]
 
 
 def _prices_down(table: TextTable, mapping: Mapping, free: FreeColumns, study: str | None) -> Roles:

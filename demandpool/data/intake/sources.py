@@ -63,7 +63,7 @@ def read_sheets(data: bytes, encoding: str | None = None) -> list[Sheet]:
         row = text.count("\n", 0, position) + 1
         raise InputError(f"Line {row:,} holds a NUL character, so the file is not text in {found}.", row=row)
     sheet = _json(text) if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', text) else _delimited(text, found)
-    if found == "cp1252" and not encoding:
+    if found == "cp1252" and not encoding and not text.isascii():
         sheet.notes.append(
             "The file is not UTF-8, and was read as Windows-1252. If its letters look wrong, give `encoding` in "
             "the mapping, such as cp1250."

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.names import as_written
 from demandpool.data.intake.prices import AMOUNT, LOOKS_PRICED, Written, priced_columns, rising
+from demandpool.data.intake.privacy import quoted
 from demandpool.data.intake.table import TextTable
 from demandpool.errors import InputError, listing
 from demandpool.labels import folded
@@ -93,7 +94,7 @@ def _in_numbered_order(names: list[str]) -> list[str]:
     numbers = [[int(digits) for digits in re.findall(r"\d+", name)] for name in names]
     if numbers != sorted(numbers):
         raise InputError(
-            f"The columns {listing(names)} are not in the order of their numbers, so a list of prices could mean "
+            f"The columns {listing(names, quoted)} are not in the order of their numbers, so a list of prices could mean "
             "either order. Give each price by its column's name.",
             field="mapping.prices",
         )
