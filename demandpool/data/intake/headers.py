@@ -100,7 +100,8 @@ def _names_long_file(cells: list[str]) -> bool:
 
 def _spans(row: Row) -> dict[int, str]:
     """A heading holds until the next."""
-    return {index: text for index, text in enumerate(accumulate(row, lambda last, cell: cell or last)) if text}
+    filled = accumulate((cell or "" for cell in row), lambda last, cell: cell or last)
+    return {index: text for index, text in enumerate(filled) if text}
 
 
 def _worded_price(cell: str | None) -> bool:

@@ -69,9 +69,8 @@ def read_table(data: bytes, mapping: Mapping, name: str | None) -> tuple[Dataset
     for column, values in columns.items():
         if values.dtype == pl.String and column in table.columns and column not in table.value_labels:
             refuse_ambiguous(table, column, mapping, style)
-    for role, column in {"id": roles.id, "study": roles.study}.items():
-        if column and column not in dropped:
-            columns[column] = labels[role]
+    roles_of = {roles.id: "id", roles.study: "study"}
+    columns |= {column: labels[role] for column, role in roles_of.items() if column and column not in dropped}
     in_order = [name for name in table.columns if name in columns] + [
         name for name in columns if name not in table.columns
     ]

@@ -119,7 +119,8 @@ def _json(text: str) -> Sheet:
         documents = list(_json_values(decoder, text))
     except (ValueError, RecursionError) as error:
         raise InputError(f"The JSON cannot be read: {error}.") from None
-    envelope, document = {}, documents[0] if len(documents) == 1 else documents
+    document: Any = documents[0] if len(documents) == 1 else documents
+    envelope = {}
     if isinstance(document, dict) and "rows" in document:
         envelope, document = document, document.pop("rows")
     if isinstance(document, list) and all(isinstance(row, dict) for row in document):

@@ -94,8 +94,8 @@ def _in_numbered_order(names: list[str]) -> list[str]:
     numbers = [[int(digits) for digits in re.findall(r"\d+", name)] for name in names]
     if numbers != sorted(numbers):
         raise InputError(
-            f"The columns {listing(names, quoted)} are not in the order of their numbers, so a list of prices could mean "
-            "either order. Give each price by its column's name.",
+            f"The columns {listing(names, quoted)} are not in the order of their numbers, so a list of prices could "
+            "mean either order. Give each price by its column's name.",
             field="mapping.prices",
         )
     return names
