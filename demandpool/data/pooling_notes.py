@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
 from demandpool.data.covariates import varies_within
 from demandpool.data.dataset import long_form
@@ -57,6 +56,8 @@ def _unlike_scales(studies: pl.DataFrame) -> list[str]:
 
 def _same_people(series: pl.DataFrame, hashed_answers: pl.Series, covariates: dict[str, pl.Series]) -> list[str]:
     """Studies that share ids, and under those ids the same answers or the same traits."""
+    from scipy import sparse  # slow to import
+
     signs = {"answers": hashed_answers}
     # A trait is evidence only if two strangers would seldom share it.
     if covariates:

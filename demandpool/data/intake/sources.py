@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -96,9 +97,23 @@ def _delimited(text: str, encoding: str) -> Sheet:
     limits.refuse_above(limits.MOST_ROWS, max(text.count("\n"), text.count("\r")), "rows")
     separator = _separator(text)
     limits.refuse_above(limits.MOST_CELLS, text.count(separator), "cells")
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
-    cells = _frame_of_rows(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    if '"' in text:
+        lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+        cells = _frame_of_rows(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    else:
+        cells = _split(text, separator)
     return Sheet(cells, {"format": "text", "encoding": encoding, "separator": separator})
+
+
+def _split(text: str, separator: str) -> pl.DataFrame:
+    """With no quotation marks there is nothing to parse, and Polars splits several times faster than `csv` reads."""
+    lines = pl.Series([text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")]).str.split("\n").explode()
+    width = lines.str.count_matches(separator, literal=True).to_numpy().max().item() + 1
+    limits.refuse_large_table(len(lines), width)
+    cells = _frame(lines.str.split_exact(separator, width - 1).struct.unnest().get_columns())
+    longest = max(column.str.len_bytes().fill_null(0).to_numpy().max() for column in cells)
+    limits.refuse_above(limits.MOST_BYTES_IN_CELL, longest, "bytes in one cell")
+    return cells
 
 
 def _separator(text: str) -> str:
@@ -181,7 +196,8 @@ def _worksheet(sheet: Any) -> pl.DataFrame:
     if sheet.start is None:
         return pl.DataFrame()
     rows = sheet.iter_rows(preserve_errors=True)
-    cells = _frame_of_rows([cell if type(cell) is str else _cell_text(cell) for cell in row] for row in rows)
+    as_text = lru_cache(CHUNK_CELLS)(_number_text)  # answers repeat
+    cells = _frame_of_rows([as_text(cell) if type(cell) is float else _cell_text(cell) for cell in row] for row in rows)
     # A merged cell's value holds for all its rows. Only a number holds for all its columns: text there is a heading.
     copies: dict[int, dict[int, str]] = {}
     covered, skipped = 0, sheet.start[1]  # empty columns on the left are not among the cells
@@ -198,10 +214,12 @@ def _worksheet(sheet: Any) -> pl.DataFrame:
     )
 
 
+def _number_text(number: float) -> str:
+    return str(int(number)) if number.is_integer() and abs(number) < 1e18 else as_label(number)
+
+
 def _cell_text(cell: Any) -> str:
     """As a CSV saved from the sheet would have it, errors such as #DIV/0! included."""
-    if type(cell) is float:
-        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e18 else as_label(cell)
     return str(cell).lower() if type(cell) is bool else str(getattr(cell, "value", cell))
 
 
