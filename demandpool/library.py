@@ -15,9 +15,8 @@ from pydantic_core import from_json
 
 from demandpool.bundle import Source
 from demandpool.data.dataset import Dataset, DatasetKind
-from demandpool.data.intake.limits import MOST_BYTES, refuse_above
 from demandpool.data.intake.mapping import Mapping
-from demandpool.data.reading import AnyReport, read_and_report
+from demandpool.data.reading import AnyReport, read_and_report, read_path
 from demandpool.demand.model import simulate as simulation
 from demandpool.demand.model.truth import Truth
 from demandpool.demand.results import comparison
@@ -92,13 +91,7 @@ def read(
 
 
 def read_file(path: Path, mapping: Mapping, kind: DatasetKind, name: str | None = None) -> Data:
-    try:
-        refuse_above(MOST_BYTES, path.stat().st_size, "bytes")
-        with path.open("rb") as file:
-            return Data(*read_and_report(kind, file.read(MOST_BYTES + 1), mapping, name or path.stem), path.absolute())
-    except InputError as error:
-        error.args = (f"{path}: {error}",)
-        raise
+    return Data(*read_path(kind, path, mapping, name), path.absolute())
 
 
 def fit(

@@ -8,7 +8,8 @@ from pydantic_core import to_json
 
 from demandpool.cli.bundle import bundle_at, read_bundled_files, say_whether_repeated
 from demandpool.cli.display import show_fit
-from demandpool.cli.inputs import read_with_notes, settings
+from demandpool.cli.inputs import read_with_notes
+from demandpool.cli.json_input import settings
 from demandpool.cli.main import UNCONVERGED
 from demandpool.folder import RESULT, prepare_folder, write_folder
 from demandpool.library import run

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 
 from demandpool.cli.display import show_fit
-from demandpool.cli.inputs import settings
+from demandpool.cli.json_input import settings
 from demandpool.cli.main import UNCONVERGED
 from demandpool.errors import validated
 from demandpool.library import run

@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from demandpool.cli.display import show_answer
-from demandpool.cli.inputs import open_fit, read_with_notes, settings
+from demandpool.cli.inputs import open_fit, read_with_notes
+from demandpool.cli.json_input import settings
 from demandpool.errors import from_query
 from demandpool.finished import PeopleChoice
 

@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from demandpool.cli.inputs import settings
+from demandpool.cli.json_input import settings
 from demandpool.demand.model import simulate as simulation
 from demandpool.demand.model.truth import Truth
 from demandpool.errors import validated
