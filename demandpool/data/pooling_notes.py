@@ -56,8 +56,6 @@ def _unlike_scales(studies: pl.DataFrame) -> list[str]:
 
 def _same_people(series: pl.DataFrame, hashed_answers: pl.Series, covariates: dict[str, pl.Series]) -> list[str]:
     """Studies that share ids, and under those ids the same answers or the same traits."""
-    from scipy import sparse  # slow to import
-
     signs = {"answers": hashed_answers}
     # A trait is evidence only if two strangers would seldom share it.
     if covariates:
@@ -71,9 +69,11 @@ def _same_people(series: pl.DataFrame, hashed_answers: pl.Series, covariates: di
 
     def in_common(rows: pl.DataFrame, key: pl.Expr) -> Floats:
         """How many people each pair of studies has with the same key."""
-        place = rows["study"].to_numpy(), np.unique(rows.select(key).to_series(), return_inverse=True)[1]
-        members = sparse.csr_array((np.ones(len(rows)), place), shape=(len(names), len(rows)))
-        return (members @ members.T).toarray()
+        members = rows.group_by(key.alias("key")).agg(pl.col("study").sort())["study"]
+        counts = np.zeros((len(names), len(names)))
+        for studies, count in members.filter(members.list.len() > 1).value_counts().iter_rows():
+            counts[np.ix_(studies, studies)] += count
+        return counts
 
     shared = in_common(people, pl.col("id_hash"))
     # Unrelated studies both count 1, 2, 3..., but do not share codes or long numbers.
