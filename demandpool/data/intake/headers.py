@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, groupby
+from itertools import groupby
 from statistics import median_low
 
 from demandpool.data.intake.mapping import Mapping
@@ -100,8 +100,11 @@ def _names_long_file(cells: list[str]) -> bool:
 
 def _spans(row: Row) -> dict[int, str]:
     """A heading holds until the next."""
-    filled = accumulate((cell or "" for cell in row), lambda last, cell: cell or last)
-    return {index: text for index, text in enumerate(filled) if text}
+    spans, heading = {}, None
+    for index, cell in enumerate(row):
+        if heading := cell or heading:
+            spans[index] = heading
+    return spans
 
 
 def _worded_price(cell: str | None) -> bool:
