@@ -2794,9 +2794,9 @@ paths:
             maximum: 1000000000000.0
             exclusiveMinimum: 0
           - type: 'null'
-          description: Where the price axis ends. By default, at the top one asked.
+          description: Where the price axis ends. By default at the top one asked, or before few still buy.
           title: Max Price
-        description: Where the price axis ends. By default, at the top one asked.
+        description: Where the price axis ends. By default at the top one asked, or before few still buy.
       responses:
         '200':
           description: Successful Response
@@ -4481,6 +4481,33 @@ components:
       - difference
       - relative
       title: Change
+    Check:
+      properties:
+        passed:
+          type: boolean
+          title: Passed
+        prices:
+          items:
+            type: number
+          type: array
+          title: Prices
+        stopped:
+          $ref: '#/components/schemas/CheckedCurve'
+        consumption:
+          $ref: '#/components/schemas/CheckedCurve'
+          description: The geometric mean among those who still buy.
+        mean_consumption:
+          anyOf:
+          - $ref: '#/components/schemas/CheckedCurve'
+          - type: 'null'
+          description: Per person, with zeros; null where only 1 to 4 buy. A normal alpha has no such mean.
+      type: object
+      required:
+      - passed
+      - prices
+      - stopped
+      - consumption
+      title: Check
     CheckedCurve:
       properties:
         people:
@@ -4527,11 +4554,23 @@ components:
             $ref: '#/components/schemas/StudyCheck'
           type: array
           title: Studies
+        together:
+          anyOf:
+          - $ref: '#/components/schemas/Check'
+          - type: 'null'
+          description: 'Of two or more studies: at each price, all those that asked it.'
+        subgroups:
+          items:
+            $ref: '#/components/schemas/ObservedSubgroup'
+          type: array
+          title: Subgroups
       type: object
       required:
       - passed
       - statements
       - studies
+      - together
+      - subgroups
       title: Checks
     ClassicGroup:
       properties:
@@ -5697,6 +5736,10 @@ components:
           type: boolean
           title: Beyond Prices
           description: It rests on prices that one of the two was not asked.
+        few_buyers:
+          type: boolean
+          title: Few Buyers
+          description: 'For a curve: on one side or both, fewer than a tenth of people still buy at this price.'
       type: object
       required:
       - price
@@ -5707,6 +5750,7 @@ components:
       - defined_share
       - reason
       - beyond_prices
+      - few_buyers
       title: ContrastRow
     Counts:
       properties:
@@ -5895,6 +5939,13 @@ components:
           type: array
           title: Beyond Prices
           description: Which prices lie outside those asked.
+        few_buyers:
+          items:
+            type: boolean
+          type: array
+          title: Few Buyers
+          description: At which prices fewer than a tenth of people still buy.
+          default: []
         consumption:
           anyOf:
           - $ref: '#/components/schemas/Band'
@@ -7646,6 +7697,57 @@ components:
       - p_adjusted
       - outlier
       title: ObservationEstimate
+    ObservedCurve:
+      properties:
+        people:
+          items:
+            type: integer
+          type: array
+          title: People
+          description: Behind each point. Points with fewer than 5 are null.
+        observed:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Observed
+      type: object
+      required:
+      - people
+      - observed
+      title: ObservedCurve
+    ObservedSubgroup:
+      properties:
+        covariate:
+          type: string
+          title: Covariate
+        value:
+          anyOf:
+          - type: number
+          - type: string
+          title: Value
+        prices:
+          items:
+            type: number
+          type: array
+          title: Prices
+        stopped:
+          $ref: '#/components/schemas/ObservedCurve'
+        consumption:
+          $ref: '#/components/schemas/ObservedCurve'
+        mean_consumption:
+          $ref: '#/components/schemas/ObservedCurve'
+      type: object
+      required:
+      - covariate
+      - value
+      - prices
+      - stopped
+      - consumption
+      - mean_consumption
+      title: ObservedSubgroup
+      description: The answers of everyone with one level of a covariate.
     OutcomeProbability:
       properties:
         value:
@@ -8243,6 +8345,19 @@ components:
           title: Outlying Prices
           description: Where an answer is outlying.
           default: []
+        bought_after_zero:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Bought After Zero
+          description: If so, `after_first_zero` left out some answers.
+        lapse_prices:
+          items:
+            type: number
+          type: array
+          title: Lapse Prices
+          description: Where they answered 0 before their last purchase.
+          default: []
         prices:
           items:
             type: number
@@ -8481,6 +8596,11 @@ components:
         beyond_prices:
           type: boolean
           title: Beyond Prices
+          default: false
+        few_buyers:
+          type: boolean
+          title: Few Buyers
+          description: At this price fewer than a tenth of people still buy.
           default: false
       type: object
       required:
@@ -8970,6 +9090,11 @@ components:
           type: boolean
           title: Beyond Prices
           description: One of the two prices lies outside those asked.
+          default: false
+        few_buyers:
+          type: boolean
+          title: Few Buyers
+          description: At one of the two prices fewer than a tenth of people still buy.
           default: false
         stopped:
           anyOf:
@@ -9764,9 +9889,6 @@ components:
       title: Study
     StudyCheck:
       properties:
-        study:
-          type: string
-          title: Study
         passed:
           type: boolean
           title: Passed
@@ -9780,13 +9902,21 @@ components:
         consumption:
           $ref: '#/components/schemas/CheckedCurve'
           description: The geometric mean among those who still buy.
+        mean_consumption:
+          anyOf:
+          - $ref: '#/components/schemas/CheckedCurve'
+          - type: 'null'
+          description: Per person, with zeros; null where only 1 to 4 buy. A normal alpha has no such mean.
+        study:
+          type: string
+          title: Study
       type: object
       required:
-      - study
       - passed
       - prices
       - stopped
       - consumption
+      - study
       title: StudyCheck
     StudyReport:
       properties:

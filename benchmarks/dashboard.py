@@ -58,7 +58,7 @@ def _in_the_browser(port: int) -> Iterator[Figure]:
         yield Figure("Browser: from a file to observed curves, s", time.perf_counter() - start)
         page.get_by_label("male", exact=True).check()
         visit.press("Start the fit")
-        page.get_by_role("heading", name="Demand curve").wait_for()
+        page.get_by_role("heading", name="Market demand").wait_for()
         yield Figure("Browser: from a file to fitted curves, s", time.perf_counter() - start, detail="300 people")
         start = time.perf_counter()
         page.get_by_label("Subgroups").select_option("male")

@@ -49,13 +49,21 @@ def _count_the_models_tasks(header: Json, arrays: dict[str, Floats]) -> None:
     _give_each_person_one_task(header["model"]["studies"])
 
 
+def _add_what_0_2_lacked(result: Json) -> None:
+    _keep_the_exponential_model(result)
+    if result["kind"] == "demand" and result["checks"]:
+        result["checks"] |= {"together": None, "subgroups": []}
+        for study in result["checks"]["studies"]:
+            study["mean_consumption"] = None
+
+
 def _add_a_shape_of_1(header: Json, arrays: dict[str, Floats]) -> None:
     header["model"]["shape"] = 1
     arrays["draws/shape"] = np.ones_like(arrays["draws/sigma"])
 
 
 # Each takes a result of any kind. A new field of a spec whose default is not what old fits did is set here.
-RESULT_STEPS: list[Callable[[Json], None]] = [_add_what_0_1_lacked, _keep_the_exponential_model, _count_tasks]
+RESULT_STEPS: list[Callable[[Json], None]] = [_add_what_0_1_lacked, _add_what_0_2_lacked, _count_tasks]
 # Each takes a demand posterior's header and its arrays.
 POSTERIOR_STEPS: list[Callable[[Json, dict[str, Floats]], None]] = [_add_a_shape_of_1, _count_the_models_tasks]
 RESULT_FORMAT, POSTERIOR_FORMAT = len(RESULT_STEPS) + 1, len(POSTERIOR_STEPS) + 1

@@ -157,6 +157,14 @@ def test_a_folder_of_0_2_0_opens_whole(old_folder):
     assert fit.indices()["median"].dropna().tolist() == [
         each["median"] for each in json.loads(before["result.json"])["indices"] if each["median"] is not None
     ]
+    stored = pd.DataFrame(json.loads(before["curves.json"])["curves"][0]["mean_consumption"])
+    prices = json.loads(before["curves.json"])["curves"][0]["prices"]
+    computed = fit.curves(level="population", prices=prices).query("curve == 'mean_consumption'")
+    assert computed[list(stored)].to_numpy() == pytest.approx(stored.to_numpy(), rel=1e-6)
+    assert (
+        fit.curves(level="population")["few_buyers"].tolist()
+        == fit.curves("population", prices=prices)["few_buyers"].tolist()
+    )
     written = xarray.open_datatree(old_folder / "draws.nc", engine="h5netcdf").load()
     for group in ("posterior", "sample_stats"):
         xarray.testing.assert_identical(fit.to_arviz()[group].dataset, written[group].dataset)

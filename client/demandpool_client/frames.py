@@ -67,11 +67,12 @@ def curves_frame(answer: Json) -> Frame:
     rows = []
     for found in answer["curves"]:
         for name, band in found.items():
-            if name in ("level", "study", "setting", "prices", "beyond_prices", "reason"):
+            if name in ("level", "study", "setting", "prices", "beyond_prices", "few_buyers", "reason"):
                 continue
             for at, price in enumerate(found["prices"]):
                 values = {end: band[end][at] if band else None for end in ENDS}
                 why = found["reason"] if values["median"] is None else None
                 place = {"level": found["level"], "study": found["study"], "curve": name, "price": price}
-                rows.append(place | values | {"beyond_prices": found["beyond_prices"][at], "reason": why})
+                marks = {mark: found[mark][at] for mark in ("beyond_prices", "few_buyers") if mark in found}
+                rows.append(place | values | marks | {"reason": why})
     return pd.DataFrame(rows).astype(dict.fromkeys(ENDS, float))

@@ -4,6 +4,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain
 
+from demandpool.data.dataset import long_form
 from demandpool.demand.model.sample import Sample, prepare
 from demandpool.demand.results.checks import check_fit
 from demandpool.demand.results.cross_validation import cross_validate
@@ -12,6 +13,7 @@ from demandpool.demand.results.heterogeneity import heterogeneity
 from demandpool.demand.results.indices import indices, subgroup_indices
 from demandpool.demand.results.notes import fit_notes
 from demandpool.demand.results.participants.estimates import Document, Estimator
+from demandpool.demand.results.participants.lapses import lapses
 from demandpool.demand.results.participants.scoring import price_ranges
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.power_scaling import prior_sensitivity
@@ -33,7 +35,7 @@ def run(context: Context, part: Part) -> Outcome:
     posterior = sampled.posterior(sample)
     context.progress("computing curves, checks and each participant", 0.9)
     with ThreadPoolExecutor(_useful_threads(sample)) as threads:
-        checks = threads.submit(check_fit, sample, posterior)
+        checks = threads.submit(check_fit, sample, replace(posterior, draws=sampled.narrow_draws))
         levels = views(posterior)
         all_indices, all_curves = threads.map(indices, levels), threads.map(curves, levels)
         people, loo = _participants(sample, posterior, sampled, threads)
@@ -76,9 +78,15 @@ def _participants(
     sample: Sample, posterior: Posterior, sampled: DemandSampling, threads: Executor
 ) -> tuple[list[Document], Loo]:
     ranges = price_ranges(sample.model, sample.people)
-    estimates, log_likelihood = Estimator(posterior).estimate(sample.people, ranges, in_fit=True, threads=threads)
+    unwidened = sampled.log_likelihoods if sample.spec.robust else None
+    estimates, log_likelihood = Estimator(posterior).estimate(
+        sample.people, ranges, in_fit=True, threads=threads, unwidened=unwidened
+    )
     if sample.spec.robust:  # widened draws are not the likelihood's posterior, which importance sampling needs
         posterior, log_likelihood = replace(posterior, draws=sampled.narrow_draws), sampled.log_likelihoods
     loo, elpd = cross_validate(sample, posterior, sampled.dic, log_likelihood)
-    people = zip(sample.roster.select("study", "id", "condition", "key").to_dicts(), estimates, elpd, strict=True)
-    return [who | estimate | {"elpd": finite(own)} for who, estimate, own in people], loo
+    lapsed = lapses(long_form(sample.roster), len(sample.roster), sample.spec.max_price)
+    people = zip(
+        sample.roster.select("study", "id", "condition", "key").to_dicts(), estimates, lapsed, elpd, strict=True
+    )
+    return [who | estimate | flags | {"elpd": finite(own)} for who, estimate, flags, own in people], loo

@@ -9,7 +9,7 @@ from demandpool.demand.report.curves import draw_curve
 from demandpool.demand.report.methods import methods
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.people import PERSON_FIGURES
-from demandpool.demand.report.wording import INDEX_TITLES
+from demandpool.demand.report.wording import LEADING_INDICES, index_titles
 from demandpool.demand.results.schema import DemandResult
 from demandpool.finished import Fit
 from demandpool.report.figures.catalogue import Figure
@@ -22,13 +22,18 @@ SETTING = ("covariate", "price_list")
 OF_CURVES = ("level", "study", "by", "max_price", *SETTING)
 TYPICAL, EVERYONE = "of a typical person who still buys.", "per person, counting those who have stopped as 0."
 CURVES = {
-    "consumption": ("Demand curve", f"Consumption {TYPICAL}"),
-    "expenditure": ("Expenditure", f"Spending {TYPICAL}"),
-    "elasticity": ("Elasticity", f"Price elasticity of the consumption {TYPICAL}"),
-    "stopped": ("Stopping", "The share of people who have stopped buying by each price."),
     "mean_consumption": ("Market demand", f"Mean consumption {EVERYONE}"),
+    "stopped": ("Stopping", "The share of people who have stopped buying by each price."),
     "mean_expenditure": ("Market expenditure", f"Mean spending {EVERYONE}"),
     "market_elasticity": ("Market elasticity", "Price elasticity of mean consumption, from stopping and buying less."),
+    "consumption": ("A typical buyer's demand", f"Consumption {TYPICAL}"),
+    "expenditure": ("A typical buyer's expenditure", f"Spending {TYPICAL}"),
+    "elasticity": ("A typical buyer's elasticity", f"Price elasticity of the consumption {TYPICAL}"),
+}
+CHECKS = {
+    "mean_consumption": ("Mean consumption", f"The mean {EVERYONE}"),
+    "stopped": ("Stopping", "The share who have stopped by each price."),
+    "consumption": ("Buyers' consumption", "The geometric mean among those who still buy."),
 }
 
 
@@ -41,24 +46,17 @@ def _figures(fit: Fit) -> dict[str, Figure]:
             options: tuple[str, ...] = (*OF_CURVES, "scale") if name.endswith("consumption") else OF_CURVES
             found[name] = Figure(title, caption, partial(draw_curve, name), options)
     if result.checks and any(any(each.consumption.observed) for each in result.checks.studies):
-        found["observed"] = Figure(observed.TITLE, observed.CAPTION, observed.draw_fitted_answers, ("study",))
-        found["check_stopped"] = Figure(
-            "Stopping, observed against predicted",
-            "The share who have stopped by each price.",
-            partial(observed.draw_check, "stopped"),
-            ("study",),
-        )
-        found["check_consumption"] = Figure(
-            "Consumption, observed against predicted",
-            "The geometric mean among those who still buy.",
-            partial(observed.draw_check, "consumption"),
-            ("study",),
-        )
+        found["observed"] = Figure(observed.TITLE, observed.FITTED_CAPTION, observed.draw_fitted_answers, ("study",))
+        for name, (subject, caption) in CHECKS.items():
+            if getattr(result.checks.studies[0], name):
+                draw = partial(observed.draw_check, name)
+                found[f"check_{name}"] = Figure(f"{subject}, observed against predicted", caption, draw, ("study",))
     caption, options = "In each study, in the population, and predicted for a new study.", ("name", *SETTING)
     if len(result.studies) > 1:
-        names = forests.forest_names(fit) | INDEX_TITLES
+        titles = index_titles(each.name for each in result.indices)
+        names = forests.forest_names(fit) | titles
         found["forest"] = Figure("Forest plots of the parameters", caption, forests.draw_parameters, options, names)
-        found["indices"] = Figure("Forest plots of the indices", caption, forests.draw_indices, options, INDEX_TITLES)
+        found["indices"] = Figure("Forest plots of the indices", caption, forests.draw_indices, options, titles)
     if result.spec.covariates:
         found["covariates"] = Figure("Effects of covariates", "On each part of the model.", forests.draw_covariates)
     return found
@@ -69,7 +67,7 @@ def _terminal(fit: Fit, _: Sequence[Document]) -> Iterator[Table]:
     if len(fit.parsed.studies) > 1:
         yield tables.by_level(fit)
     if fit.parsed.subgroups:
-        yield tables.subgroups(fit, with_market=False)  # the market's indices are not stored, and take a while
+        yield tables.subgroups(fit, LEADING_INDICES)  # the market's indices are not stored, and take a while
     yield from tables_of(fit, "parameters", "heterogeneity", "sample", "ledger").values()
 
 
@@ -90,12 +88,9 @@ PRESENTATION = Presentation(
     person_figures=PERSON_FIGURES,
     sections={
         "Sample": (["sample", "ledger"], ["observed"]),
-        "Curves": (
-            [],
-            ["consumption", "stopped", *(name for name in CURVES if name not in ("consumption", "stopped"))],
-        ),
+        "Curves": ([], list(CURVES)),
         "Indices": (["population", "indices", "subgroups"], ["indices"]),
-        "Checks": ([], ["check_stopped", "check_consumption"]),
+        "Checks": ([], [f"check_{name}" for name in CHECKS]),
     },
     repeated=lambda fit: ["indices"] if len(fit.parsed.studies) == 1 else [],
     methods=methods,

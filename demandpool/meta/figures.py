@@ -1,7 +1,7 @@
 """The forest plots of two-step and sensitivity fits."""
 
 from demandpool.demand.model.naming import EFFECT_NAMES
-from demandpool.demand.report.forests import USUAL_INDICES, chosen_names
+from demandpool.demand.report.forests import chosen_names, usual_indices
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.wording import INDEX_TITLES, place
 from demandpool.finished import Fit
@@ -17,7 +17,8 @@ def draw_two_step(indices: bool, fit: Fit, options: FigureOptions) -> Drawing:
     result: TwoStepResult = fit.parsed
     every = [each for each in (*result.parameters, *result.indices) if each.term is None]
     varying = [each.name for each in result.parameters if each.study and each.one_step != _whole(result, each.name)]
-    usual = USUAL_INDICES if indices else [name for name in varying if name not in EFFECT_NAMES]
+    parameters = [name for name in varying if name not in EFFECT_NAMES]
+    usual = usual_indices(each.name for each in every) if indices else parameters
     panels = []
     for name in chosen_names(options.name, usual, (each.name for each in every)):
         own, rows = [each for each in every if each.name == name], []
@@ -43,7 +44,7 @@ def draw_sensitivity(fit: Fit, options: FigureOptions) -> Drawing:
     result: SensitivityResult = fit.parsed
     panels = []
     whole = {each.name: each for each in (*result.parameters, *result.indices) if each.term is None}
-    for name in chosen_names(options.name, USUAL_INDICES, whole):
+    for name in chosen_names(options.name, usual_indices(whole), whole):
         rows = [Row("Whole fit", whole[name], True, reason=whole[name].reason)]
         for variation in result.variations:
             label = f"Without {variation.study}" if variation.study else words(variation)

@@ -6,7 +6,7 @@ from functools import partial
 from demandpool.demand.report.methods import closing_sentences, data_sentences, model_sentences
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.tables import sample_table
-from demandpool.demand.report.wording import INDEX_TITLES
+from demandpool.demand.report.wording import index_titles
 from demandpool.finished import Fit
 from demandpool.meta import tables
 from demandpool.meta.figures import draw_sensitivity, draw_two_step
@@ -55,7 +55,8 @@ def _sensitivity_methods(result: SensitivityResult) -> Iterator[str]:
 
 def _sensitivity_figures(fit: Fit) -> dict[str, Figure]:
     caption = "The population's indices in the whole fit, and with some people left out."
-    return {"indices": Figure("Sensitivity", caption, draw_sensitivity, ("name",), INDEX_TITLES)}
+    names = index_titles(each.name for each in fit.parsed.indices)
+    return {"indices": Figure("Sensitivity", caption, draw_sensitivity, ("name",), names)}
 
 
 TWO_STEP_PRESENTATION = Presentation(

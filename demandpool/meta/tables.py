@@ -14,8 +14,13 @@ def _title(each: Measured) -> str:
     return INDEX_TITLES.get(each.name) or parameter_name(each.name, each.term)
 
 
+def _place(each: Measured) -> int:
+    """Parameters keep their order, and indices follow in that of every other table."""
+    return list(INDEX_TITLES).index(each.name) if each.name in INDEX_TITLES else -1
+
+
 def two_step(part: str, fit: Fit) -> Table:
-    estimates: list[TwoStepEstimate] = getattr(fit.parsed, part)
+    estimates: list[TwoStepEstimate] = sorted(getattr(fit.parsed, part), key=_place)
     title = f"{part.capitalize()}, in one step and in two"
     rows: list[list[Cell]] = [
         [
@@ -47,7 +52,7 @@ def two_step_heterogeneity(fit: Fit) -> Table:
             Styled(pooled.q_p, "p"),
             Estimate(pooled.estimate, pooled.prediction_lower, pooled.prediction_upper),
         ]
-        for each in (*result.parameters, *result.indices)
+        for each in sorted([*result.parameters, *result.indices], key=_place)
         if (pooled := each.pooled)
     ]
     columns = ["Quantity", "Scale", "Studies", "Tau²", "I²", "Q", "p", "A new study"]
@@ -58,7 +63,7 @@ def two_step_heterogeneity(fit: Fit) -> Table:
 def sensitivity(part: str, fit: Fit) -> Table:
     result: SensitivityResult = fit.parsed
     rows: list[list[Cell]] = []
-    for whole in getattr(result, part):
+    for whole in sorted(getattr(result, part), key=_place):
         rows.append([_title(whole), "Whole fit", Estimate.of(whole), None])
         rows += [
             [_title(whole), words(variation), Estimate.of(each), Styled(each.shift, ".1f")]

@@ -12,9 +12,11 @@ import polars as pl
 import pytest
 import vl_convert
 
+from demandpool.demand.model.structure import INTERCEPT
 from demandpool.demand.report.observed import observed_in
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.people import PERSON_FIGURES
+from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.questions import CurvesQuestion, ForestQuestion
 from demandpool.errors import InputError, LimitError
 from demandpool.report.figures.axes import PriceAxis, log_ticks
@@ -44,7 +46,7 @@ def test_every_figure_is_drawn_with_users_text_in_no_expression(hostile, outcome
         one = "id" in figure.options
         people, options = outcome.participants[: 1 if one else None], PersonOptions(id=FORMULA if one else None)
         specs[f"person's {name}"] = person_spec(hostile, figure, people, options)
-    assert len(specs) == 17
+    assert len(specs) == 18
     for name, spec in specs.items():
         words = svg_text(render(spec, "svg"))
         assert (SCRIPT in words) == (name not in ("covariates", "person's estimates", "person's shrinkage")), name
@@ -53,7 +55,7 @@ def test_every_figure_is_drawn_with_users_text_in_no_expression(hostile, outcome
         assert not [each for each in compiled if "alert" in each or FORMULA in each], name
 
 
-@pytest.mark.parametrize("figure", ["consumption", "check_stopped", "covariates"])
+@pytest.mark.parametrize("figure", ["consumption", "mean_consumption", "check_stopped", "covariates"])
 def test_specs_are_valid_vega_lite(hostile, figure):
     schema = json.loads((files("altair") / "vegalite/v6/schema/vega-lite-schema.json").read_text())
     assert jsonschema.Draft7Validator(schema).is_valid(drawn(hostile, figure))
@@ -61,7 +63,8 @@ def test_specs_are_valid_vega_lite(hostile, figure):
 
 @pytest.mark.parametrize("name", ["consumption", "stopped", "mean_expenditure"])
 def test_curves_are_those_that_the_fit_answers(hostile, name):
-    rows = [row for row in rows_of(drawn(hostile, name, study=SCRIPT, by="male")) if row["name"].endswith("male = 1")]
+    spec = drawn(hostile, name, study=SCRIPT, by="male", max_price=5)
+    rows = [row for row in rows_of(spec) if row["name"].endswith("male = 1")]
     question = CurvesQuestion(study=SCRIPT, covariate=["male:1"], prices=[row["price"] for row in rows])
     band = getattr(question.answer(hostile).curves[0], name)
     assert (rows[0]["price"], rows[-1]["price"]) == (0, 5)
@@ -84,6 +87,36 @@ def test_prices_that_were_not_asked_are_marked(hostile):
     shade = spec["vconcat"][0]["layer"][0]["encoding"]
     assert (shade["x"]["datum"], shade["x2"]["datum"]) == (5, 20)
     assert max(row["price"] for row in rows_of(spec) if row["name"] == SCRIPT) == 5
+
+
+def test_curves_carry_the_observed_points_of_their_own_people(hostile):
+    def points(figure, **options):
+        rows = rows_of(drawn(hostile, figure, **options))
+        return {row["name"]: row["observed"] for row in rows if "observed" in row and row["at"] == "0.4"}
+
+    wide = hostile_wide()
+    by_sex = {f"male = {male}": wide.filter(male=male)["0.4"].mean() for male in (0, 1)}
+    assert points("mean_consumption", by="male") == pytest.approx(by_sex)
+    assert points("mean_expenditure") == pytest.approx({"Population": 0.4 * wide["0.4"].mean()})
+    assert points("stopped", level="study")[SCRIPT] == pytest.approx((wide.filter(study=SCRIPT)["0.4"] == 0).mean())
+    assert points("stopped", study=SCRIPT, by="male") == points("elasticity") == {}
+    assert "Diamonds are observed" in svg_text(render(drawn(hostile, "stopped", level="study"), "svg"))
+
+
+def test_a_typical_buyers_curve_ends_where_nearly_nobody_buys(hostile):
+    posterior = Posterior.from_bytes(hostile.stored)
+    posterior.draws.population[:, INTERCEPT] += 1
+    sooner = replace(hostile, stored=posterior.to_bytes(), stored_curves=b"")
+
+    def last_price(figure, **options):
+        return max(row.get("price", 0) for row in rows_of(drawn(sooner, figure, level="population", **options)))
+
+    (curves,) = CurvesQuestion(level="population").answer(sooner).curves
+    assert curves.few_buyers == [share > 0.9 for share in curves.stopped.median]
+    assert last_price("expenditure") == curves.prices[curves.few_buyers.index(True) - 1]
+    assert last_price("expenditure", max_price=5) == last_price("mean_expenditure") == 5
+    (alone,) = CurvesQuestion(level="population", prices=[0.1, 50], curve=["expenditure"]).answer(sooner).curves
+    assert alone.few_buyers == [False, True]
 
 
 def test_the_warning_of_no_convergence_cannot_be_turned_off(hostile):
@@ -152,6 +185,10 @@ def test_a_persons_figure_shows_their_answers(hostile, outcome):
     person = find(outcome.participants, id=FORMULA)
     spec = person_spec(hostile, PERSON_FIGURES["consumption"], [person], PersonOptions(id=FORMULA))
     assert [row["observed"] for row in rows_of(spec) if "observed" in row] == person["quantities"]
+    lapsed = person | {name: person[name][1:] for name in ("prices", "quantities")} | {"lapse_prices": [0]}
+    spec = person_spec(hostile, PERSON_FIGURES["consumption"], [lapsed], PersonOptions(id=FORMULA))
+    assert [row["observed"] for row in rows_of(spec) if "observed" in row] == [*lapsed["quantities"], 0]
+    assert "Crosses are zeros" in svg_text(render(spec, "svg"))
 
 
 @pytest.mark.parametrize("prices", [[0, 0.01, 256], [0, 1], [0, 1e-9, 1e12], [0, 2, 2.5]])

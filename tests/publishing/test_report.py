@@ -4,11 +4,14 @@ import io
 import re
 from dataclasses import replace
 
+import numpy as np
 import openpyxl
 import polars as pl
 import pytest
 
 from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.results.curves import curve_draws
+from demandpool.demand.results.views import views
 from demandpool.finished import Fit
 from demandpool.report.outline import methods, outline
 from demandpool.report.page import report_page
@@ -29,7 +32,7 @@ def changed(finished, **fields):
 
 def test_the_report_is_whole_and_self_contained(hostile):
     page = report_page(hostile).decode()
-    assert (page.count("<table"), page.count("<img")) == (8, 13)
+    assert (page.count("<table"), page.count("<img")) == (8, 14)
     assert {source[:5] for source in re.findall(r'(?:src|href)="([^#][^"]*)"', page)} == {"data:"}
     assert "<script" not in page
     assert "&lt;script&gt;alert(1)&lt;/script&gt;" in page
@@ -54,6 +57,13 @@ def test_tables_hold_the_results_numbers_unrounded(hostile):
     men = next(each for each in result["subgroups"] if each["name"] == "pmax" and each["setting"]["given"]["male"])
     assert row("subgroups", Subgroup="male = 1")["Pmax (typical buyer)"] == men["median"]
     assert row("sample", Study="All studies")["Mean of male"] == pytest.approx(hostile_wide()["male"].mean())
+
+
+def test_tables_lead_with_what_papers_report(hostile):
+    leading = ["Intensity (typical buyer)", "Pmax (median)", "Omax (median)", "Breakpoint", "Alpha"]
+    tables = tables_of(hostile, "population", "indices", "subgroups")
+    assert [row[0] for row in tables["population"].rows[:5]] == leading
+    assert tables["indices"].columns[1:6] == tables["subgroups"].columns[1:6] == leading
 
 
 def test_text_stays_text_in_spreadsheets(hostile):
@@ -94,12 +104,15 @@ def test_a_fit_of_version_0_1_has_a_report(hostile):
 def test_the_methods_follow_the_spec(hostile):
     usual = methods(hostile)
     assert all(words in usual for words in ("160 participants in 2 studies", "latent breakpoint", "met these", "kept"))
+    of_the_default = ["(alpha p)^shape", "one estimated shape", "after their last purchase", "sandwich", "anchored"]
     young = {"name": "young", "column": "age", "when": {"at_most": 25}, "on": ["alpha"]}
     spec = DemandSpec(preset="published", covariates=[young], max_price=5, screening="exclude", interval=0.9, seed=7)
     other = methods(changed(hostile, spec=spec.model_dump(mode="json")))
     expected = ["logistic hazard", "log(price + 0.001) with a knot at 1", "above 5", "excluded", "90%", "seed 7"]
     for words in [*expected, "young (1 where age was at most 25; acting on alpha)"]:
         assert (words in other, words in usual) == (True, False), words
+    for words in of_the_default:
+        assert (words in other, words in usual) == (False, True), words
 
 
 @pytest.mark.parametrize(
@@ -144,6 +157,16 @@ def test_a_reversed_outcome_is_said_to_be():
 
 def test_refits_mark_what_rests_on_prices_not_asked():
     found = finished(fit(EXAMPLE, kind="two_step", where={"study": ["clinic", "workplace"]}, **BRIEF))
-    rows = {row[1]: row[2:4] for row in tables_of(found)["indices"].text("").rows if row[0] == "Intensity"}
+    rows = {
+        row[1]: row[2:4] for row in tables_of(found)["indices"].text("").rows if row[0] == "Intensity (typical buyer)"
+    }
     marks = {study: [cell.endswith("*") for cell in cells] for study, cells in rows.items()}
     assert marks == {"clinic": [False, False], "workplace": [True, True], "Population": [False, True]}
+
+
+@pytest.mark.parametrize("robust", [True, False])
+def test_market_elasticity_is_exactly_0_when_free(hostile, robust):
+    posterior = hostile.posterior if robust else replace(hostile.posterior, anchors={})
+    for view in views(posterior):
+        draws = curve_draws(view, np.array([0.0, 1.0]))
+        assert not any(values[:, 0].any() for name, values in draws.items() if "elasticity" in name)

@@ -51,7 +51,7 @@ def test_from_a_wide_workbook_to_a_downloaded_report(browser, service, tmp_path)
     expect(chart).to_contain_text("Free")
     page.get_by_label("Subgroups").select_option("male")
     expect(chart).to_contain_text("male = 1")
-    assert visit.download("Demand curve as pdf").path().read_bytes().startswith(b"%PDF")
+    assert visit.download("Market demand as pdf").path().read_bytes().startswith(b"%PDF")
 
     for name in ("Indices", "Estimates", "Checks", "Sample"):
         visit.tab(name)
@@ -74,7 +74,7 @@ def test_from_a_wide_workbook_to_a_downloaded_report(browser, service, tmp_path)
     visit.download("Report").save_as(tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("#table-sample")).to_contain_text(SCRIPT)
-    assert page.evaluate("() => [...document.images].filter((image) => image.naturalWidth > 0).length") == 13
+    assert page.evaluate("() => [...document.images].filter((image) => image.naturalWidth > 0).length") == 14
     assert visit.troubles == []
 
 

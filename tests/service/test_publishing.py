@@ -38,7 +38,7 @@ def test_tables(dashboard, finished):
     intensity = find(dashboard.get(finished["result"]).json()["indices"], name="intensity", level="population")[
         "median"
     ]
-    assert pl.read_csv(dashboard.get(f"{route}/indices").content)["Intensity"][0] == intensity
+    assert pl.read_csv(dashboard.get(f"{route}/indices").content)["Intensity (typical buyer)"][0] == intensity
     assert book["indices"]["B2"].value == pytest.approx(intensity, rel=1e-14)
     assert dashboard.get(f"{route}/nothing").status_code == 404
 

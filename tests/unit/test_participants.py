@@ -114,14 +114,23 @@ def test_flags(scorer):
     assert (steady.pmax.median, steady.pmax_at_edge, steady.breakpoint_beyond_prices) == (5, True, True)
 
 
-def test_zero_throughout_and_curves(scorer):
+def test_zero_throughout_and_curves():
+    scorer = Scorer(uncertain(DESIGNS["breakpoint"]), SPEC.model_copy(update={"after_first_zero": "drop_answers"}))
     never, some = scorer.score([person([0] * 11), person([22, 20, 20, 18, 0, 0, 3])], [0, 0.1, 0.15, 0.2])
+    assert (never["bought_after_zero"], some["bought_after_zero"]) == (False, True)
     assert [never[name]["upper"] for name in ("intensity", "pmax", "omax", "breakpoint")] == [0, 0, 0, 0]
     assert some["prices"] == [0, 0.02, 0.05, 0.1, 0.2]
     stopped, consumption = some["curves"]["stopped"], some["curves"]["consumption"]["median"]
     assert stopped[1] == 0 < stopped[2] < stopped[3] == 1
     assert consumption[0] == pytest.approx(some["intensity"]["median"], rel=1e-3)
     assert consumption[3] == 0
+
+
+def test_lapses_are_flagged_and_leave_a_persons_estimates_alone(scorer):
+    lapsed, skipped = scorer.score([person([zero, 20, zero, 18, 15, 0, 0]) for zero in (0, None)])
+    assert (lapsed["bought_after_zero"], lapsed["lapse_prices"]) == (True, [0, 0.05])
+    assert skipped == lapsed | {"bought_after_zero": False, "lapse_prices": []}
+    assert lapsed["omax"]["lower"] > 2
 
 
 def test_one_person_without_estimates_stops_nobody_else(scorer):

@@ -23,7 +23,7 @@ def known(**changes):
 
 
 def ask(posterior, question, **fields):
-    return validated(QUESTIONS[question], fields).answer(SimpleNamespace(posterior=posterior))
+    return validated(QUESTIONS[question], fields).answer(SimpleNamespace(posterior=posterior, stored_curves=b""))
 
 
 def simulated(posterior, parameters, male):
@@ -93,6 +93,17 @@ def test_scenarios_match_simulated_people(changes):
     assert typical.consumption.relative.median == pytest.approx(-fall)
     (out_of_reach,) = ask(posterior, "scenarios", cut=0.99999, **again).scenarios
     assert (out_of_reach.price_for_cut.median, out_of_reach.typical_price_for_cut.defined_share) == (None, 0)
+
+
+def test_prices_at_which_nearly_nobody_buys_are_marked():
+    posterior, true = known()
+    buying = {price: (answers > 0).mean() for price, answers in simulated(posterior, true, 1).items()}
+    assert buying[0.4] > 0.2
+    assert buying[5] < 0.09
+    men = {"study": "S0", "covariate": ["male:1"]}
+    rows = ask(posterior, "contrast", name="expenditure", prices=["0.4,5"], versus_covariate=["male:0"], **men).rows
+    scenarios = [ask(posterior, "scenarios", from_price=0.1, to_price=to, **men).scenarios[0] for to in (0.4, 5)]
+    assert [each.few_buyers for each in (*rows, *scenarios)] == [False, True] * 2
 
 
 def test_forest_rows():

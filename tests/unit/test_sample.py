@@ -39,12 +39,13 @@ def test_the_default_ledger():
     prepared = sample()
     assert left_out(prepared) == {
         "a further zero after stopping": (0, 4),
-        "a purchase after the first zero": (0, 1),
+        "a zero before the last purchase": (0, 1),
         "blank: skipped": (0, 6),
         "blank: the task stopped at a zero": (0, 2),
         "no usable answer": (1, 0),
     }
     assert gone(prepared) == {"silent": "no usable answer"}
+    assert left_out(sample(after_first_zero="drop_answers"))["a purchase after the first zero"] == (0, 1)
 
 
 def test_a_blank_covariate_costs_a_person_only_when_it_is_used():
@@ -131,7 +132,8 @@ def test_covariates_are_centred_derived_and_coded():
         (WIDE, {"knots": [7]}, "between the lowest and highest", "spec.knots"),
         (WIDE, {"max_price": 0.5}, "at one price", "datasets"),
         ("id,price,quantity\na,1,3\nb,1,4\n", {}, "at one price", "datasets"),
-        ("id,0,1,2\na,0,0,0\nb,0,3,0\n", {}, "Nobody buys", "datasets"),
+        ("id,0,1,2\na,0,0,0\nb,0,3,0\n", {"after_first_zero": "drop_answers"}, "Nobody buys", "datasets"),
+        ("id,0,1,2\na,0,0,0\nb,0,3,0\n", {}, "Nobody's consumption changes", "datasets"),
         ("id,0,1,2\na,4,4,0\nb,3,3,3\n", {}, "Nobody's consumption changes", "datasets"),
     ],
 )

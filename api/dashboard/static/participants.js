@@ -22,7 +22,7 @@ const KINDS = {
   demand: {
     columns: INDICES.map(([, label]) => label),
     cells: (person, result) => INDICES.map(([name]) => personIndex(person, name, result)),
-    remark: (person) => remarks(person.reason, person.outlying && "outlying",
+    remark: (person) => remarks(person.reason, person.outlying && "outlying", person.bought_after_zero && "bought after a zero",
       person.outlying_prices.length && `outlying answers: ${person.outlying_prices.length}`),
     notes: ["Posterior medians with credible intervals. * Lies at or beyond the end of the prices asked."],
     figures: [["estimates", INDICES], ["shrinkage", INDICES.filter(([name]) => ["intensity", "omax"].includes(name))]],

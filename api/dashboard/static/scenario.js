@@ -6,6 +6,7 @@ import { box, field, h, loader, numberInput, table } from "./dom.js";
 import { estimate, number, percent, points } from "./format.js";
 
 const SETTLE_MS = 120;
+const FEW_BUYERS = "fewer than a tenth of people still buy";
 const ROUND = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8];
 const OUTCOMES = {
   mean_consumption: "Mean consumption per person",
@@ -50,10 +51,11 @@ function scenarioView(found, interval) {
   });
   const cut = (price, whose) => price && (price.reason ??
     `To cut ${whose} by ${+(100 * found.cut).toFixed(1)}%, the price would go from ${found.from_price} to ${estimate(price)}` +
-    `${price.beyond_prices ? ", beyond the prices asked" : ""}.`);
+    `${price.beyond_prices ? ", beyond the prices asked" : ""}${price.few_buyers ? `, where ${FEW_BUYERS}` : ""}.`);
   const list = found.setting.price_list;
   const notes = [
     `Posterior medians, with ${+(100 * interval).toFixed(1)}% credible intervals. Means count those who have stopped as 0.`,
+    found.few_buyers && `At the higher price ${FEW_BUYERS}, so a typical buyer stands for hardly anyone.`,
     list && `Stopping is for the price list ${list.join(", ")}.`,
   ];
   const columns = ["Outcome", "Change", `At ${found.from_price}`, `At ${found.to_price}`];

@@ -1,6 +1,7 @@
 """The answers to questions about a demand fit, as tables. Their estimates are medians, with intervals in brackets."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import compress
 from typing import Any
 
 from demandpool.demand.report.curves import TITLES
@@ -14,7 +15,7 @@ from demandpool.demand.results.participants.results import PersonEstimate
 from demandpool.demand.results.participants.scoring import Scores
 from demandpool.demand.results.questions import CurvesAnswer, IndicesAnswer, ScenariosAnswer
 from demandpool.demand.results.scenarios import CHANGES
-from demandpool.demand.results.schema import IndexEstimate, Place
+from demandpool.demand.results.schema import FEW_BUYERS, IndexEstimate, Place
 from demandpool.labels import counted
 from demandpool.report.table import Cell, Estimate, Styled, Table
 from demandpool.report.wording import percent, subgroup
@@ -30,6 +31,11 @@ def _notes(*notes: str | None) -> list[str]:
     return [note for note in notes if note]
 
 
+def _few_buyers(prices: Iterable[float]) -> str | None:
+    first = min(prices, default=None)
+    return None if first is None else f"From a price of {first:.3g}, {FEW_BUYERS}."
+
+
 def curves_tables(answer: CurvesAnswer) -> Iterator[Table]:
     for curves in answer.curves:
         bands = {TITLES[name]: band for name in CURVE_NAMES if (band := getattr(curves, name))}
@@ -39,11 +45,14 @@ def curves_tables(answer: CurvesAnswer) -> Iterator[Table]:
                 rows, band.median, band.lower, band.upper, curves.beyond_prices, strict=True
             ):
                 row.append(Estimate(*estimate)._replace(beyond_prices=beyond))
-        yield Table(_for_whom(curves), ["Price", *bands], rows, _notes(MEDIANS, curves.reason))
+        few = _few_buyers(compress(curves.prices, curves.few_buyers))
+        yield Table(_for_whom(curves), ["Price", *bands], rows, _notes(MEDIANS, curves.reason, few))
 
 
 def indices_tables(answer: IndicesAnswer) -> Iterator[Table]:
-    rows: list[list[Cell]] = [[_for_whom(each), INDEX_TITLES[each.name], Estimate.of(each)] for each in answer.indices]
+    places, names = list(dict.fromkeys(map(_for_whom, answer.indices))), list(INDEX_TITLES)
+    ordered = sorted(answer.indices, key=lambda each: (places.index(_for_whom(each)), names.index(each.name)))
+    rows: list[list[Cell]] = [[_for_whom(each), INDEX_TITLES[each.name], Estimate.of(each)] for each in ordered]
     yield Table("Demand indices", ["For", "Index", "Estimate"], rows, [MEDIANS], keys=2)
 
 
@@ -74,7 +83,8 @@ def contrast_tables(contrast: Contrast) -> Iterator[Table]:
     above = [f"P(> {each.exceeds:g})" for each in (first.difference, first.ratio)]
     columns = ["Price", "First", "Second", "Difference", above[0], "Ratio", above[1]]
     title = f"{name}: {_for_whom(contrast.first)} against {_for_whom(contrast.versus)}"
-    yield Table(title, columns, rows, [MEDIANS])
+    few = _few_buyers(row.price or 0 for row in contrast.rows if row.few_buyers)
+    yield Table(title, columns, rows, _notes(MEDIANS, few))
 
 
 def scenarios_tables(answer: ScenariosAnswer) -> Iterator[Table]:
@@ -83,6 +93,8 @@ def scenarios_tables(answer: ScenariosAnswer) -> Iterator[Table]:
         notes = _notes(
             MEDIANS, each.reason, "One of the prices lies outside those asked." if each.beyond_prices else None
         )
+        if each.few_buyers:
+            notes.append(f"At the higher price {FEW_BUYERS}.")
         if each.to_price is not None:
             rows: list[list[Cell]] = [
                 [
@@ -99,11 +111,12 @@ def scenarios_tables(answer: ScenariosAnswer) -> Iterator[Table]:
         if each.cut is not None:
             prices = {"Mean": each.price_for_cut, "A typical buyer's": each.typical_price_for_cut}
             rows = [[whose, Estimate.of(price)] for whose, price in prices.items() if price]
+            few = _few_buyers(price.median or 0 for price in prices.values() if price and price.few_buyers)
             yield Table(
                 f"{start}, the price that cuts consumption by {percent(each.cut)}",
                 ["Consumption", "Price"],
                 rows,
-                notes,
+                [*notes, *_notes(few)],
             )
 
 
@@ -119,6 +132,7 @@ def ranking_tables(ranking: Ranking) -> Iterator[Table]:
 def scores_tables(answer: Scores) -> Iterator[Table]:
     def remarks(each: PersonEstimate) -> str:
         flags = {"new study": each.study is None, "Pmax at the top price": each.pmax_at_edge, "outlying": each.outlying}
+        flags["bought after a zero"] = each.bought_after_zero
         outlying = [f"outlying at {price:g}" for price in each.outlying_prices]
         return "; ".join(_notes(each.reason, *(words for words, flag in flags.items() if flag), *outlying))
 

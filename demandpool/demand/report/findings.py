@@ -53,5 +53,13 @@ def convergence(result: DemandResult) -> Iterator[str]:
 
 def cautions(result: DemandResult) -> Iterator[str]:
     if result.checks and not result.checks.passed:
-        failed = counted(sum(not each.passed for each in result.checks.studies), "study", "studies")
-        yield f"The model does not match the answers at some prices in {failed}. See the checks."
+        failed = sum(not each.passed for each in result.checks.studies)
+        where = counted(failed, "study", "studies") if failed else "all studies together"
+        affected = (
+            " Averages over people are anchored to the answers, but a typical buyer's curve and each person's "
+            "estimates rest on the model."
+        )
+        yield (
+            f"The model does not match the answers at some prices in {where}."
+            f"{affected if result.spec.robust else ''} See the checks."
+        )

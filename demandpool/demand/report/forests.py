@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from demandpool.demand.model.naming import EFFECT_NAMES, family
 from demandpool.demand.report.options import FigureOptions
-from demandpool.demand.report.wording import INDEX_TITLES, place, setting_notes
+from demandpool.demand.report.wording import INDEX_TITLES, index_titles, place, setting_notes
 from demandpool.demand.results.heterogeneity import forest
 from demandpool.demand.results.questions import IndicesQuestion
 from demandpool.demand.results.schema import Setting
@@ -14,7 +14,7 @@ from demandpool.report.figures.intervals import Panel, Row, draw_intervals
 from demandpool.report.figures.style import Drawing
 from demandpool.report.wording import credible, joined, subgroup
 
-USUAL_INDICES = ["intensity", "alpha", "breakpoint", "pmax", "omax", "market_pmax", "market_omax"]
+MOST_PANELS = 8
 PREDICTED = "The interval for a new study is a prediction interval."
 LEVEL_ORDER = ["study", "population", "new_study"]
 
@@ -23,6 +23,10 @@ def chosen_names(name: str | None, usual: Iterable[str], known: Iterable[str]) -
     if name is not None and name not in (known := list(dict.fromkeys(known))):
         raise InputError(f"This plot has no {name!r}. It takes {listing(known)}.", field="name")
     return [name] if name else list(dict.fromkeys(usual))
+
+
+def usual_indices(names: Iterable[str]) -> list[str]:
+    return list(index_titles(names))[:MOST_PANELS]
 
 
 def forest_names(fit: Fit) -> dict[str, str]:
@@ -62,7 +66,8 @@ def draw_indices(fit: Fit, options: FigureOptions) -> Drawing:
     if several:
         notes.append(PREDICTED)
     notes += setting_notes(found[0].setting) + _unsupported(found[0].setting)
-    for name in chosen_names(options.name, USUAL_INDICES, INDEX_TITLES):
+    known = index_titles(each.name for each in found)
+    for name in chosen_names(options.name, usual_indices(known), known):
         own = sorted((each for each in found if each.name == name), key=lambda each: LEVEL_ORDER.index(each.level))
         rows = [
             Row(place(each.level, each.study), each, each.study is None, reason=each.reason)

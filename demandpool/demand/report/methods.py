@@ -10,18 +10,25 @@ from demandpool.demand.model.spec import DemandOptions
 from demandpool.demand.model.structure import Study
 from demandpool.demand.results.schema import DemandResult
 from demandpool.labels import as_label, counted
-from demandpool.report.wording import filter_sentences, joined, match_in_words, percent, software
+from demandpool.report.wording import MINUS, filter_sentences, joined, match_in_words, percent, software
 
 STOPPING = {
     "hazard": "Stopping followed a logistic hazard at each price asked, with log odds",
-    "breakpoint": "Each participant had a latent breakpoint, known to lie between their last purchase and their first "
-    "zero; the probit of having stopped was",
+    "breakpoint": "Each participant had a latent breakpoint, known to lie between their last purchase and the next "
+    "price that they answered; the probit of having stopped was",
 }
 AFTER_FIRST_ZERO = {
     "drop_answers": "Answers after a participant's first zero were left out.",
     "exclude_person": "Participants who bought again after a zero were excluded.",
-    "stop_after_last_purchase": "Participants were taken to have stopped after their last purchase.",
+    "stop_after_last_purchase": "Participants were taken to have stopped after their last purchase. Earlier zeros "
+    "were left out of the model, and counted as 0 in observed means.",
 }
+ROBUST = (
+    "Because answers need not follow the model, intervals were widened in each direction in which a sandwich "
+    "estimate from participants' scores exceeded the model's own variance.",
+    "Averages over participants and the median Pmax and Omax were anchored to the answers: the gap between the "
+    "observed and the modelled value, smoothed over prices and shrunk by its sampling error, was added to the model's.",
+)
 
 
 def methods(result: DemandResult) -> Iterator[str]:
@@ -66,15 +73,19 @@ def _covariate(covariate: Covariate) -> str:
 
 
 def model_sentences(spec: DemandOptions, studies_vary: bool) -> Iterator[str]:
-    shape = f"linear in log(price + {spec.price_shift or 0:g})"
+    stopping = f"linear in log(price + {spec.price_shift or 0:g})"
     if knots := [f"{knot:.3g}" for knot in spec.knots or []]:
-        shape = f"piecewise {shape} with {'knots' if len(knots) > 1 else 'a knot'} at {joined(knots)}"
+        stopping = f"piecewise {stopping} with {'knots' if len(knots) > 1 else 'a knot'} at {joined(knots)}"
     yield AFTER_FIRST_ZERO[spec.after_first_zero]
     yield "We fitted a Bayesian hierarchical two-part model of demand."
-    yield f"{STOPPING[spec.cessation]} {shape}."
+    yield f"{STOPPING[spec.cessation]} {stopping}."
+    exponent, shape = "alpha p", ""
+    if spec.shape != 1:
+        exponent = "(alpha p)^shape"
+        shape = " and one estimated shape" if spec.estimates_shape else f" and the shape fixed at {spec.shape:g}"
     yield (
-        "Until a participant stopped, log consumption at price p was log Q0 + delta (exp(\N{MINUS SIGN}alpha p) "
-        "\N{MINUS SIGN} 1), with normal errors. Participants had three correlated normal effects, on stopping, "
+        f"Until a participant stopped, log consumption at price p was log Q0 + delta (exp({MINUS}{exponent}) "
+        f"{MINUS} 1), with normal errors{shape}. Participants had three correlated normal effects, on stopping, "
         f"log intensity (Q0) and {'log alpha' if spec.alpha_link == 'log' else 'alpha'}."
     )
     if studies_vary:
@@ -85,6 +96,8 @@ def model_sentences(spec: DemandOptions, studies_vary: bool) -> Iterator[str]:
         yield f"The model included {joined(map(_covariate, spec.covariates))}.{centred}"
     # A recorded spec does not say which priors the user set, so the preset is only named as the starting point.
     yield f"Priors, listed in the full specification, were the {spec.preset} preset's unless set otherwise."
+    if spec.robust:
+        yield from ROBUST
 
 
 def closing_sentences(result: Any, computed: str, exception: str = "") -> Iterator[str]:

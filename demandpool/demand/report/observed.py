@@ -1,15 +1,16 @@
 """What people answered, study by study; and that against what the model predicts."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
 from demandpool.data.dataset import Dataset, long_form
 from demandpool.data.observed import with_implied_zeros
 from demandpool.demand.report.options import FigureOptions
-from demandpool.demand.results.checks import FEWEST_PEOPLE
-from demandpool.demand.results.schema import StudyCheck
+from demandpool.demand.results.answers import FEWEST_PEOPLE
+from demandpool.demand.results.schema import Check, Checks, ObservedSubgroup, StudyCheck
+from demandpool.demand.results.views import View
 from demandpool.errors import InputError, listing
 from demandpool.finished import Fit
 from demandpool.labels import as_labels, find
@@ -33,6 +34,8 @@ CAPTION = (
     "The share of participants who buy nothing (A), and the geometric mean of consumption among those who buy (B), "
     "at each price in each study."
 )
+FITTED_CAPTION = CAPTION.replace("buy nothing", "have stopped buying")
+TOGETHER = "All studies together"
 TOO_FEW = f"Points that would rest on fewer than {FEWEST_PEOPLE} people are left out."
 
 
@@ -74,14 +77,20 @@ def _named(study: str | None, names: Sequence[str]) -> Sequence[str]:
     return [found]
 
 
-def draw_observed(studies: list[Observed], units: dict[str, str], whole_width: int, study: str | None) -> Drawing:
+def draw_observed(
+    studies: list[Observed],
+    units: dict[str, str],
+    whole_width: int,
+    study: str | None,
+    share: str = "Share who buy nothing",
+) -> Drawing:
     named = _named(study, [each.study for each in studies])
     named = named if len(named) <= MOST_NAMED else []
     studies = sorted(studies, key=lambda each: each.study not in named)
     columns, width = grid(2, whole_width, 200)
     axis = PriceAxis.of((price for each in studies for price in each.prices), width, units)
     parts = {
-        "stopped": Values("Share who buy nothing", "share"),
+        "stopped": Values(share, "share"),
         "consumption": Values(_consumption(units), "log"),
     }
     panels = []
@@ -101,15 +110,42 @@ def _checks(fit: Fit) -> list[StudyCheck]:
 
 def draw_fitted_answers(fit: Fit, options: FigureOptions) -> Drawing:
     studies = [Observed(one.study, one.prices, one.stopped.observed, one.consumption.observed) for one in _checks(fit)]
-    drawing = draw_observed(studies, fit.parsed.units, options.width, options.study)
+    drawing = draw_observed(studies, fit.parsed.units, options.width, options.study, "Share who have stopped")
     return Drawing(
         drawing.chart, ["These are the answers that the fit used, with 0 once a person has stopped.", *drawing.notes]
     )
 
 
-def draw_check(part: Literal["stopped", "consumption"], fit: Fit, options: FigureOptions) -> Drawing:
+def observed_points(name: str, checks: Checks | None, view: View) -> dict[float, float]:
+    """By price: what the people whom a view is of answered, where the result has that."""
+    answered = _answers_of(checks, view) if checks else None
+    if not answered or not (curve := getattr(answered, name.replace("mean_expenditure", "mean_consumption"), None)):
+        return {}
+    # Where most were not asked a price, the point would be of other people than the curve is.
+    asked = answered.stopped.people
+    most = max(asked) / 2
+    return {
+        price: value * (price if name == "mean_expenditure" else 1)
+        for price, value, people in zip(answered.prices, curve.observed, asked, strict=True)
+        if value is not None and people > most
+    }
+
+
+def _answers_of(checks: Checks, view: View) -> Check | ObservedSubgroup | None:
+    given, lone = view.setting.given, len(checks.studies) == 1
+    if view.level == "new_study" or (given and view.study and not lone):
+        return None
+    if given:
+        return next((each for each in checks.subgroups if given == {each.covariate: each.value}), None)
+    return next((each for each in checks.studies if lone or each.study == view.study), checks.together)
+
+
+def draw_check(part: str, fit: Fit, options: FigureOptions) -> Drawing:
     named = _named(options.study, [each.study for each in _checks(fit)])
     studies, units = [each for each in _checks(fit) if each.study in named], fit.parsed.units
+    if options.study is None and (together := fit.parsed.checks.together):
+        label = f"({TOGETHER})" if TOGETHER in named else TOGETHER
+        studies.insert(0, StudyCheck(study=label, **dict(together)))
     columns, width = panel_width(len(studies), options.width)
     axis = PriceAxis.of((price for each in studies for price in each.prices), width, units)
     rows = []
@@ -125,11 +161,15 @@ def draw_check(part: Literal["stopped", "consumption"], fit: Fit, options: Figur
         ]
     if not rows:
         raise InputError(f"No price was answered by {FEWEST_PEOPLE} people or more.", field="figure")
-    values = Values("Share stopped", "share") if part == "stopped" else Values(_consumption(units), "log")
+    values = {
+        "stopped": Values("Share stopped", "share"),
+        "consumption": Values(_consumption(units), "log"),
+        "mean_consumption": Values(titled("Mean consumption", units), "linear"),
+    }[part]
     x, y = small_axes(rows, axis, values)
     points = {"x": x, "y": observed_at(y)} | tooltip("name", "at", "answers", "people", "estimate")
     layers = [
-        *curve_layers(x, y, {"value": BLUE}, {})[:3],
+        *curve_layers(x, y, {"value": BLUE}, {})[:4],
         layer("point", points, "!datum.disagrees", filled=True, color=INK, size=16, opacity=1),
         layer("point", points, "datum.disagrees", filled=True, color=RED, shape="triangle-up", size=50, opacity=1),
     ]
@@ -137,6 +177,10 @@ def draw_check(part: Literal["stopped", "consumption"], fit: Fit, options: Figur
         f"Points are observed. Lines, bands and bars are the median and {percent(fit.parsed.spec.interval)} interval "
         "of new samples drawn from the model.",
     ]
+    if fit.parsed.spec.robust:
+        notes.append("This is the model before its averages are anchored to the answers.")
+    if studies[0].study not in named and any(each.prices != studies[0].prices for each in studies):
+        notes.append("In the first panel each price has only the studies that asked it, so the line can zigzag.")
     if any(row["disagrees"] for row in rows):
         notes.append("Triangles disagree with the model by more than chance.")
     if len(rows) < sum(len(each.prices) for each in studies):

@@ -15,4 +15,6 @@ class FigureOptions(Layout, AtLevel):
     by: Name | None = Field(None, description="A categorical or two-valued covariate: a curve for each level.")
     name: Name | None = Field(None, description="The parameter or index that a forest plot shows.")
     scale: Literal["linear", "log"] | None = Field(None, description="Of the values. By default, log for consumption.")
-    max_price: Positive | None = Field(None, description="Where the price axis ends. By default, at the top one asked.")
+    max_price: Positive | None = Field(
+        None, description="Where the price axis ends. By default at the top one asked, or before few still buy."
+    )

@@ -24,7 +24,7 @@ from demandpool.report.figures.people import (
     scatter,
     with_ends,
 )
-from demandpool.report.figures.style import BLUE, INK, Drawing, grid
+from demandpool.report.figures.style import BLUE, INK, RED, Drawing, grid, layer
 from demandpool.report.wording import number, percent
 from demandpool.summaries import Band
 
@@ -55,10 +55,21 @@ def _draw_person(name: str, fit: Fit, people: list[Document], options: PersonOpt
     x, y = axis.encoding(), Values(titled(TITLES[name], result.units), "linear").encoding(rows, height)
     points = marked_points(answers, x, observed_at(y), options.width, "at", "answer", size=45, usual=INK)
     layers = [*curve_layers(x, y, {"value": BLUE}, {}), points | {"data": {"values": answers}}, *axis.break_marks()]
+    lapse_prices = person.get("lapse_prices", [])
+    if unused := [price for price in lapse_prices if price not in person["prices"]]:
+        zeros = [{"position": axis.position(price), "observed": 0, "at": f"{price:g}"} for price in unused]
+        crosses = layer(
+            "point", {"x": x, "y": observed_at(y)}, shape="cross", angle=45, filled=True, color=RED, size=70
+        )
+        layers.append(crosses | {"data": {"values": zeros}})
     notes = [
         f"Participant {person['id']} of study {person['study']}. Points are the answers used; the line and band are "
         f"the posterior median and {percent(result.spec.interval)} credible interval, with 0 once they have stopped.",
     ]
+    if lapse_prices and result.spec.after_first_zero == "drop_answers":
+        notes.append("They bought again after their first zero, and the fit leaves those purchases out.")
+    if unused:
+        notes.append("Crosses are zeros before their last purchase, which the curve leaves out.")
     if asked[0] > 0:
         notes.append("An open point is an extrapolation: no free price was asked.")
     chart = {"data": {"values": rows}, "layer": layers, "width": axis.width, "height": height}
@@ -82,6 +93,8 @@ def _draw_shrinkage(fit: Fit, people: list[Document], options: PersonOptions) ->
     for each in people:
         spent = np.multiply(each["prices"], each["quantities"])
         own = each["quantities"][0] if name == "intensity" else float(spent.max())
+        if name == "intensity" and any(price < each["prices"][0] for price in each.get("lapse_prices", [])):
+            own = 0
         if own > 0 and (estimate := (each[name] or {}).get("median") or 0) > 0:
             rows.append(identity(each, each["outlying"]) | {"x": own, "y": estimate})
     notes = ["On the line, the two are equal.", *not_shown(len(people) - len(rows), "with a value of 0 or none")]

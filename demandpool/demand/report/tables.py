@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from demandpool.demand.model.structure import Study
-from demandpool.demand.report.wording import INDEX_TITLES, place, price_list_note, setting_notes
+from demandpool.demand.report.wording import INDEX_UNITS, index_titles, place, price_list_note, setting_notes
 from demandpool.demand.results.indices import LABELS, indices
 from demandpool.demand.results.schema import IndexEstimate
 from demandpool.demand.results.views import views
@@ -65,22 +65,26 @@ def studies(fit: Fit) -> Table:
 
 
 def _index_table(title: str, first: str, groups: dict[str, list[IndexEstimate]], notes: list[str]) -> Table:
-    names = [name for name in INDEX_TITLES if any(each.name == name for found in groups.values() for each in found)]
+    titles = index_titles(each.name for found in groups.values() for each in found)
     rows: list[list[Cell]] = []
     for label, found in groups.items():
         by_name = {each.name: each for each in found}
-        stopped = Estimate.of(by_name["pmax"].stopped_at_pmax)
-        rows.append([label, *(Estimate.of(by_name[name]) for name in names), stopped])
-    meanings = " ".join(f"{INDEX_TITLES[name]}: {LABELS[name][0].lower()}{LABELS[name][1:]}." for name in names)
-    return Table(title, [first, *map(INDEX_TITLES.__getitem__, names), STOPPED_AT_PMAX], rows, [*notes, meanings])
+        stopped = [Estimate.of(each.stopped_at_pmax) for each in found if each.name == "pmax"]
+        rows.append([label, *(Estimate.of(by_name[name]) for name in titles), *stopped])
+    meanings = " ".join(f"{titles[name]}: {LABELS[name][0].lower()}{LABELS[name][1:]}." for name in titles)
+    columns = [first, *titles.values(), *([STOPPED_AT_PMAX] if "pmax" in titles else [])]
+    return Table(title, columns, rows, [*notes, meanings])
 
 
 def population(fit: Fit) -> Table:
     found = {each.name: each for each in fit.parsed.indices if each.level == "population"}
-    rows: list[list[Cell]] = [[title, Estimate.of(found[name]), LABELS[name]] for name, title in INDEX_TITLES.items()]
-    if stopped := found["pmax"].stopped_at_pmax:
-        rows.insert(4, [STOPPED_AT_PMAX, Estimate.of(stopped), "That Pmax ignores those who have stopped"])
-    notes = [medians(fit.parsed.spec.interval), *setting_notes(found["pmax"].setting), *units_note(fit.parsed.units)]
+    rows: list[list[Cell]] = []
+    for name, title in index_titles(found).items():
+        rows.append([title, Estimate.of(found[name]), LABELS[name]])
+        if stopped := found[name].stopped_at_pmax:
+            rows.append([STOPPED_AT_PMAX, Estimate.of(stopped), "That Pmax ignores those who have stopped"])
+    notes = [medians(fit.parsed.spec.interval), *setting_notes(found["pmax"].setting)]
+    notes += [INDEX_UNITS, *units_note(fit.parsed.units)]
     return Table("The population's demand indices", ["Index", "Estimate", "Meaning"], rows, notes)
 
 
@@ -93,13 +97,15 @@ def by_level(fit: Fit) -> Table:
     return _index_table("Demand indices by study", "Study", groups, notes)
 
 
-def subgroups(fit: Fit, with_market: bool = True) -> Table:
+def subgroups(fit: Fit, names: Sequence[str] = tuple(LABELS)) -> Table:
+    """Of many subgroups, only the indices that are stored."""
     groups: dict[str, list[IndexEstimate]] = {}
     for each in fit.parsed.subgroups:
         groups.setdefault(subgroup(each.setting.given), []).append(each)
-    for found in groups.values() if with_market and len(groups) <= MOST_WITH_MARKET else ():
+    for found in groups.values() if len(groups) <= MOST_WITH_MARKET else ():
         given = [(name, as_label(value)) for name, value in found[0].setting.given.items()]
-        found[:] = indices(views(fit.posterior, "population", None, given)[0])
+        computed = indices(views(fit.posterior, "population", None, given)[0], [*names, "pmax"])
+        found[:] = [each for each in computed if each.name in names]
     notes = [medians(fit.parsed.spec.interval), "For the population, with any other covariates as in the sample."]
     notes += [note for each in fit.parsed.subgroups[:1] for note in price_list_note(each.setting)]
     return _index_table("Demand indices by subgroup", "Subgroup", groups, notes)

@@ -1,19 +1,32 @@
 """What a demand fit's indices, levels and settings are called."""
 
+from collections.abc import Iterable
+
 from demandpool.demand.results.schema import Setting
 from demandpool.labels import as_label
 from demandpool.report.wording import NEW_STUDY, POPULATION, subgroup
 
 INDEX_TITLES = {
-    "intensity": "Intensity",
+    "intensity": "Intensity (typical buyer)",
+    "median_pmax": "Pmax (median)",
+    "median_omax": "Omax (median)",
+    "breakpoint": "Breakpoint",
     "alpha": "Alpha",
-    "pmax": "Pmax (typical buyer)",
-    "omax": "Omax (typical buyer)",
+    "market_intensity": "Intensity (market)",
     "market_pmax": "Pmax (market)",
     "market_omax": "Omax (market)",
-    "breakpoint": "Breakpoint",
+    "pmax": "Pmax (typical buyer)",
+    "omax": "Omax (typical buyer)",
     "essential_value": "Essential value",
 }
+LEADING_INDICES = list(INDEX_TITLES)[:5]  # what most papers report
+INDEX_UNITS = "Intensity is a quantity, Pmax and the breakpoint are prices, Omax is spending, and alpha is per price."
+
+
+def index_titles(names: Iterable[str]) -> dict[str, str]:
+    """Of those that a fit has, in the order in which a reader needs them. Earlier releases stored fewer."""
+    present = set(names)
+    return {name: title for name, title in INDEX_TITLES.items() if name in present}
 
 
 def place(level: str, study: str | None) -> str:

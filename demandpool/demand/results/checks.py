@@ -1,78 +1,154 @@
-"""Does the model fit? Each study's answers against those of new samples drawn from the fitted model."""
+"""Does the model fit? The answers of each study, and of all together, against new samples drawn from the model."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.special import ndtri
 
-from demandpool.data.dataset import long_form
-from demandpool.data.observed import with_implied_zeros
+from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.model.simulate import draw_curves
+from demandpool.demand.results.answers import FEWEST_PEOPLE, observed_answers
+from demandpool.demand.results.contrasts import level_indicator
 from demandpool.demand.results.posterior import Posterior
-from demandpool.demand.results.schema import CheckedCurve, Checks, StudyCheck
+from demandpool.demand.results.schema import Check, CheckedCurve, Checks, ObservedCurve, ObservedSubgroup, StudyCheck
 from demandpool.summaries import band, finite
-from demandpool.types import Bools, Floats, Ints
+from demandpool.types import Floats
 
 REPLICATES, FALSE_ALARMS = 200, 0.05
-FEWEST_PEOPLE = 5  # a mean of fewer would say too much about each
 LARGEST_LOG = 50
+SUBJECTS = {
+    "stopped": ("the share who have stopped", ".0%"),
+    "consumption": ("consumption among buyers", ".3g"),
+    "mean_consumption": ("mean consumption", ".3g"),
+}
+IF_ROBUST = (
+    "These misses are the model's, before any correction. Mean consumption, the share stopped and the median indices "
+    "are anchored to the answers, and intervals are widened. A typical buyer's curve and indices, and each person's "
+    "own estimates, rest on the model, so treat them with more care."
+)
+
+
+class Totals(NamedTuple):
+    """Sums over tasks, with prices along the last axis."""
+
+    asked: Floats
+    stopped: Floats
+    buyers: Floats
+    log_quantity: Floats
+    quantity: Floats
+
+    def averages(self) -> dict[str, Floats]:
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return {
+                "stopped": self.stopped / self.asked,
+                "consumption": np.exp(self.log_quantity / self.buyers),
+                "mean_consumption": self.quantity / self.asked,
+            }
 
 
 def check_fit(sample: Sample, posterior: Posterior) -> Checks:
-    model, random = sample.model, np.random.default_rng([sample.spec.seed, 2])
-    limit = -ndtri(FALSE_ALARMS / 2 / sum(2 * len(study.prices) for study in model.studies))
-    draws, studies = [posterior.draws[draw] for draw in posterior.thinned(REPLICATES)], []
-    given = with_implied_zeros(long_form(sample.roster), sample.roster["study"])
-    noise = np.array([draw.sigma for draw in draws])
+    model, random, answers = sample.model, np.random.default_rng([sample.spec.seed, 2]), observed_answers(sample)
+    answers = answers.with_columns(who=sample.people.person[answers["person"].to_numpy()])  # who may have several rows
+    draws = [posterior.draws[draw] for draw in posterior.thinned(REPLICATES)]
+    names = [name for name in SUBJECTS if name != "mean_consumption" or model.alpha_link == "log"]
+    every_price, several = model.prices_asked(), len(model.studies) > 1
+    points = sum(len(study.prices) for study in model.studies) + (len(every_price) if several else 0)
+    checker = _Checker(names, -ndtri(FALSE_ALARMS / 2 / len(names) / points), posterior.header.interval)
+
+    studies, pooled = [], np.zeros((len(Totals._fields), len(draws), len(every_price)))
     for index, study in enumerate(model.studies):
-        answers, asked = _answers(sample, index, given)
-        covariates = sample.people.covariates[sample.people.study == index]
-        share, log_mean, buyers = _statistics(answers == 0, np.log(np.where(answers > 0, answers, 1)), asked)
-        replicates = (draw_curves(model, draw, index, covariates, random, asked) for draw in draws)
-        shares, log_means, counts = np.swapaxes([_statistics(*each, asked) for each in replicates], 0, 1)
-        log_means += random.normal(0, noise[:, None] / np.sqrt(np.maximum(counts, 1)))
-        people, interval = asked.sum(axis=0), posterior.header.interval
-        # On this scale a share's spread is never less than its sampling error, even where nobody stops.
-        even = _scores(np.arcsin(np.sqrt(share)), np.arcsin(np.sqrt(shares)), 0.5 / np.sqrt(np.maximum(people, 1)))
-        stopped = _curve(people, share, shares, np.abs(even) > limit, interval)
-        # A replicate in which nobody is left says nothing of how much buyers buy.
-        log_means = _with_gaps_filled(log_means)
-        far = np.abs(_scores(log_mean, log_means, 0)) > limit
-        consumption = _curve(buyers.astype(int), np.exp(log_mean), np.exp(log_means), far, interval)
-        passed = not any(stopped.disagrees + consumption.disagrees)
-        studies.append(
-            StudyCheck(study=study.name, passed=passed, prices=study.prices, stopped=stopped, consumption=consumption)
+        own, prices = answers.filter(study=index), model.prices_asked(index)
+        replicates = _replicates(sample, index, own, draws, random)
+        pooled[..., every_price.searchsorted(prices)] += replicates
+        studies.append(StudyCheck(study=study.name, **checker.compare(own, prices, replicates)))
+    together = Check(**checker.compare(answers, every_price, pooled)) if several else None
+
+    statements = list(_statements("In all studies together", together)) if together else []
+    statements += [statement for each in studies for statement in _statements(f"In study {each.study!r}", each)]
+    passed = not statements
+    if passed:
+        where = ", in each study and in all together" if several else ""
+        statements = [f"The share stopped and consumption agree with the model at every price{where}."]
+    elif sample.spec.robust:
+        statements.append(IF_ROBUST)
+    subgroups = list(_subgroups(sample, answers))
+    return Checks(passed=passed, statements=statements, studies=studies, together=together, subgroups=subgroups)
+
+
+def _totals(answers: pl.DataFrame, prices: Floats) -> Totals:
+    place, quantity = prices.searchsorted(answers["price"].to_numpy()), answers["quantity"].to_numpy()
+    logs = np.log(np.where(quantity > 0, quantity, 1))
+    summed = (np.ones(len(place)), answers["stopped"].to_numpy(), quantity > 0, logs, quantity)
+    return Totals(*(np.bincount(place, values, len(prices)).astype(float) for values in summed))
+
+
+def _observed(answers: pl.DataFrame, prices: Floats) -> dict[str, ObservedCurve]:
+    """Null where too few people stand behind a point. A mean gives away what its buyers buy, so it needs them too."""
+    asked, buyers = (
+        np.bincount(
+            prices.searchsorted(rows.select("who", "price").unique()["price"].to_numpy()), minlength=len(prices)
         )
-    statements = [statement for study in studies for statement in _statements(study)]
-    agreement = "The share stopped and consumption agree with the model at every price in every study."
-    return Checks(passed=not statements, statements=statements or [agreement], studies=studies)
+        for rows in (answers, answers.filter(pl.col("quantity") > 0))
+    )
+    curves = {}
+    for name, values in _totals(answers, prices).averages().items():
+        people = buyers if name == "consumption" else asked
+        hidden = people < FEWEST_PEOPLE
+        if name == "mean_consumption":
+            hidden |= (buyers > 0) & (buyers < FEWEST_PEOPLE)
+        shown = [finite(value) for value in np.where(hidden, np.nan, values)]
+        curves[name] = ObservedCurve(people=people.tolist(), observed=shown)
+    return curves
 
 
-def _answers(sample: Sample, study: int, given: pl.DataFrame) -> tuple[Floats, Bools]:
-    """As (people, prices): what the fit used, with 0 from the first zero on; and where each person counts."""
-    members, prices = sample.people.study == study, sample.model.prices_asked(study)
-    people, answers = sample.people[members], np.full((members.sum(), len(prices)), np.nan)
-    person, place = np.nonzero(np.arange(people.prices.shape[1]) < people.purchases[:, None])
-    bought = np.exp(people.log_quantity[person, place] + people.mean_log_quantity[person])
-    answers[person, prices.searchsorted(people.prices[person, place])] = bought
-    answers[prices >= people.first_zero[:, None]] = 0
+def _replicates(
+    sample: Sample, study: int, answers: pl.DataFrame, draws: list[Parameters], random: np.random.Generator
+) -> Floats:
+    """As (totals, draws, prices), of new samples with the study's covariates and blanks."""
+    members, prices = np.flatnonzero(sample.people.study == study), sample.model.prices_asked(study)
+    asked = np.zeros((len(members), len(prices)), bool)
+    asked[members.searchsorted(answers["person"].to_numpy()), prices.searchsorted(answers["price"].to_numpy())] = True
+    covariates, people, found = sample.people.covariates[members], asked.sum(axis=0), []
+    for draw in draws:
+        stopped, expected = draw_curves(sample.model, draw, study, covariates, random, asked)
+        buying = (asked & ~stopped).astype(float)
+        logs = np.minimum(expected + draw.sigma * random.standard_normal(asked.shape, np.float32), LARGEST_LOG)
+        buyers = buying.sum(axis=0)
+        sums = (np.einsum("pj,pj->j", values, buying) for values in (logs, np.exp(logs)))
+        found.append([people, people - buyers, buyers, *sums])
+    return np.swapaxes(found, 0, 1)
 
-    own = given.filter(pl.lit(pl.Series(members)).gather("series"), pl.col("price").is_in(prices.tolist()))
-    asked = np.zeros(answers.shape, bool)
-    asked[own["series"].to_numpy() - members.argmax(), prices.searchsorted(own["price"].to_numpy())] = True
-    return answers, asked & ~np.isnan(answers)
+
+class _Checker(NamedTuple):
+    names: list[str]
+    limit: float  # in predictive SDs
+    interval: float
+
+    def compare(self, answers: pl.DataFrame, prices: Floats, replicates: Floats) -> dict[str, Any]:
+        """The fields of a Check."""
+        observed, drawn, curves = _observed(answers, prices), Totals(*replicates).averages(), {}
+        for name in self.names:
+            values, predicted = np.array(observed[name].observed, float), drawn[name]
+            if name == "stopped":
+                # On this scale a share's spread is never less than its sampling error, even where nobody stops.
+                least_sd = 0.5 / np.sqrt(np.maximum(observed[name].people, 1))
+                scores = _scores(np.arcsin(np.sqrt(values)), np.arcsin(np.sqrt(predicted)), least_sd)
+            else:
+                # A replicate in which nobody is left says nothing of how much buyers buy.
+                scores = _scores(_logs(values), _with_gaps_filled(_logs(predicted)), 0)
+                predicted = _with_gaps_filled(predicted)
+            disagrees = (np.abs(scores) > self.limit).tolist()
+            curves[name] = CheckedCurve(
+                **dict(observed[name]), predicted=band(predicted, self.interval), disagrees=disagrees
+            )
+        return {"passed": not any(any(each.disagrees) for each in curves.values()), "prices": prices.tolist(), **curves}
 
 
-def _statistics(stopped: Bools, logs: Floats, asked: Bools) -> tuple[Floats, Floats, Floats]:
-    """The share stopped, the mean log quantity of those who buy, and their number."""
-    buying, ones = (asked & ~stopped).astype(float), np.ones(len(asked))
-    buyers = ones @ buying
-    with np.errstate(invalid="ignore"):
-        return (
-            1 - buyers / (ones @ asked),
-            np.einsum("pj,pj->j", np.minimum(logs, LARGEST_LOG), buying) / buyers,
-            buyers,
-        )
+def _logs(values: Floats) -> Floats:
+    return np.log(np.where(values > 0, values, np.nan))
 
 
 def _with_gaps_filled(replicates: Floats) -> Floats:
@@ -85,34 +161,33 @@ def _scores(observed: Floats, replicates: Floats, least_sd: Floats | float) -> F
     return (observed - replicates.mean(axis=0)) / np.maximum(replicates.std(axis=0), least_sd)
 
 
-def _curve(people: Ints, observed: Floats, replicates: Floats, far: Bools, interval: float) -> CheckedCurve:
-    enough = people >= FEWEST_PEOPLE
-    return CheckedCurve(
-        people=people.tolist(),
-        observed=[finite(value) for value in np.where(enough, observed, np.nan)],
-        predicted=band(replicates, interval),
-        disagrees=(far & enough).tolist(),
-    )
+def _subgroups(sample: Sample, answers: pl.DataFrame) -> Iterator[ObservedSubgroup]:
+    for name, levels in sample.model.levels().items():
+        for level in levels:
+            weights = level_indicator(sample.model.terms, name, level)
+            members = sample.people.covariates @ weights[:-1] + weights[-1] > 0.5
+            own = answers.filter(members[answers["person"].to_numpy()])
+            own = own.filter(pl.n_unique("who").over("price") >= FEWEST_PEOPLE)
+            if len(prices := np.unique(own["price"].to_numpy())):
+                curves = _observed(own, prices)
+                yield ObservedSubgroup(covariate=name, value=level, prices=prices.tolist(), **curves)
 
 
-def _statements(study: StudyCheck) -> list[str]:
-    statements = []
-    for curve, subject, style in [
-        (study.stopped, "the share who have stopped", ".0%"),
-        (study.consumption, "consumption among buyers", ".3g"),
-    ]:
+def _statements(where: str, check: Check) -> Iterator[str]:
+    for name, (subject, style) in SUBJECTS.items():
+        if not (curve := getattr(check, name)):
+            continue
         observed, predicted = np.array([curve.observed, curve.predicted.median], float)
-        gap = observed - predicted if curve is study.stopped else np.log(observed / predicted)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            gap = observed - predicted if name == "stopped" else np.log(observed / predicted)
         for side, points in {"higher": gap > 0, "lower": gap < 0}.items():
             if len(places := np.flatnonzero(points & curve.disagrees)):
-                worst = places[np.abs(gap[places]).argmax()]
-                others = (
-                    f" It is {side} at {', '.join(f'{study.prices[at]:g}' for at in places)}."
-                    if len(places) > 1
-                    else ""
+                worst, listed = (
+                    places[np.abs(gap[places]).argmax()],
+                    ", ".join(f"{check.prices[at]:g}" for at in places),
                 )
-                statements.append(
-                    f"In study {study.study!r}, {subject} is {side} than the model predicts: {observed[worst]:{style}} "
-                    f"against {predicted[worst]:{style}} at price {study.prices[worst]:g}.{others}"
+                others = f" It is {side} at {listed}." if len(places) > 1 else ""
+                yield (
+                    f"{where}, {subject} is {side} than the model predicts: {observed[worst]:{style}} "
+                    f"against {predicted[worst]:{style}} at price {check.prices[worst]:g}.{others}"
                 )
-    return statements

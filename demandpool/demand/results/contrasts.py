@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from demandpool.data.covariates import Term
 from demandpool.demand.results import curves, indices
 from demandpool.demand.results.posterior import Posterior
-from demandpool.demand.results.schema import Place
+from demandpool.demand.results.schema import FEW_BUYERS, Place
 from demandpool.demand.results.views import View
 from demandpool.errors import InputError, listing
 from demandpool.labels import as_label
@@ -34,6 +34,7 @@ class ContrastRow(BaseModel):
     defined_share: float
     reason: str | None = Field(description="Why the difference or the ratio is null.")
     beyond_prices: bool = Field(description="It rests on prices that one of the two was not asked.")
+    few_buyers: bool = Field(description=f"For a curve: on one side or both, {FEW_BUYERS} at this price.")
 
 
 class Contrast(BaseModel):
@@ -54,6 +55,7 @@ def contrast(
     if first == versus:
         raise InputError("The two sides are the same. Give versus_study, versus_level or versus_covariate.")
     sides, interval, rows = [_draws(view, name, prices) for view in pair], pair[0].interval, []
+    few = [curves.few_buyers(view, np.array(prices)) for view in pair if prices and not view.unavailable]
     for at, price in enumerate(prices or [None]):
         one, other = (draws[:, at] for draws, _, _ in sides)
         with np.errstate(all="ignore"):
@@ -71,6 +73,7 @@ def contrast(
                 defined_share=defined,
                 reason=worst[1] if difference.median is None else no_ratio,
                 beyond_prices=any(beyond[at] for _, _, beyond in sides),
+                few_buyers=any(side[at] for side in few),
             )
         )
     return Contrast(name=name, first=first, versus=versus, rows=rows)
@@ -112,7 +115,7 @@ def why_unsupported(posterior: Posterior, view: View) -> str | None:
         )
         term, mean = model.terms[own[0]], moments[own[0], -1]
         if value in model.levels().get(name, []):
-            levels[words] = _indicator(model.terms, own, value)
+            levels[words] = level_indicator(model.terms, name, value)
         elif (
             (moments[own[0], own[0]] - mean**2) / term.scale**2
             < NOBODY
@@ -125,8 +128,9 @@ def why_unsupported(posterior: Posterior, view: View) -> str | None:
     return None
 
 
-def _indicator(terms: list[Term], own: list[int], level: float | str) -> Floats:
+def level_indicator(terms: list[Term], covariate: str, level: float | str) -> Floats:
     """Weights on the terms and a constant that give 1 for people with this level, and 0 for the rest."""
+    own = [at for at, term in enumerate(terms) if term.covariate == covariate]
     weights, term = np.zeros(len(terms) + 1), terms[own[0]]
     if not isinstance(level, str):
         other = term.low if level == term.high else term.high

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from demandpool.demand.model.parameters import evenly_spaced
-from demandpool.demand.results.schema import Curves
+from demandpool.demand.results.schema import NEARLY_ALL, Curves
 from demandpool.demand.results.views import View
 from demandpool.summaries import Band, band
-from demandpool.types import Floats
+from demandpool.types import Bools, Floats
 
 MOST_DEFAULT_PRICES = 80
 NAMES = [name for name, field in Curves.model_fields.items() if field.annotation == Band | None]
@@ -33,7 +33,16 @@ def curves(view: View, at: Sequence[float] | None = None, names: Collection[str]
         return empty
     draws = {name: values for name, values in curve_draws(view, prices, names).items() if name in names}
     bands = {name: band(values, view.interval) for name, values in draws.items()}
-    return empty.model_copy(update=bands | {"reason": why_missing(view, draws, names)})
+    marks = {"few_buyers": few_buyers(view, prices).tolist(), "reason": why_missing(view, draws, names)}
+    return empty.model_copy(update=bands | marks)
+
+
+def few_buyers(view: View, prices: Floats) -> Bools:
+    """Where nearly nobody still buys, so that a typical buyer's curve describes hardly anyone."""
+    market = view.thinned_market()
+    if market.model.stopping.depends_on_price_list:  # past its end, at least as many have stopped
+        prices = np.minimum(prices, market.prices[-1])
+    return np.median(market.stopped(prices), axis=0) > NEARLY_ALL
 
 
 def curve_draws(view: View, prices: Floats, names: Collection[str] = NAMES) -> dict[str, Floats]:

@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from demandpool.demand.results.curves import curve_draws, why_missing
-from demandpool.demand.results.schema import Place
+from demandpool.demand.results.curves import curve_draws, few_buyers, why_missing
+from demandpool.demand.results.schema import FEW_BUYERS, Place
 from demandpool.demand.results.views import View
 from demandpool.summaries import Summary, summarise, summarise_defined
 from demandpool.types import Floats
@@ -23,6 +23,7 @@ class PriceForCut(Summary):
     defined_share: float
     reason: str | None
     beyond_prices: bool = False
+    few_buyers: bool = Field(False, description=f"At this price {FEW_BUYERS}.")
 
 
 class Scenario(Place):
@@ -30,6 +31,7 @@ class Scenario(Place):
     to_price: float | None
     cut: float | None
     beyond_prices: bool = Field(False, description="One of the two prices lies outside those asked.")
+    few_buyers: bool = Field(False, description=f"At one of the two prices {FEW_BUYERS}.")
     stopped: Change | None = None
     mean_consumption: Change | None = Field(None, description="Per person, counting those who have stopped as 0.")
     mean_expenditure: Change | None = None
@@ -47,6 +49,7 @@ def scenario(view: View, start: float, end: float | None, cut: float | None, uns
     if found.reason:
         return found
     found.beyond_prices, found.reason = view.beyond_prices(start), view.no_mean
+    found.few_buyers = bool(few_buyers(view, np.array([max(start, end or 0)]))[0])
     if end is not None:
         draws = curve_draws(view, np.array([start, end]), CHANGES)
         changes = {name: _change(draws[name], view.interval) for name in CHANGES if name in draws}
@@ -80,4 +83,5 @@ def _price(view: View, draws: Floats, cause: str) -> PriceForCut:
         defined_share=share,
         reason=f"{cause}. That is so in {1 - share:.0%} of draws." if summary.median is None else None,
         beyond_prices=summary.median is not None and view.beyond_prices(summary.median),
+        few_buyers=summary.median is not None and few_buyers(view, np.array([summary.median]))[0],
     )

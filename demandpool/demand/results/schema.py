@@ -1,8 +1,8 @@
 """What a fit reports."""
 
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from demandpool.data.ledger import Ledger
 from demandpool.demand.model.spec import DemandSpec
@@ -11,6 +11,8 @@ from demandpool.summaries import Band, Summary
 
 Level = Literal["population", "study", "new_study"]
 LEVELS: tuple[Level, ...] = get_args(Level)
+NEARLY_ALL = 0.9  # have stopped, where a typical buyer stands for few
+FEW_BUYERS = "fewer than a tenth of people still buy"
 
 
 class Labelled(BaseModel):
@@ -56,6 +58,7 @@ class IndexEstimate(Summary, Labelled):
 class Curves(Place):
     prices: list[float]
     beyond_prices: list[bool] = Field(description="Which prices lie outside those asked.")
+    few_buyers: list[bool] = Field([], description=f"At which prices {FEW_BUYERS}.")
     consumption: Band | None = Field(None, description="Of a typical person who still buys; so too the next two.")
     expenditure: Band | None = None
     elasticity: Band | None = None
@@ -66,6 +69,14 @@ class Curves(Place):
     market_elasticity_stopping: Band | None = None
     market_elasticity_buying_less: Band | None = None
     reason: str | None = Field(None, description="Why some or all curves are null.")
+
+    @model_validator(mode="after")
+    def _marked(self) -> Self:
+        """Curves that were stored without the marks have what they follow from."""
+        if not self.few_buyers:
+            shares = self.stopped.median if self.stopped else [None] * len(self.prices)
+            self.few_buyers = [(share or 0) > NEARLY_ALL for share in shares]
+        return self
 
 
 class Integration(BaseModel):
@@ -121,25 +132,47 @@ class Heterogeneity(Labelled):
     new_study: Summary = Field(description="Its interval is the prediction interval.")
 
 
-class CheckedCurve(BaseModel):
+class ObservedCurve(BaseModel):
     people: list[int] = Field(description="Behind each point. Points with fewer than 5 are null.")
     observed: list[float | None]
+
+
+class ObservedSubgroup(BaseModel):
+    """The answers of everyone with one level of a covariate."""
+
+    covariate: str
+    value: float | str
+    prices: list[float]
+    stopped: ObservedCurve
+    consumption: ObservedCurve
+    mean_consumption: ObservedCurve
+
+
+class CheckedCurve(ObservedCurve):
     predicted: Band = Field(description="For new samples of the same size, covariates and blanks.")
     disagrees: list[bool] = Field(description="By more than chance, allowing for how many points there are.")
 
 
-class StudyCheck(BaseModel):
-    study: str
+class Check(BaseModel):
     passed: bool
     prices: list[float]
     stopped: CheckedCurve
     consumption: CheckedCurve = Field(description="The geometric mean among those who still buy.")
+    mean_consumption: CheckedCurve | None = Field(
+        None, description="Per person, with zeros; null where only 1 to 4 buy. A normal alpha has no such mean."
+    )
+
+
+class StudyCheck(Check):
+    study: str
 
 
 class Checks(BaseModel):
     passed: bool
     statements: list[str]
     studies: list[StudyCheck]
+    together: Check | None = Field(description="Of two or more studies: at each price, all those that asked it.")
+    subgroups: list[ObservedSubgroup]
 
 
 class Sensitivity(Labelled):

@@ -1,7 +1,7 @@
 """Values against price, as lines with bands or points: in one panel, or in one for each study."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from demandpool.report.figures.axes import PriceAxis, share_axis, value_axis
@@ -20,7 +20,7 @@ from demandpool.report.figures.style import (
     quantity,
     tooltip,
 )
-from demandpool.report.wording import POPULATION, with_interval
+from demandpool.report.wording import POPULATION, number, with_interval
 from demandpool.summaries import Band
 
 MOST_NAMED, OTHERS, FAINT = len(COLOURS), "Each study", "#adadad"
@@ -34,6 +34,7 @@ class Series:
     values: Band
     role: Literal["band", "line", "background"] = "band"
     free_asked: bool = True
+    observed: Mapping[float, float] = field(default_factory=dict)  # by price
 
     @classmethod
     def of_points(cls, name: str, prices: Sequence[float], values: list[float | None], named: bool) -> "Series":
@@ -57,6 +58,17 @@ class Series:
                 "estimate": with_interval(median, lower, upper),
             }
             for price, median, lower, upper in zip(self.prices, values.median, values.lower, values.upper, strict=True)
+        ] + [
+            # With no price or role, only the layer of observed points takes these.
+            {
+                "name": self.name,
+                "series": self.name,
+                "position": axis.position(price, nudge),
+                "observed": value,
+                "at": f"{price:.3g}",
+                "answers": number(value),
+            }
+            for price, value in self.observed.items()
         ]
 
 
@@ -97,6 +109,12 @@ def curve_layers(x: Chart, y: Chart, colour: Chart, line: Chart, steps: bool = F
     ]
 
 
+def observed_layer(x: Chart, y: Chart, colour: Chart) -> Chart:
+    encoding = {"x": x, "y": observed_at(y), "color": colour} | tooltip("name", "at", "answers")
+    look = {"shape": "diamond", "filled": True, "size": 60, "opacity": 1, "stroke": "white", "strokeWidth": 0.7}
+    return layer("point", encoding, "isValid(datum.observed)", **look)
+
+
 def line_panel(
     series: list[Series],
     axis: PriceAxis,
@@ -131,6 +149,8 @@ def line_panel(
     else:
         dashes = channel(DASHES[0], [*DASHES[1:], DASHES[0]] if pooled else DASHES, DASHES[0], turn=1)
         layers = curve_layers(x, y, colour, {"strokeDash": dashes}, values.steps)
+        if any(each.observed for each in series):
+            layers.append(observed_layer(x, y, colour))
     size = {"width": axis.width, "height": height}
     return {"data": {"values": rows}, "layer": [*behind, *layers, *axis.break_marks()], **size}
 

@@ -53,12 +53,17 @@ class Estimator:
         in_fit: bool = False,
         prices: Sequence[float] = (),
         threads: Executor | None = None,
+        unwidened: Floats | None = None,
     ) -> tuple[list[Document], Floats]:
-        """Also their log likelihood in each of `draws`. `ranges` holds each one's lowest and highest price asked."""
+        """Also their log likelihood in each of `draws`. `ranges` holds each one's lowest and highest price asked.
+
+        For the people in a robust fit, `unwidened` is their log likelihood in draws of the model's own posterior.
+        """
+        own_variance = np.full(len(people), np.inf if in_fit else 0.0) if unwidened is None else unwidened.var(axis=1)
 
         def of(block: Ints) -> tuple[list[Document], Floats]:
             with np.errstate(over="ignore", invalid="ignore", divide="ignore"):  # what is not finite becomes null
-                return self._estimate(people[block], ranges[block], in_fit, np.array(prices, float))
+                return self._estimate(people[block], ranges[block], own_variance[block], np.array(prices, float))
 
         order = np.argsort(people.pattern, kind="stable")  # alike people share work
         blocks = np.array_split(order, -(-len(order) // PEOPLE_AT_ONCE))
@@ -66,7 +71,9 @@ class Estimator:
         documents, back = list(chain(*found)), np.argsort(order)
         return [documents[at] for at in back], np.concatenate(log_likelihoods)[back]
 
-    def _estimate(self, people: People, ranges: Floats, in_fit: bool, prices: Floats) -> tuple[list[Document], Floats]:
+    def _estimate(
+        self, people: People, ranges: Floats, own_variance: Floats, prices: Floats
+    ) -> tuple[list[Document], Floats]:
         model, middle = self.posterior.model, self.draws.mean()
         home = locate(model, people, middle)
         effects, log_likelihood = draw_effects(model, home, self.draws)
@@ -77,8 +84,10 @@ class Estimator:
         columns["pmax_at_breakpoint"] = (at_breakpoint.mean(axis=1) > 0.5).tolist()
         columns["breakpoint_beyond_prices"] = ((effects.breakpoint > ranges[:, [1]]).mean(axis=1) > 0.5).tolist()
 
-        # Dividing by a person's own likelihood takes them out of the parameters' posterior.
-        weights = softmax(-log_likelihood * in_fit, axis=1)
+        # Dividing by a person's own likelihood takes them out of the parameters' posterior. Widened draws hold
+        # only a power of it, which shows in how much more it varies over them; all of it would flag too many.
+        power = np.fmin(own_variance / np.maximum(log_likelihood.var(axis=1), 1e-300), 1)
+        weights = softmax(-log_likelihood * power[:, None], axis=1)
         probability = person_probabilities(model, home, middle, effects.distance, weights)
         columns |= {"outlying": (probability < OUTLYING_BELOW).tolist(), "outlier_probability": _listed(probability)}
         columns |= _answers(people, answer_probabilities(model, people, home, middle))

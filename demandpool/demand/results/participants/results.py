@@ -33,6 +33,8 @@ class PersonEstimate(BaseModel):
     outlying: bool | None = None
     outlier_probability: float | None = Field(None, description="Of someone as unusual, given everyone else.")
     outlying_prices: list[float] = Field([], description="Where an answer is outlying.")
+    bought_after_zero: bool | None = Field(None, description="If so, `after_first_zero` left out some answers.")
+    lapse_prices: list[float] = Field([], description="Where they answered 0 before their last purchase.")
     prices: list[float] = Field([], description="Of the answers used.")
     quantities: list[float] = []
     answer_probabilities: list[float | None] = Field(

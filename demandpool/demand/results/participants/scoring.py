@@ -15,6 +15,7 @@ from demandpool.demand.model.people import People
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.model.structure import DemandModel
 from demandpool.demand.results.participants.estimates import Document, Estimator
+from demandpool.demand.results.participants.lapses import lapses
 from demandpool.demand.results.participants.results import PersonEstimate
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.views import as_number
@@ -89,6 +90,7 @@ class Scorer:
             {"series": pl.Int64, "price": pl.Float64, "quantity": pl.Float64},
             orient="row",
         )
+        lapsed = lapses(answers, len(asked), self._spec.max_price)
         answers = with_reasons(answers, answer_rules(self._spec.max_price, self._spec.after_first_zero))
         buys_again = set(answers.filter(reason=BUYS_AGAIN)["series"])
         person, price, quantity = (each.to_numpy() for each in answers.filter(pl.col("reason").is_null())[:, :3])
@@ -98,6 +100,7 @@ class Scorer:
                 "id": each.id,
                 "reason": own if isinstance(own, str) else BUYS_AGAIN if index in buys_again else NOTHING_USABLE,
             }
+            | lapsed[index]
             for index, (each, study, own) in enumerate(zip(asked, studies, terms, strict=True))
         ]
         for new_study, estimator in self._estimators.items():
