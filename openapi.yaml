@@ -4501,6 +4501,12 @@ components:
           - $ref: '#/components/schemas/CheckedCurve'
           - type: 'null'
           description: Per person, with zeros; null where only 1 to 4 buy. A normal alpha has no such mean.
+        missed_steps:
+          items:
+            $ref: '#/components/schemas/MissedStep'
+          type: array
+          title: Missed Steps
+          default: []
       type: object
       required:
       - passed
@@ -7430,6 +7436,28 @@ components:
       - name
       - label
       title: Measured
+    MissedStep:
+      properties:
+        from_price:
+          type: number
+          title: From Price
+        to_price:
+          type: number
+          title: To Price
+        observed:
+          type: number
+          title: Observed
+        predicted:
+          type: number
+          title: Predicted
+      type: object
+      required:
+      - from_price
+      - to_price
+      - observed
+      - predicted
+      title: MissedStep
+      description: A relative change in mean consumption between neighbouring prices, too far from the model's for chance.
     MonteCarloEstimate:
       properties:
         value:
@@ -9907,6 +9935,12 @@ components:
           - $ref: '#/components/schemas/CheckedCurve'
           - type: 'null'
           description: Per person, with zeros; null where only 1 to 4 buy. A normal alpha has no such mean.
+        missed_steps:
+          items:
+            $ref: '#/components/schemas/MissedStep'
+          type: array
+          title: Missed Steps
+          default: []
         study:
           type: string
           title: Study

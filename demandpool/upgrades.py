@@ -36,7 +36,7 @@ def _count_tasks(result: Json) -> None:
         ledger = result["ledger"]
         for counts in (ledger["sent"], ledger["used"], *ledger["left_out"]):
             counts["tasks"] = counts["participants"] if counts is ledger["used"] else None
-    if result["kind"] == "demand":
+    if result["kind"] in ("demand", "two_step"):
         _give_each_person_one_task(result["studies"])
 
 
@@ -54,7 +54,7 @@ def _add_what_0_2_lacked(result: Json) -> None:
     if result["kind"] == "demand" and result["checks"]:
         result["checks"] |= {"together": None, "subgroups": []}
         for study in result["checks"]["studies"]:
-            study["mean_consumption"] = None
+            study |= {"mean_consumption": None, "missed_steps": []}
 
 
 def _add_a_shape_of_1(header: Json, arrays: dict[str, Floats]) -> None:

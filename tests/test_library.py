@@ -170,8 +170,10 @@ def test_a_folder_of_0_2_0_opens_whole(old_folder):
         xarray.testing.assert_identical(fit.to_arviz()[group].dataset, written[group].dataset)
     after = contents(fit.save(old_folder.with_name("again")))
     assert after.keys() >= before.keys()
-    for name in ("participants.json", "left_out.json", "curves.json"):
+    for name in ("participants.json", "curves.json"):
         assert json.loads(after[name]) == json.loads(before[name])
+    unknown = {"condition": None, "task_left_out": None}
+    assert json.loads(after["left_out.json"]) == [unknown | each for each in json.loads(before["left_out.json"])]
 
 
 def test_later_formats_and_damaged_folders_are_refused(old_folder):

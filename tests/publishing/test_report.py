@@ -161,6 +161,8 @@ def test_refits_mark_what_rests_on_prices_not_asked():
         row[1]: row[2:4] for row in tables_of(found)["indices"].text("").rows if row[0] == "Intensity (typical buyer)"
     }
     marks = {study: [cell.endswith("*") for cell in cells] for study, cells in rows.items()}
+    quantities = [row[0] for name in ("indices", "studies") for row in tables_of(found)[name].rows]
+    assert {"Pmax (median)", "Omax (median)", "Intensity (market)", "delta", "shape"} <= {*quantities}
     assert marks == {"clinic": [False, False], "workplace": [True, True], "Population": [False, True]}
 
 

@@ -39,6 +39,7 @@ def test_a_releases_backup_opens_whole_and_backs_up_again(dump, tmp_path):
         for address, answer in served.items():
             assert_holds(client.read(address), answer, address)
         for job in served["/v1/fits"]["items"]:
+            client.get(f"{job['result']}/report?allow_unconverged=true").raise_for_status()
             asked = {
                 "demand": {"people": [{"prices": [0, 1], "quantities": [9, 3], "covariates": {"male": 0}}]},
                 "combined": {"future": [{"week": 3}]},

@@ -99,10 +99,9 @@ def test_public_data_converge_with_no_other_settings(client, name, covariates):
     population = curves(client, job, level="population")[0]
     assert np.all(np.diff(population["mean_consumption"]["median"]) < 0)
     if name == "apt_full":
-        zero = (
-            pl.read_csv(path, infer_schema_length=None).filter(quantity=0).group_by("id").agg(pl.min("price"))["price"]
-        )
-        observed = [(zero <= price).sum() / 1100 for price in population["prices"]]
+        bought = pl.read_csv(path, infer_schema_length=None).filter(pl.col("quantity") > 0)
+        last_purchase = bought.group_by("id").agg(pl.max("price"))["price"]
+        observed = [1 - (last_purchase >= price).sum() / 1100 for price in population["prices"]]
         assert population["stopped"]["median"] == pytest.approx(observed, abs=0.04)
 
 

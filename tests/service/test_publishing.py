@@ -23,10 +23,10 @@ def test_a_figure_in_every_format(dashboard, finished):
         assert (first.content[:4], first.headers["etag"]) == (start, again.headers["etag"])
         assert "default-src 'none'" in first.headers["content-security-policy"]
     workplace = [
-        row for row in rows_of(dashboard.get(f"{route}/consumption?study=workplace").json()) if not row["price"]
+        row for row in rows_of(dashboard.get(f"{route}/consumption?study=workplace").json()) if row.get("price") == 0
     ]
     assert {row["name"]: row["asked"] for row in workplace} == {"workplace": False, "Population": True}
-    assert "It has consumption" in dashboard.get(f"{route}/nothing").json()["detail"]
+    assert "It has mean_consumption" in dashboard.get(f"{route}/nothing").json()["detail"]
     assert dashboard.get(f"{route}/observed?by=male").status_code == 422
 
 
@@ -91,7 +91,7 @@ def test_the_bundle_repeats_the_fit_and_refuses_other_data(client, finished, tmp
     assert "is exactly the bundle's" in command("fit", EXAMPLE, "--spec", bundle, "--out", out, check=True).stderr
     assert json.loads((out / "result.json").read_text()) == client.get(finished["result"]).json()
     assert (out / "tables/indices.csv").read_bytes() == client.get(f"{finished['result']}/tables/indices").content
-    assert (out / "report.html").read_text().count("<img") == 13
+    assert (out / "report.html").read_text().count("<img") == 14
     assert zipfile.ZipFile(out / "bundle.zip").read("draws.nc") == zipfile.ZipFile(bundle).read("draws.nc")
 
     bundle.write_bytes(bundle.read_bytes()[:1000])
@@ -130,5 +130,5 @@ def test_a_combined_fit_is_repeated_and_its_report_replaces_an_earlier_one(tmp_p
 
 
 def test_nothing_slow_is_imported_until_it_is_needed():
-    code = "import sys, api.app, cli.fit; print({'vl_convert', 'jinja2', 'xlsxwriter', 'altair'} & sys.modules.keys())"
+    code = "import sys, api.app, demandpool.cli.fit; print({'vl_convert', 'jinja2', 'xlsxwriter', 'altair'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT) == "set()\n"

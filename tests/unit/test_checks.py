@@ -30,14 +30,21 @@ def test_the_models_own_data_seldom_fail():
 
 
 def test_a_small_miss_that_all_studies_share_is_caught_and_explained():
-    change = QUANTITY * pl.when(PRICE == 0.1).then(1.22).otherwise(1)
+    change = QUANTITY * pl.when(PRICE == 0.1).then(1.13).otherwise(1)
     found = {seed: checked(seed, change)[1] for seed in range(10)}
     assert sum(not each.together.passed for each in found.values()) >= 7
     seed = next(seed for seed, each in found.items() if not each.passed and all(one.passed for one in each.studies))
     assert found[seed].statements[0].startswith("In all studies together, ")
-    assert "higher than the model predicts" in found[seed].statements[0]
+    assert "0.1" in found[seed].statements[0]
     assert "anchored" in found[seed].statements[-1]
     assert "anchored" not in checked(seed, change, robust=False)[1].statements[-1]
+
+
+def test_a_wrong_shape_shows_in_the_steps_before_it_does_in_the_points():
+    together = checked(5, QUANTITY * pl.when(PRICE == 0).then(1.12).otherwise(1))[1].together
+    (step,) = together.missed_steps
+    assert (step.from_price, step.to_price, any(together.mean_consumption.disagrees)) == (0, 0.02, False)
+    assert step.observed == pytest.approx((1 + step.predicted) / 1.12 - 1, abs=0.05)
 
 
 def test_lapses_count_in_the_mean_and_not_as_stopping():

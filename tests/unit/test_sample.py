@@ -38,7 +38,7 @@ def gone(prepared):
 def test_the_default_ledger():
     prepared = sample()
     assert left_out(prepared) == {
-        "a further zero after stopping": (0, 4),
+        "a further zero after stopping": (0, 3),
         "a zero before the last purchase": (0, 1),
         "blank: skipped": (0, 6),
         "blank: the task stopped at a zero": (0, 2),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.special import ndtri
+from scipy.special import stdtrit
 
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.sample import Sample
@@ -13,9 +13,18 @@ from demandpool.demand.model.simulate import draw_curves
 from demandpool.demand.results.answers import FEWEST_PEOPLE, observed_answers
 from demandpool.demand.results.contrasts import level_indicator
 from demandpool.demand.results.posterior import Posterior
-from demandpool.demand.results.schema import Check, CheckedCurve, Checks, ObservedCurve, ObservedSubgroup, StudyCheck
+from demandpool.demand.results.schema import (
+    Check,
+    CheckedCurve,
+    Checks,
+    MissedStep,
+    ObservedCurve,
+    ObservedSubgroup,
+    StudyCheck,
+)
+from demandpool.labels import counted
 from demandpool.summaries import band, finite
-from demandpool.types import Floats
+from demandpool.types import Floats, Ints
 
 REPLICATES, FALSE_ALARMS = 200, 0.05
 LARGEST_LOG = 50
@@ -56,7 +65,9 @@ def check_fit(sample: Sample, posterior: Posterior) -> Checks:
     names = [name for name in SUBJECTS if name != "mean_consumption" or model.alpha_link == "log"]
     every_price, several = model.prices_asked(), len(model.studies) > 1
     points = sum(len(study.prices) for study in model.studies) + (len(every_price) if several else 0)
-    checker = _Checker(names, -ndtri(FALSE_ALARMS / 2 / len(names) / points), posterior.header.interval)
+    checker = _Checker(
+        names, FALSE_ALARMS / points / (len(names) + ("mean_consumption" in names)), posterior.header.interval
+    )
 
     studies, pooled = [], np.zeros((len(Totals._fields), len(draws), len(every_price)))
     for index, study in enumerate(model.studies):
@@ -124,12 +135,13 @@ def _replicates(
 
 class _Checker(NamedTuple):
     names: list[str]
-    limit: float  # in predictive SDs
+    false_alarms: float  # of each comparison
     interval: float
 
     def compare(self, answers: pl.DataFrame, prices: Floats, replicates: Floats) -> dict[str, Any]:
         """The fields of a Check."""
         observed, drawn, curves = _observed(answers, prices), Totals(*replicates).averages(), {}
+        buyers = np.array(observed["consumption"].people)
         for name in self.names:
             values, predicted = np.array(observed[name].observed, float), drawn[name]
             if name == "stopped":
@@ -140,11 +152,36 @@ class _Checker(NamedTuple):
                 # A replicate in which nobody is left says nothing of how much buyers buy.
                 scores = _scores(_logs(values), _with_gaps_filled(_logs(predicted)), 0)
                 predicted = _with_gaps_filled(predicted)
-            disagrees = (np.abs(scores) > self.limit).tolist()
+            disagrees = self._far(scores, buyers if name == "mean_consumption" else REPLICATES)
             curves[name] = CheckedCurve(
                 **dict(observed[name]), predicted=band(predicted, self.interval), disagrees=disagrees
             )
-        return {"passed": not any(any(each.disagrees) for each in curves.values()), "prices": prices.tolist(), **curves}
+        steps = (
+            self._steps(prices, observed, drawn["mean_consumption"])
+            if "mean_consumption" in curves and len(prices) > 1
+            else []
+        )
+        passed = not steps and not any(any(each.disagrees) for each in curves.values())
+        return {"passed": passed, "prices": prices.tolist(), "missed_steps": steps, **curves}
+
+    def _steps(self, prices: Floats, observed: dict[str, ObservedCurve], means: Floats) -> list[MissedStep]:
+        """Chance moves a sample's whole curve up or down, so a wrong shape shows far sooner in its changes."""
+        changes = np.diff(_logs(np.array(observed["mean_consumption"].observed, float)))
+        predicted, buyers = _with_gaps_filled(np.diff(_logs(means))), np.array(observed["consumption"].people)
+        far = self._far(_scores(changes, predicted, 0), np.minimum(buyers[1:], buyers[:-1]))
+        return [
+            MissedStep(
+                from_price=prices[at],
+                to_price=prices[at + 1],
+                observed=np.expm1(changes[at]),
+                predicted=np.expm1(np.median(predicted[:, at])),
+            )
+            for at in np.flatnonzero(far)
+        ]
+
+    def _far(self, scores: Floats, count: Ints | int) -> list[bool]:
+        """By Student's t, since the SDs are estimated, and a mean that rests on few buyers has long tails."""
+        return (np.abs(scores) > -stdtrit(np.clip(count, 2, REPLICATES) - 1, self.false_alarms / 2)).tolist()
 
 
 def _logs(values: Floats) -> Floats:
@@ -191,3 +228,10 @@ def _statements(where: str, check: Check) -> Iterator[str]:
                     f"{where}, {subject} is {side} than the model predicts: {observed[worst]:{style}} "
                     f"against {predicted[worst]:{style}} at price {check.prices[worst]:g}.{others}"
                 )
+    if steps := check.missed_steps:
+        most = max(steps, key=lambda step: abs(step.observed - step.predicted))
+        others = f" It misses {counted(len(steps) - 1, 'other step')} too." if len(steps) > 1 else ""
+        yield (
+            f"{where}, mean consumption changes by {most.observed:+.1%} from price {most.from_price:g} to "
+            f"{most.to_price:g}, where the model predicts {most.predicted:+.1%}.{others}"
+        )

@@ -153,6 +153,15 @@ class CheckedCurve(ObservedCurve):
     disagrees: list[bool] = Field(description="By more than chance, allowing for how many points there are.")
 
 
+class MissedStep(BaseModel):
+    """A relative change in mean consumption between neighbouring prices, too far from the model's for chance."""
+
+    from_price: float
+    to_price: float
+    observed: float
+    predicted: float
+
+
 class Check(BaseModel):
     passed: bool
     prices: list[float]
@@ -161,6 +170,7 @@ class Check(BaseModel):
     mean_consumption: CheckedCurve | None = Field(
         None, description="Per person, with zeros; null where only 1 to 4 buy. A normal alpha has no such mean."
     )
+    missed_steps: list[MissedStep] = []
 
 
 class StudyCheck(Check):
