@@ -5400,10 +5400,11 @@ components:
               type: array
               maxItems: 4
               minItems: 1
+            - $ref: '#/components/schemas/Transformed'
           type: array
           maxItems: 40
           title: Fixed
-          description: Columns, and their products as `trt:week` or as a list of names.
+          description: Columns; their products, as `trt:week` or a list of names; and their logs or splines.
           default: []
         intercept:
           type: boolean
@@ -5786,6 +5787,34 @@ components:
           minLength: 1
           pattern: ^[^\x00]*$
           title: Name
+        transform:
+          anyOf:
+          - type: string
+            const: log
+          - type: 'null'
+          title: Transform
+          description: Use the number's natural log.
+        spline:
+          anyOf:
+          - type: integer
+            maximum: 8.0
+            minimum: 2.0
+          - type: 'null'
+          title: Spline
+          description: A natural cubic spline with this many terms, after any transform.
+        of:
+          anyOf:
+          - items:
+              type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+            type: array
+            maxItems: 4
+            minItems: 2
+          - type: 'null'
+          title: Of
+          description: The covariates or columns that it is the product of.
         column:
           anyOf:
           - type: string
@@ -5875,6 +5904,7 @@ components:
       required:
       - name
       title: Covariate
+      description: 'A column, or a product of them: `arm:visit` and `["arm", "visit"]` are short for `of`.'
     CovariateReport:
       properties:
         name:
@@ -6259,6 +6289,12 @@ components:
               maxLength: 1000
               minLength: 1
               pattern: ^[^\x00]*$
+            - items:
+                type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+              type: array
             - $ref: '#/components/schemas/Covariate'
           type: array
           maxItems: 30
@@ -9467,6 +9503,12 @@ components:
               maxLength: 1000
               minLength: 1
               pattern: ^[^\x00]*$
+            - items:
+                type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+              type: array
             - $ref: '#/components/schemas/Covariate'
           type: array
           maxItems: 30
@@ -10401,6 +10443,34 @@ components:
       required:
       - tables
       title: Tables
+    Transformed:
+      properties:
+        name:
+          type: string
+          maxLength: 1000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Name
+        transform:
+          anyOf:
+          - type: string
+            const: log
+          - type: 'null'
+          title: Transform
+          description: Use the number's natural log.
+        spline:
+          anyOf:
+          - type: integer
+            maximum: 8.0
+            minimum: 2.0
+          - type: 'null'
+          title: Spline
+          description: A natural cubic spline with this many terms, after any transform.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      title: Transformed
     TrueCovariate:
       properties:
         name:
@@ -10913,6 +10983,12 @@ components:
               maxLength: 1000
               minLength: 1
               pattern: ^[^\x00]*$
+            - items:
+                type: string
+                maxLength: 1000
+                minLength: 1
+                pattern: ^[^\x00]*$
+              type: array
             - $ref: '#/components/schemas/Covariate'
           type: array
           maxItems: 30

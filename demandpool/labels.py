@@ -1,10 +1,13 @@
 """Labels as people type them: `Male`, `male ` and `MALE.` are one."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
 
 import polars as pl
+
+NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
 def folded(label: str) -> str:
@@ -33,6 +36,16 @@ def as_labels(values: pl.Series) -> pl.Series:
         return values
     labels = {value: as_label(value) for value in values.drop_nulls().unique()}
     return values.replace_strict(labels, return_dtype=pl.String) if labels else values.cast(pl.String)
+
+
+def in_order(labels: Iterable[str]) -> list[str]:
+    """Text first, with `week 2` before `week 10`, and then numbers by their value."""
+
+    def place(label: str) -> tuple[float, str, str]:
+        number = float(label) if NUMBER.fullmatch(label) else -math.inf
+        return number, re.sub("[0-9]+", lambda digits: digits[0].zfill(20), label), label
+
+    return sorted(labels, key=place)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -57,6 +57,19 @@ def _add_what_0_2_lacked(result: Json) -> None:
             study |= {"mean_consumption": None, "missed_steps": []}
 
 
+def _part_variables_from_terms(header: Json, arrays: dict[str, Floats]) -> None:
+    """Each term was one covariate's number or level, and also described that covariate."""
+    variables: dict[str, Json] = {}
+    for term in header["model"]["terms"]:
+        name, level = term.pop("covariate"), term.pop("level")
+        term["factors"] = [[name, level]]
+        if level is None:
+            variables[name] = term | {"name": name}
+        else:
+            variables.setdefault(name, {"name": name, "levels": [term["reference"]]})["levels"].append(level)
+    header["model"]["variables"] = list(variables.values())
+
+
 def _add_a_shape_of_1(header: Json, arrays: dict[str, Floats]) -> None:
     header["model"]["shape"] = 1
     arrays["draws/shape"] = np.ones_like(arrays["draws/sigma"])
@@ -65,7 +78,11 @@ def _add_a_shape_of_1(header: Json, arrays: dict[str, Floats]) -> None:
 # Each takes a result of any kind. A new field of a spec whose default is not what old fits did is set here.
 RESULT_STEPS: list[Callable[[Json], None]] = [_add_what_0_1_lacked, _add_what_0_2_lacked, _count_tasks]
 # Each takes a demand posterior's header and its arrays.
-POSTERIOR_STEPS: list[Callable[[Json, dict[str, Floats]], None]] = [_add_a_shape_of_1, _count_the_models_tasks]
+POSTERIOR_STEPS: list[Callable[[Json, dict[str, Floats]], None]] = [
+    _add_a_shape_of_1,
+    _count_the_models_tasks,
+    _part_variables_from_terms,
+]
 RESULT_FORMAT, POSTERIOR_FORMAT = len(RESULT_STEPS) + 1, len(POSTERIOR_STEPS) + 1
 
 

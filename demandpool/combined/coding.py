@@ -106,7 +106,7 @@ class Coding(BaseModel):
 
     @property
     def predictors(self) -> list[str]:
-        names = [name for term in self.terms for name, _ in term.factors] + [self.spec.slope]
+        names = [each.column for term in self.terms for each in term.factors] + [self.spec.slope]
         return [name for name in dict.fromkeys(names) if name]
 
     @property
@@ -128,6 +128,8 @@ class Coding(BaseModel):
             else pl.Series(cells.numbers(name))
             for name in self.predictors
         }
+        for name in {each.column for term in self.terms for each in term.factors if each.log}:
+            cells.refuse(columns[name].to_numpy() <= 0, name, "is not positive, so it has no log.")
         outcomes = read_outcomes(spec, self.codes, cells, observed)
         x, z = design_matrix(self.terms, columns, cells.size), np.ones((cells.size, 1))
         if spec.family == "weibull":

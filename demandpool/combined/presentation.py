@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from demandpool.combined import figures, tables
 from demandpool.combined.results import CombinedResult
 from demandpool.combined.scoring import SubjectScores
+from demandpool.data.transforms import Transformed
 from demandpool.labels import counted
 from demandpool.report.findings import chains_in_words
 from demandpool.report.presentation import Presentation
@@ -14,9 +15,15 @@ from demandpool.report.wording import filter_sentences, joined, software
 FAMILIES = {"poisson": "Poisson", "weibull": "Weibull", "binomial": "binomial"}
 
 
+def _term_in_words(term: str | list[str] | Transformed) -> str:
+    if isinstance(term, Transformed):
+        return f"{term.name} ({'; '.join(term.in_words)})" if term.in_words else term.name
+    return term if isinstance(term, str) else ":".join(term)
+
+
 def _methods(result: CombinedResult) -> Iterator[str]:
     spec, used = result.spec, result.ledger.used
-    terms = joined(term if isinstance(term, str) else ":".join(term) for term in spec.fixed)
+    terms = joined(map(_term_in_words, spec.fixed))
     yield f"We analysed {counted(used.rows, 'observation')} of {spec.outcome} from {counted(used.subjects, 'subject')}."
     yield from spec.coding_notes
     yield from filter_sentences(spec.where)

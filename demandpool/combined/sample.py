@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,17 @@ from demandpool.combined.selection import ChosenRows, choose_rows
 from demandpool.combined.separation import refuse_separation
 from demandpool.combined.spec import CombinedSpec
 from demandpool.data.dataset import Dataset
-from demandpool.data.terms import Columns, design_matrix, expand, is_numeric, levels_of, refuse_collinear
+from demandpool.data.terms import (
+    Columns,
+    Factor,
+    design_matrix,
+    expand,
+    is_numeric,
+    levels_of,
+    numeric_factors,
+    refuse_collinear,
+)
+from demandpool.data.transforms import Transformed
 from demandpool.errors import InputError, LimitError, listing
 from demandpool.labels import as_label, as_labels, find
 from demandpool.types import Floats
@@ -121,12 +132,18 @@ def _coding(chosen: ChosenRows, codes: dict[str, int], outcomes: Outcomes) -> Co
         for name, values in columns.items()
         if values.dtype == pl.String
     }
-    for index, names in enumerate(chosen.products):
-        for name in levels.keys() & {*names}:
-            if len(levels[name]) == 1 or names.count(name) > 1:
-                cause = "is the same in every row" if len(levels[name]) == 1 else "is categorical, and has no square"
-                raise InputError(f"Column {name!r} {cause}.", field=f"spec.fixed.{index}")
-    terms = expand([(), *chosen.products] if spec.intercept else chosen.products, levels, MOST_TERMS, "spec.fixed")
+    numbers = {name: [Factor(name)] for name in columns.keys() - levels.keys()}
+    subject = np.repeat(np.arange(len(chosen.sizes)), chosen.sizes)
+    for index, (term, names) in enumerate(zip(spec.fixed, chosen.products, strict=True)):
+        field = f"spec.fixed.{index}"
+        if constant := [name for name in names if len(levels.get(name, [])) == 1]:
+            raise InputError(f"Column {constant[0]!r} is the same in every row.", field=field)
+        if isinstance(term, Transformed):
+            term, values = term.model_copy(update={"name": names[0]}), columns[names[0]].to_numpy()
+            term.refuse_unsuited(None if term.name in levels else values, field)
+            numbers[term.name] = numeric_factors(term, values, subject, field)
+    wanted = [(), *chosen.products] if spec.intercept else chosen.products
+    terms = list(chain(*expand(wanted, levels, numbers, MOST_TERMS, "spec.fixed").values()))
     matrix, labels = design_matrix(terms, columns, cells.size), [term.name for term in terms]
     basis = _orthogonalising(matrix, labels)
     refuse_separation(matrix, labels, outcomes, spec.family)

@@ -14,6 +14,7 @@ from demandpool.data.plausibility import refuse_blank_codes
 from demandpool.data.pooling import Pool, pool
 from demandpool.data.pooling_notes import lost_study_notes
 from demandpool.data.terms import ColumnNames, factor_names
+from demandpool.data.transforms import Transformed
 from demandpool.errors import InputError
 from demandpool.labels import as_labels, counted
 from demandpool.types import Ints
@@ -98,7 +99,8 @@ def _with_own_names(pooled: Pool, spec: CombinedSpec) -> tuple[CombinedSpec, lis
     products: list[ColumnNames] = []
     for index, term in enumerate(spec.fixed):
         field = f"fixed.{index}"
-        names = tuple(own(name, field) for name in factor_names(term, pooled.covariates, f"spec.{field}"))
+        given = [term.name] if isinstance(term, Transformed) else factor_names(term, pooled.covariates, f"spec.{field}")
+        names = tuple(own(name, field) for name in given)
         if sorted(names) in map(sorted, products):
             raise InputError(f"The term {':'.join(names)!r} is named twice.", field=f"spec.{field}")
         products.append(names)

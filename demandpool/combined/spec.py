@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StrictBool, model_validator
 
 from demandpool.data.choice import ShortMatch, Value
+from demandpool.data.transforms import Transformed
 from demandpool.labels import as_label
 from demandpool.types import Name, Strict
 
@@ -50,8 +51,10 @@ class CombinedSpec(Strict):
     family: Family
     outcome: Name = Field(description="The column of counts, times or successes.")
     subject: Name | None = Field(None, description="The column that tells subjects apart; by default the table's ids.")
-    fixed: list[Name | Annotated[list[Name], Field(min_length=1, max_length=4)]] = Field(
-        [], max_length=40, description="Columns, and their products as `trt:week` or as a list of names."
+    fixed: list[Name | Annotated[list[Name], Field(min_length=1, max_length=4)] | Transformed] = Field(
+        [],
+        max_length=40,
+        description="Columns; their products, as `trt:week` or a list of names; and their logs or splines.",
     )
     intercept: bool = True
     categorical: list[Name] = Field([], max_length=40, description="Columns whose numbers are codes for groups.")

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from demandpool.data.dataset import Dataset
 from demandpool.demand.model.sample import Sample
@@ -54,16 +52,18 @@ def refuse_singling_out(datasets: list[Dataset], sample: Sample, kept: Bools | b
         return
     kept = np.broadcast_to(kept, lent.shape)
     people, lent, model = sample.people[kept], lent[kept], sample.model
-    if _fewest(people.study[lent], people.person[lent]) < FEWEST_BORROWED:
+    study_of_each = people.study[lent][np.unique(people.person[lent], return_index=True)[1]]
+    if np.unique(study_of_each, return_counts=True)[1].min() < FEWEST_BORROWED:
         raise InputError(
             f"An estimate would rest on fewer than {FEWEST_BORROWED} people of another lab's study, "
             "which could show what one of them answered.",
             field="spec",
         )
-    for name in model.levels():
-        level = people.covariates[:, [term.covariate == name for term in model.terms]]
-        if _fewest(level[lent], people.person[lent]) < FEWEST_BORROWED:
-            raise InputError(UNUSABLE_COVARIATES, field="spec.covariates")
+    borrowed = np.flatnonzero(kept)[lent]
+    for names in model.classifications():
+        for tasks in sample.cells(names).values():
+            if 0 < sample.people[np.intersect1d(tasks, borrowed)].headcount < FEWEST_BORROWED:
+                raise InputError(UNUSABLE_COVARIATES, field="spec.covariates")
     from scipy.linalg import orth  # slow to import
 
     # Covariates that are harmless alone can pick one person out together.
@@ -71,12 +71,6 @@ def refuse_singling_out(datasets: list[Dataset], sample: Sample, kept: Bools | b
     basis = orth(centred / [term.scale for term in model.terms], rcond=1e-10) if model.terms else centred
     if _has_too_much_leverage(np.c_[sizes**-0.5, basis][lent], people.person[lent]):
         raise InputError(UNUSABLE_COVARIATES, field="spec.covariates")
-
-
-def _fewest(groups: NDArray[Any], person: Ints) -> int:
-    """The number of people in the smallest group. Each row is a task."""
-    members = np.unique(np.c_[groups, person], axis=0)[:, :-1]
-    return np.unique(members, axis=0, return_counts=True)[1].min()
 
 
 def _has_too_much_leverage(basis: Floats, person: Ints) -> bool:

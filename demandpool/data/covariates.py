@@ -1,36 +1,43 @@
 """What a spec says of a person's covariates, and the terms that they make."""
 
-from typing import Annotated, Any, Literal, get_args
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Self, get_args
 
 import numpy as np
 import polars as pl
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from demandpool.data.choice import ShortMatch, Value, as_numbers, matches
 from demandpool.data.terms import (
+    MOST_FACTORS,
     Columns,
     Factor,
     Product,
     design_matrix,
-    expand,
+    factor_names,
     is_numeric,
     levels_of,
-    refuse_collinear,
 )
+from demandpool.data.transforms import Transformed
 from demandpool.errors import InputError, listing
-from demandpool.labels import as_label, as_labels, find, folded, one_spelling
-from demandpool.types import Floats, Name, Strict
+from demandpool.labels import NUMBER, as_label, as_labels, find, folded, in_order, one_spelling
+from demandpool.types import Floats, Name
 
 MOST_LEVELS, MOST_TERMS = 20, 40
-FEWEST_AT_AN_END = 5
-
+MOST_SDS_BEYOND_SAMPLE = 10
 
 Part = Literal["stopping", "intensity", "alpha"]
 PARTS: tuple[Part, ...] = get_args(Part)
 
 
-class Covariate(Strict):
-    name: Name
+Factors = Annotated[list[Name], Field(min_length=2, max_length=MOST_FACTORS)]
+
+
+class Covariate(Transformed):
+    """A column, or a product of them: `arm:visit` and `["arm", "visit"]` are short for `of`."""
+
+    of: Factors | None = Field(None, description="The covariates or columns that it is the product of.")
     column: Name | None = Field(None, description="The column to read, if not `name`.")
     by_study: dict[Name, Value] | None = Field(
         None, max_length=1000, description="Instead of a column: each study's value, such as its year."
@@ -45,35 +52,118 @@ class Covariate(Strict):
     )
     on: list[Part] = Field(list(PARTS), min_length=1)
 
+    @model_validator(mode="after")
+    def _a_product_is_only_that(self) -> Self:
+        if self.of and (extra := self.model_dump(exclude={"name", "of", "on"}, exclude_defaults=True)):
+            raise ValueError(f"a product takes no `{next(iter(extra))}`; give that to the covariate that it multiplies")
+        return self
+
 
 def _as_covariate(value: Any) -> Any:
+    if isinstance(value, list):
+        return {"name": ":".join(map(str, value)), "of": value} if len(value) != 1 else {"name": value[0]}
     return {"name": value} if isinstance(value, str) else value
 
 
-ShortCovariate = Annotated[Covariate, BeforeValidator(_as_covariate, json_schema_input_type=Name | Covariate)]
+ShortCovariate = Annotated[
+    Covariate, BeforeValidator(_as_covariate, json_schema_input_type=Name | list[Name] | Covariate)
+]
 
 
-class Term(BaseModel):
-    """A column of the design matrix, less its centre, with what priors and questions need to know of it."""
+def with_products_resolved(covariates: list[Covariate], columns: Iterable[str]) -> list[Covariate]:
+    """Each product has `of`, in the covariates' own spelling, and acts only where all of those do."""
+    known = [*columns, *(each.name for each in covariates if each.column or each.by_study is not None)]
+    products = [
+        each.of or factor_names(each.name, known, f"spec.covariates.{index}") for index, each in enumerate(covariates)
+    ]
+    singles = {folded(each.name): each for each, names in zip(covariates, products, strict=True) if len(names) == 1}
+    if len({tuple(sorted(map(folded, names))) for names in products}) < len(products):
+        raise InputError("A covariate is named twice.", field="spec.covariates")
+    resolved = []
+    for index, (covariate, names) in enumerate(zip(covariates, products, strict=True)):
+        if len(names) == 1:
+            resolved.append(covariate)
+            continue
+        field = f"spec.covariates.{index}"
+        if "" in names or covariate.model_dump(exclude={"name", "of", "on"}, exclude_defaults=True):
+            raise InputError(
+                f"The data have no column {covariate.name!r}. If it is a product, write it as in 'arm:visit', "
+                "and give any options other than `on` to the covariates that it multiplies.",
+                field=field,
+            )
+        factors = [singles.setdefault(folded(name), Covariate(name=name)) for name in names]
+        on = [part for part in covariate.on if all(part in each.on for each in factors)]
+        if not on or (on != covariate.on and {*covariate.on} != {*PARTS}):
+            raise InputError(f"{covariate.name!r} can act only on what all of its covariates act on.", field=field)
+        resolved.append(covariate.model_copy(update={"of": [each.name for each in factors], "on": on}))
+    return resolved
 
-    covariate: str
-    level: str | None = None
-    reference: str | None = None
-    centre: float = 0
-    scale: float = 1
+
+def single_covariates(resolved: list[Covariate]) -> list[tuple[str, Covariate]]:
+    """Those that have values of their own, including any that only a product names. Each comes with its field."""
+    fields = [(f"spec.covariates.{index}", each) for index, each in enumerate(resolved)]
+    singles = {each.name: (field, each) for field, each in fields if not each.of}
+    for field, each in fields:
+        for name in each.of or []:
+            singles.setdefault(name, (field, Covariate(name=name)))
+    return list(singles.values())
+
+
+class Variable(BaseModel):
+    """A covariate as a fit found it: the values that a question, or a new person, may give it."""
+
+    name: str
+    levels: list[str] = []  # if it is categorical, with the reference first
     low: float = 0
     high: float = 1
+    scale: float = 1
     two_valued: bool = False  # a number that is only ever `low` or `high`
-    on: list[Part] = list(PARTS)
+    logged: bool = False
+
+    @property
+    def listed_levels(self) -> list[float | str]:
+        """Numbers in their order, or the reference and then the rest. A number with many values has none."""
+        if self.two_valued:
+            return [self.low, self.high]
+        return [*(in_order(self.levels) if all(map(NUMBER.fullmatch, self.levels)) else self.levels)]
+
+    @property
+    def plain_factors(self) -> list[Factor]:
+        return [Factor(self.name, level) for level in self.levels[1:]] or [Factor(self.name)]
+
+    def read(self, value: float | str, field: str) -> float | str:
+        """The level as the fit spells it, or the number."""
+        if self.levels:
+            level = find(as_label(value), self.levels)
+            if level is None and NUMBER.fullmatch(as_label(value)):
+                level = find(as_label(float(value)), self.levels)
+            if level is None:
+                raise InputError(
+                    f"{self.name!r} has no level {value!r}. Its levels are {listing(self.listed_levels)}.", field=field
+                )
+            return level
+        margin = MOST_SDS_BEYOND_SAMPLE * self.scale
+        with suppress(ValueError):
+            if self.low - margin <= float(value) <= self.high + margin and (float(value) > 0 or not self.logged):
+                return float(value)
+        raise InputError(
+            f"Covariate {self.name!r} takes a {'positive ' if self.logged else ''}number near the sample's, which lie "
+            f"between {self.low:g} and {self.high:g}; {value!r} is not one.",
+            field=field,
+        )
+
+
+class Term(Product):
+    """A column of the design matrix, less its centre, with what priors and questions need to know of it."""
+
+    centre: float = 0
+    scale: float = 1
+    on: list[Part] = Field(list(PARTS))
     moderator: bool = False  # the same for everyone in a study
 
     @property
-    def factor(self) -> Factor:
-        return Factor(self.covariate, self.level)
-
-    @property
-    def name(self) -> str:
-        return self.factor.name
+    def numeric(self) -> bool:
+        return any(factor.level is None for factor in self.factors)
 
 
 def study_values(study: pl.Series, covariate: Covariate, field: str) -> pl.Series:
@@ -106,45 +196,9 @@ def absent_value(values: pl.Series, covariate: Covariate, field: str) -> float |
     return find(wanted, levels) or wanted
 
 
-def design(
-    covariates: list[Covariate], columns: list[pl.Series], study: pl.Series, centred: bool
-) -> tuple[list[Term], Floats]:
-    """The terms, and the matrix of their values, for the people in a fit."""
-    if len({folded(covariate.name) for covariate in covariates}) < len(covariates):
-        raise InputError("A covariate is named twice.", field="spec.covariates")
-    named = {
-        covariate.name: values.rename(covariate.name) for covariate, values in zip(covariates, columns, strict=True)
-    }
-    levels = {}
-    for index, covariate in enumerate(covariates):
-        name, field = covariate.name, f"spec.covariates.{index}"
-        if named[name].n_unique() == 1:
-            raise InputError(
-                f"Covariate {name!r} is the same for everyone in the fit, so it has no effect.", field=field
-            )
-        if named[name].dtype == pl.String:
-            first, *others = levels_of(named[name], covariate.reference, MOST_LEVELS, field, f"{field}.reference")
-            levels[name] = [first, *sorted(others)]
-    terms = []
-    for product in expand([(name,) for name in named], levels, MOST_TERMS, "spec.covariates", intercept=True):
-        ((name, level),) = product.factors
-        covariate = next(each for each in covariates if each.name == name)
-        details = _number_details(named[name], centred) if level is None else {"reference": levels[name][0]}
-        on, moderator = [part for part in PARTS if part in covariate.on], not varies_within(study, named[name])
-        terms.append(Term(covariate=name, level=level, on=on, moderator=moderator, **details))
-    matrix = term_matrix(terms, named, len(study))
-    for part in PARTS:
-        if used := [index for index, term in enumerate(terms) if part in term.on]:
-            names = [terms[index].name for index in used]
-            refuse_collinear(matrix[:, used] - matrix[:, used].mean(axis=0), names, "spec.covariates")
-    return terms, matrix
-
-
 def term_matrix(terms: list[Term], columns: Columns, rows: int) -> Floats:
     """The terms' values, for the people in a fit or for new ones."""
-    return design_matrix([Product(factors=[term.factor]) for term in terms], columns, rows) - [
-        term.centre for term in terms
-    ]
+    return design_matrix(terms, columns, rows) - [term.centre for term in terms]
 
 
 def adds_to(columns: Floats, which: int) -> bool:
@@ -156,27 +210,3 @@ def adds_to(columns: Floats, which: int) -> bool:
 
 def varies_within(study: pl.Series, values: pl.Series) -> bool:
     return pl.DataFrame({"study": study, "value": values}).n_unique() > study.n_unique()
-
-
-def _number_details(values: pl.Series, centred: bool) -> dict[str, Any]:
-    numbers = values.to_numpy()
-    centre = numbers.mean() if centred else 0
-    if values.n_unique() == 2:
-        # An indicator keeps its natural unit, so that 0/1 and no/yes get the same prior.
-        return {
-            "centre": centre,
-            "scale": np.ptp(numbers),
-            "low": numbers.min(),
-            "high": numbers.max(),
-            "two_valued": True,
-        }
-    return {"centre": centre, "scale": numbers.std(), "low": -_top(-numbers), "high": _top(numbers)}
-
-
-def _top(numbers: Floats) -> float:
-    """The highest, rounded up by under half an SD where it would give away the value of one of a few people."""
-    if (numbers == numbers.max()).sum() >= FEWEST_AT_AN_END:
-        return numbers.max()
-    power = 10 ** np.floor(np.log10(numbers.std() / 2))
-    step = max(each * power for each in (1, 2, 5) if each == 1 or each * power <= numbers.std() / 2)
-    return max(np.ceil(numbers.max() / step) * step, numbers.max())

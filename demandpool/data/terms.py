@@ -1,10 +1,11 @@
 """From the columns that a spec names to the columns of a design matrix. No text is ever evaluated.
 
-Every model's matrix is made in the same steps. `levels_of` fixes each categorical column's levels, `expand` turns the
-spec's terms into products of factors, and `design_matrix` evaluates those, on the fit's rows or on later ones.
+Every model's matrix is made in the same steps. `levels_of` fixes each categorical column's levels, and
+`numeric_factors` each number's log or spline. `expand` turns the spec's terms into products of factors, and
+`design_matrix` evaluates those, on the fit's rows or on later ones.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, product
 from math import prod
 from typing import NamedTuple
@@ -13,9 +14,10 @@ import numpy as np
 import polars as pl
 from pydantic import BaseModel
 
+from demandpool.data.transforms import Transformed, spline_weights
 from demandpool.errors import InputError, LimitError, listing
-from demandpool.labels import as_label, find
-from demandpool.types import Floats
+from demandpool.labels import as_label, find, in_order
+from demandpool.types import Floats, Ints
 
 MOST_FACTORS = 4
 COLLINEAR = 1e-9
@@ -27,18 +29,28 @@ Levels = dict[str, list[str]]  # of each categorical column, with the reference 
 
 
 class Factor(NamedTuple):
-    """A numeric column, or the indicator of one level of a categorical column."""
+    """The indicator of one level of a categorical column; or a numeric column, its log or one term of its spline."""
 
     column: str
     level: str | None = None
+    log: bool = False
+    knots: tuple[float, ...] = ()  # of a spline, after any log
+    knot: int = 0  # the one at which this term is 1; at the others it is 0
+    origin: float = 0  # taken from it last
 
     @property
     def name(self) -> str:
-        return self.column if self.level is None else f"{self.column}[{self.level}]"
+        if self.level is not None:
+            return f"{self.column}[{self.level}]"
+        number = f"log({self.column})" if self.log else self.column
+        return f"spline({number})[{self.knot}]" if self.knots else number
 
     def values(self, columns: Columns) -> Floats:
         column = columns[self.column]
-        return (column if self.level is None else column == self.level).to_numpy()
+        if self.level is not None:
+            return (column == self.level).to_numpy()
+        numbers = np.log(column.to_numpy()) if self.log else column.to_numpy()
+        return (spline_weights(numbers, self.knots)[:, self.knot] if self.knots else numbers) - self.origin
 
 
 class Product(BaseModel):
@@ -49,6 +61,19 @@ class Product(BaseModel):
     @property
     def name(self) -> str:
         return ":".join(factor.name for factor in self.factors) or INTERCEPT
+
+    @property
+    def columns(self) -> set[str]:
+        return {factor.column for factor in self.factors}
+
+    def values(self, columns: Columns, rows: int) -> Floats:
+        return prod((factor.values(columns) for factor in self.factors), start=np.ones(rows))
+
+
+def numeric_factors(wanted: Transformed, numbers: Floats, owner: Ints, field: str) -> list[Factor]:
+    """`owner` numbers each row's person."""
+    factor = Factor(wanted.name, log=wanted.transform == "log", knots=wanted.knots(numbers, owner, field))
+    return [factor._replace(knot=knot) for knot in range(1, len(factor.knots))] or [factor]
 
 
 def is_numeric(values: pl.Series) -> bool:
@@ -71,25 +96,28 @@ def levels_of(
 ) -> list[str]:
     """The reference, by default the commonest level, and then the others in order."""
     name = values.name
-    counts = values.rename("level").value_counts().sort(["count", "level"], descending=[True, False])
+    counts = dict(values.rename("level").value_counts().rows())
     if len(counts) > most:
         raise LimitError(f"Column {name!r} has {len(counts):,} levels; the limit is {most}.", field=field)
-    levels = counts["level"].to_list()
-    first = levels[0] if reference is None else find(as_label(reference), levels)
+    levels = in_order(counts)
+    first = max(levels, key=counts.__getitem__) if reference is None else find(as_label(reference), levels)
     if first is None:
         raise InputError(
             f"No row in the fit has the level {as_label(reference or 0)!r} of {name!r}. "
             f"Its levels are {listing(levels)}.",
             field=reference_field,
         )
-    return [first, *_in_order({*levels} - {first})]
+    return [first, *(level for level in levels if level != first)]
 
 
-def _in_order(levels: Iterable[str]) -> list[str]:
-    return sorted(levels, key=lambda level: (len(level) if level.isdecimal() else 0, level))
-
-
-def expand(wanted: list[ColumnNames], levels: Levels, most: int, field: str, intercept: bool = False) -> list[Product]:
+def expand(
+    wanted: list[ColumnNames],
+    levels: Levels,
+    numbers: dict[str, list[Factor]],
+    most: int,
+    field: str,
+    intercept: bool = False,
+) -> dict[ColumnNames, list[Product]]:
     """The products that stand for each of a spec's terms, in the spec's order.
 
     A categorical column leaves out its reference level wherever a simpler term already stands for it.
@@ -98,24 +126,29 @@ def expand(wanted: list[ColumnNames], levels: Levels, most: int, field: str, int
     covered: set[tuple[ColumnNames, ColumnNames]] = {((), ())} if intercept else set()
     products: dict[ColumnNames, list[Product]] = {}
     for names in sorted(wanted, key=len):
-        groups, numbers = sorted({*names} & {*levels}), tuple(sorted(name for name in names if name not in levels))
+        for name in names:
+            if names.count(name) > 1 and (name in levels or len(numbers[name]) > 1):
+                cause = "is categorical" if name in levels else "is a spline"
+                raise InputError(f"Column {name!r} {cause}, and has no square.", field=field)
+        groups, numeric = sorted({*names} & {*levels}), tuple(sorted(name for name in names if name not in levels))
         subsets = [some for size in range(len(groups) + 1) for some in combinations(groups, size)]
-        codings = _merged([dict.fromkeys(some, False) for some in subsets if (numbers, some) not in covered])
-        covered.update((numbers, some) for some in subsets)
+        codings = _merged([dict.fromkeys(some, False) for some in subsets if (numeric, some) not in covered])
+        covered.update((numeric, some) for some in subsets)
         products[names] = []
         for coding in codings:
-            choices = [_factors(name, levels, coding) for name in names if name in coding or name not in levels]
+            choices = [
+                _indicators(name, levels[name], coding[name]) if name in levels else numbers[name]
+                for name in names
+                if name in coding or name not in levels
+            ]
             if sum(map(len, products.values())) + prod(map(len, choices)) > most:
                 raise LimitError(f"The spec makes more than {most} terms, which is the limit.", field=field)
             products[names] += [Product(factors=list(factors)) for factors in product(*choices)]
-    return [each for names in wanted for each in products[names]]
+    return {names: products[names] for names in wanted}
 
 
-def _factors(column: str, levels: Levels, keeps_reference: dict[str, bool]) -> list[Factor]:
-    if column not in levels:
-        return [Factor(column)]
-    kept = _in_order(levels[column]) if keeps_reference[column] else levels[column][1:]
-    return [Factor(column, level) for level in kept]
+def _indicators(column: str, levels: list[str], keeps_reference: bool) -> list[Factor]:
+    return [Factor(column, level) for level in (in_order(levels) if keeps_reference else levels[1:])]
 
 
 def _merged(codings: list[dict[str, bool]]) -> list[dict[str, bool]]:
@@ -130,11 +163,10 @@ def _merged(codings: list[dict[str, bool]]) -> list[dict[str, bool]]:
     return codings
 
 
-def design_matrix(products: list[Product], columns: Columns, rows: int) -> Floats:
-    matrix = np.ones((rows, len(products)))
+def design_matrix(products: Sequence[Product], columns: Columns, rows: int) -> Floats:
+    matrix = np.empty((rows, len(products)))
     for index, each in enumerate(products):
-        for factor in each.factors:
-            matrix[:, index] *= factor.values(columns)
+        matrix[:, index] = each.values(columns, rows)
     return matrix
 
 

@@ -42,7 +42,7 @@ def run(context: Context, part: Part) -> Outcome:
     result = DemandResult(
         parameters=sampled.estimates,
         indices=list(chain(*all_indices)),
-        subgroups=subgroup_indices(posterior),
+        subgroups=subgroup_indices(posterior, sample.subgroups()),
         heterogeneity=heterogeneity(posterior),
         checks=checks.result(),
         outliers=Outliers(
@@ -55,7 +55,7 @@ def run(context: Context, part: Part) -> Outcome:
         diagnostics=sampled.diagnostics,
         notes=sample.notes + fit_notes(sample, sampled.draws),
         studies=sample.model.studies,
-        covariate_centres={term.name: term.centre for term in sample.model.terms if term.level is None},
+        covariate_centres={term.name: term.centre for term in sample.model.terms if term.numeric},
         units=sample.units,
         ledger=sample.selection.ledger,
         spec=sample.spec,

@@ -104,7 +104,7 @@ class Variations:
         """Indices are for the whole sample's covariates and price list, so that only the estimates move."""
         model, draws, interval = posterior.model, posterior.draws, self.spec.interval
         prices = self.whole.model.market_prices()
-        groups = group_people(model, draws, draws.population, self.whole.people.covariates, prices)
+        groups = group_people(model, draws, draws.population, self.whole.features(), prices)
         listed = prices.tolist() if model.stopping.depends_on_price_list else []
         (view,) = views(replace(posterior, groups=[groups]), "population", price_list=listed)
         return Refit(

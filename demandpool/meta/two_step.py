@@ -80,7 +80,7 @@ def of_one_step(sample: Sample, posterior: Posterior, verdict: Verdict) -> Refit
     parameters = [
         measured(each, sample.spec.interval) for each in named_parameters(model, replace(draws, studies=studies))
     ]
-    return Refit(participants=len(sample.people), diagnostics=verdict, parameters=parameters, indices=indices)
+    return Refit(participants=sample.people.headcount, diagnostics=verdict, parameters=parameters, indices=indices)
 
 
 def of_one_study(alone: Sample, posterior: Posterior, verdict: Verdict) -> Refit:
@@ -92,7 +92,7 @@ def of_one_study(alone: Sample, posterior: Posterior, verdict: Verdict) -> Refit
     ]
     return Refit(
         study=name,
-        participants=len(alone.people),
+        participants=alone.people.headcount,
         diagnostics=verdict,
         parameters=parameters,
         indices=indices,
@@ -110,8 +110,9 @@ def _why_silent(alone: Sample, parameter: Named) -> str | None:
     intercepts = [model.families[column] for column in model.intercepts]
     if parameter.name not in (names := EFFECT_NAMES if parameter.term else intercepts):
         return None
-    acting = [each.name for each in alone.spec.covariates if PARTS[names.index(parameter.name)] in each.on]
-    terms = {term.name: at for at, term in enumerate(model.terms) if term.covariate in acting and not term.moderator}
+    part = PARTS[names.index(parameter.name)]
+    acting = [{*(each.of or [each.name])} for each in alone.spec.covariates if part in each.on]
+    terms = {term.name: at for at, term in enumerate(model.terms) if term.columns in acting and not term.moderator}
     design = np.c_[alone.people.covariates[:, list(terms.values())], np.ones(len(alone.people))]
     shown = adds_to(design, list(terms).index(parameter.term) if parameter.term else -1)
     return None if shown else "This study's people do not differ enough in their covariates to show that."
@@ -146,7 +147,7 @@ class _Pooling:
         """Like the one-step fit's, they are for the sample's mean of any moderator."""
         moderators = self.moderators[:, [term.moderator for term in self.model.terms]]
         centred = (
-            moderators - np.average(moderators, 0, [study.participants for study in self.model.studies])
+            moderators - np.average(moderators, 0, [study.tasks for study in self.model.studies])
             if moderators.size
             else moderators
         )

@@ -22,7 +22,8 @@ def usual_summary(fit: Fit) -> str:
     """How much was used, where the result has a ledger, and with which covariates."""
     document = fit.document
     used = document["ledger"]["used"] if "ledger" in document else {}
-    counts = [counted(count, noun.removesuffix("s")) for noun, count in used.items()]
+    said = {noun: count for noun, count in used.items() if noun != "tasks" or count != used["participants"]}
+    counts = [counted(count, noun.removesuffix("s")) for noun, count in said.items()]
     if "studies" in document:
         counts.insert(0, counted(len(document["studies"]), "study", "studies"))
     covariates = joined(each["name"] for each in document["spec"].get("covariates", []))

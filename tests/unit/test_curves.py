@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
-from demandpool.data.covariates import Term
+from demandpool.data.covariates import Variable
 from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.simulate import draw_answers
 from demandpool.demand.results.curves import curves
@@ -209,5 +209,5 @@ def test_a_view_that_does_not_exist_is_refused(world, asked, message):
 
 
 def test_names_and_levels_may_hold_colons(world):
-    model = world[0].model.model_copy(update={"terms": [Term(covariate="time: start"), Term(covariate="slot")]})
+    model = world[0].model.model_copy(update={"variables": [Variable(name="time: start"), Variable(name="slot")]})
     assert covariate_pairs(model, ["time: start:3", "slot:9:30"]) == [("time: start", "3"), ("slot", "9:30")]

@@ -7,7 +7,6 @@ import pytest
 from scipy import integrate, stats
 from scipy.special import expit
 
-from demandpool.data.covariates import Term
 from demandpool.demand.model.simulate import draw_answers
 from demandpool.demand.results.curves import curves
 from demandpool.demand.results.indices import indices, subgroup_indices
@@ -38,8 +37,11 @@ def population(design, covariates=NO_COVARIATES, **asked):
 
 def test_table_3s_estimates_give_table_5():
     found, _ = known_posterior(published_truth(covariates=TABLE_3_EFFECTS), np.array([*product([0, 1], repeat=3)]))
-    found.model.terms[:] = [Term(covariate=term.covariate, two_valued=True) for term in found.model.terms]
-    table = {(*index.setting.given.values(), index.name): index.median for index in subgroup_indices(found)}
+    subgroups = [
+        dict(zip([each.name for each in found.model.variables], levels, strict=True))
+        for levels in product([0.0, 1.0], repeat=3)
+    ]
+    table = {(*index.setting.given.values(), index.name): index.median for index in subgroup_indices(found, subgroups)}
     assert len(table) == 8 * 4
     for subgroup, (intensity, alpha) in TABLE_5.items():
         assert table[*subgroup, "intensity"] == pytest.approx(intensity, rel=0.02)

@@ -18,7 +18,7 @@ MIXED = np.array([[0.0], [1.0]])
 def known(**changes):
     design = truth(sizes=(10, 10), **changes)
     posterior, parameters = known_posterior(design, MIXED)
-    posterior.model.terms[0].two_valued = True
+    posterior.model.variables[0].two_valued = True
     return posterior, parameters
 
 
@@ -126,8 +126,8 @@ def test_forest_rows():
 def test_a_pair_of_levels_that_nobody_has_is_refused():
     design = truth(sizes=(10, 10), covariates=[{"name": name, "share": 0.5} for name in ("adult", "retired")])
     posterior = known_posterior(design, np.array([[0.0, 0], [1, 0], [1, 1]]))[0]
-    for term in posterior.model.terms:
-        term.two_valued = True
+    for variable in posterior.model.variables:
+        variable.two_valued = True
     assert ask(posterior, "contrast", name="omax", covariate=["adult:1", "retired:1"], versus_covariate=["retired:0"])
     with pytest.raises(InputError, match="Nobody in the fit has 'retired' 1 and 'adult' 0"):
         ask(posterior, "contrast", name="omax", covariate=["adult:1", "retired:1"], versus_covariate=["adult:0"])

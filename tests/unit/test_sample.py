@@ -102,7 +102,7 @@ def test_covariates_are_centred_derived_and_coded():
     prepared = sample(covariates=["age", young, {"name": "sex", "reference": "female"}])
     age, derived, sex = prepared.model.terms
     assert (age.centre, derived.centre, derived.on) == (pytest.approx(29.8), 0.6, ["intensity"])
-    assert (sex.level.lower(), sex.reference.lower()) == ("male", "female")
+    assert (sex.name.lower(), prepared.model.variable("sex").levels[0].lower()) == ("sex[male]", "female")
     # In order of id: ends, skips, stops, steady, returns.
     expected = [[50, 1, 1], [25, 0, 0], [30, 1, 1], [20, 0, 1], [24, 0, 0]]
     assert prepared.people.covariates * [1, -1, 1] + [29.8, 0.4, 0] == pytest.approx(np.array(expected))
@@ -208,5 +208,5 @@ def test_numbered_studies_come_in_order():
 def test_a_covariates_range_keeps_no_single_persons_value():
     ages = [18] * 5 + list(range(20, 62, 2)) + [67]
     text = "id,age,0,1\n" + "".join(f"{at},{age},9,3\n" for at, age in enumerate(ages))
-    (term,) = prepare([dataset(text)], DemandSpec(covariates=["age"])).model.terms
-    assert (term.low, term.high) == (18, 70)
+    (age,) = prepare([dataset(text)], DemandSpec(covariates=["age"])).model.variables
+    assert (age.low, age.high) == (18, 70)

@@ -26,7 +26,7 @@ export function placeControl(result, more = []) {
 /** `by` is the control that compares a covariate's levels; that covariate cannot also be fixed. */
 export function covariateControls(result, by) {
   const levels = levelsOf(result);
-  const inputs = result.spec.covariates.map(({ name }) => {
+  const inputs = [...new Set(result.spec.covariates.flatMap(({ name, of }) => of ?? [name]))].map((name) => {
     const free = (properties) => (name in result.covariate_centres ? numberInput(properties) : h("input", properties));
     return [name, levels.has(name) ? select([["", "As in the sample"], ...levels.get(name)]) : free({ placeholder: "As in the sample" })];
   });

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
+from math import exp
 from typing import NamedTuple
 
 from demandpool.data.covariates import PARTS, Term
+from demandpool.data.terms import Factor
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.structure import DELTA, LOG_Q0, DemandModel
 from demandpool.types import Floats
@@ -40,7 +42,7 @@ def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
     for column, part in enumerate(PARTS):
         for index in model.terms_on(part):
             term = model.terms[index]
-            label = f"Effect on {parts[column]} of {_change(term)}"
+            label = f"Effect on {parts[column]} of {_change(model, term)}"
             yield Named(EFFECT_NAMES[column], label, draws.effects[..., index, column], term=term.name)
     yield Named("sigma", "SD of a log answer about the person's curve", draws.sigma)
     for first, second in combinations_with_replacement(range(len(PARTS)), 2):
@@ -62,7 +64,19 @@ def _family_labels(model: DemandModel) -> list[str]:
     ]
 
 
-def _change(term: Term) -> str:
-    if term.level is None:
-        return f"one unit more of {term.covariate}"
-    return f"{term.covariate} being {term.level} rather than {term.reference}"
+def _change(model: DemandModel, term: Term) -> str:
+    if len(term.factors) > 1:
+        return "the product of " + " and ".join(map(_in_a_product, term.factors))
+    (factor,) = term.factors
+    if factor.knots:
+        at, first = (exp(knot) if factor.log else knot for knot in (factor.knots[factor.knot], factor.knots[0]))
+        return f"{factor.column} being {at:.4g} rather than {first:.4g}"
+    if factor.level is None:
+        return f"one unit more of {factor.name}"
+    return f"{factor.column} being {factor.level} rather than {model.variable(factor.column).levels[0]}"
+
+
+def _in_a_product(factor: Factor) -> str:
+    if factor.level is not None:
+        return f"{factor.column} being {factor.level}"
+    return f"{factor.name} less {factor.origin:.4g}" if factor.origin else factor.name

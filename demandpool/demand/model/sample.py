@@ -7,8 +7,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from demandpool.data.covariates import Covariate, Term, absent_value, adds_to, covariate_values, design, study_values
+from demandpool.data.covariates import (
+    Covariate,
+    Term,
+    Variable,
+    absent_value,
+    adds_to,
+    covariate_values,
+    single_covariates,
+    study_values,
+    term_matrix,
+    with_products_resolved,
+)
 from demandpool.data.dataset import Dataset, long_form
+from demandpool.data.design import design
 from demandpool.data.ledger import Selection, filtered, refuse_unmodelled_conditions, select, tasks_of
 from demandpool.data.plausibility import refuse_implausible
 from demandpool.data.pooling import Pool, pool
@@ -20,7 +32,7 @@ from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.model.structure import DemandModel, Study
 from demandpool.errors import InputError, LimitError, listing
 from demandpool.labels import as_label, find
-from demandpool.types import Bools, Floats
+from demandpool.types import Bools, Floats, Ints
 
 MOST_STUDIES = 200
 MOST_KNOTS, STOPS_PER_SEGMENT = 3, 25
@@ -33,6 +45,7 @@ class Sample:
     scales: Scales
     people: People
     roster: pl.DataFrame  # each task's series in the pool, with its `condition`
+    columns: dict[str, pl.Series]  # each task's value of each of the model's variables
     selection: Selection
     units: dict[str, str]
     data_hash: str
@@ -44,6 +57,27 @@ class Sample:
         for values in (answers["series"].rle_id(), answers["price"], answers["quantity"]):
             digest.update(values.to_numpy().astype("<f8").tobytes())
         return digest.hexdigest()
+
+    def features(self) -> Floats:
+        """As (tasks, the model's features)."""
+        return term_matrix(list(self.model.features().values()), self.columns, len(self.people))
+
+    def cells(self, names: list[str]) -> dict[tuple[float | str, ...], Ints]:
+        """The tasks at each combination of these covariates' levels that anyone has, in the levels' order."""
+        if not names:
+            return {}
+        levels = self.model.levels()
+        codes = [self.columns[name].replace_strict(levels[name], range(len(levels[name]))) for name in names]
+        found, cell = np.unique(np.column_stack(codes).astype(int), axis=0, return_inverse=True)
+        members = np.split(np.argsort(cell, kind="stable"), np.bincount(cell).cumsum()[:-1])
+        return {
+            tuple(levels[name][code] for name, code in zip(names, row, strict=True)): own
+            for row, own in zip(found, members, strict=True)
+        }
+
+    def subgroups(self) -> list[dict[str, float | str]]:
+        names = list(self.model.levels())
+        return [dict(zip(names, levels, strict=True)) for levels in self.cells(names)]
 
     def subset(self, kept: Bools) -> "Sample":
         """Some of the tasks, under a model whose parameters mean the same."""
@@ -70,45 +104,45 @@ class Sample:
         model = self.model.model_copy(
             update={"studies": studies, "terms": terms, "repeated": people.headcount < len(people)}
         )
-        return replace(self, model=model, people=people.renumbered(), roster=self.roster.filter(kept))
+        values = {name: column.filter(kept) for name, column in self.columns.items()}
+        return replace(self, model=model, columns=values, people=people.renumbered(), roster=self.roster.filter(kept))
 
 
 def prepare(datasets: list[Dataset], spec: DemandSpec, simulated: bool = False) -> Sample:
     """Raises an InputError for all that can be refused before any fitting. Simulated data cannot have been misread."""
     pooled = pool(datasets)
+    spec = spec.model_copy(update={"covariates": with_products_resolved(spec.covariates, pooled.covariates)})
     columns, assumed = _columns(pooled, spec)
-    refuse_unmodelled_conditions(pooled, spec, [each.column or each.name for each in spec.covariates])
-    named = {covariate.name: values for covariate, values in zip(spec.covariates, columns, strict=True)}
-    selection = select(pooled, spec, spec.after_first_zero, named)
+    modelled = [each.column or each.name for _, each in single_covariates(spec.covariates)]
+    refuse_unmodelled_conditions(pooled, spec, modelled)
+    selection = select(pooled, spec, spec.after_first_zero, columns)
     answers = selection.answers
     _refuse_unfittable(selection)
     if not simulated:
-        read = [each.column or each.name for each in spec.covariates if each.by_study is None]
+        read = [each.column or each.name for _, each in single_covariates(spec.covariates) if each.by_study is None]
         refuse_implausible(pooled, answers, [*read, *spec.where])
 
     members, task = np.unique(answers["series"].to_numpy(), return_inverse=True)
     roster = tasks_of(pooled)[members]
     studies = _studies(roster, spec)
-    terms, matrix = design(
-        spec.covariates, [values.gather(members) for values in columns], roster["study"], spec.standardise_covariates
-    )
     study = roster["study"].rle_id().to_numpy().astype(int)
     person = roster.select("study", "id").to_struct().rle_id().to_numpy().astype(int)
+    columns = {name: values.gather(members) for name, values in columns.items()}
+    variables, terms, matrix = design(spec.covariates, columns, roster["study"], person, spec.standardise_covariates)
     people = People.from_answers(
         study, matrix, task, answers["price"].to_numpy(), answers["quantity"].to_numpy(), person
     )
     _refuse_flat(people)
-    spec, model, scales = _resolve(spec, people, studies, terms)
+    spec, model, scales = _resolve(spec, people, studies, variables, terms)
     _refuse_unrepeatable(model)
     notes = _notes(pooled, members.tolist(), studies) + assumed
-    return Sample(spec, model, scales, people, roster, selection, pooled.units, pooled.data_hash, notes)
+    return Sample(spec, model, scales, people, roster, columns, selection, pooled.units, pooled.data_hash, notes)
 
 
-def _columns(pooled: Pool, spec: DemandSpec) -> tuple[list[pl.Series], list[str]]:
+def _columns(pooled: Pool, spec: DemandSpec) -> tuple[dict[str, pl.Series], list[str]]:
     """Each covariate's values, and notes on those that are assumed for studies without them."""
-    columns, notes, study, kept = [], [], pooled.series["study"], filtered(pooled, spec)
-    for index, covariate in enumerate(spec.covariates):
-        field = f"spec.covariates.{index}"
+    columns, notes, study, kept = {}, [], pooled.series["study"], filtered(pooled, spec)
+    for field, covariate in single_covariates(spec.covariates):
         values = _column(pooled, covariate, field)
         absent, known = ~study.is_in(study.filter(values.is_not_null()).implode()), values.filter(kept).drop_nulls()
         fills = covariate.if_absent is not None or find(covariate.column or covariate.name, pooled.conditions)
@@ -119,7 +153,7 @@ def _columns(pooled: Pool, spec: DemandSpec) -> tuple[list[pl.Series], list[str]
                 f"There is no {covariate.name!r} in {listing(study.filter(absent & kept).unique().sort())}, so it is "
                 f"taken to be {as_label(value)} there. The covariate's `if_absent` sets that value."
             )
-        columns.append(values)
+        columns[covariate.name] = values.rename(covariate.name)
     return columns, notes
 
 
@@ -184,7 +218,7 @@ def _commonest_list(answers: pl.DataFrame) -> list[float]:
 
 
 def _resolve(
-    spec: DemandSpec, people: People, studies: list[Study], terms: list[Term]
+    spec: DemandSpec, people: People, studies: list[Study], variables: list[Variable], terms: list[Term]
 ) -> tuple[DemandSpec, DemandModel, Scales]:
     asked = np.unique(np.concatenate([study.prices for study in studies]))
     positive = asked[asked > 0]
@@ -204,6 +238,7 @@ def _resolve(
     model = DemandModel(
         **spec.form(),
         studies=studies,
+        variables=variables,
         terms=terms,
         delta_by_study=spec.delta_by_study,
         repeated=people.headcount < len(people),

@@ -1,14 +1,15 @@
 """The structure of a demand model once a spec has met its data: studies, knots and covariate terms."""
 
-import math
 from collections import Counter
 from enum import IntEnum
+from itertools import combinations
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from demandpool.data.covariates import Part, Term
+from demandpool.data.covariates import Part, Term, Variable
+from demandpool.data.terms import Factor
 from demandpool.demand.model.stopping import FORMS, Stopping
 from demandpool.types import Floats
 
@@ -61,6 +62,7 @@ class DemandModel(Form):
     """All that is needed, beside parameter values, to compute a curve."""
 
     studies: list[Study]
+    variables: list[Variable]
     terms: list[Term]
     price_shift: float
     knots: list[float]
@@ -95,17 +97,32 @@ class DemandModel(Form):
 
     def levels(self) -> dict[str, list[float | str]]:
         """Of each covariate that is categorical, or a number with two values."""
-        found: dict[str, list[float | str]] = {}
-        for term in self.terms:
-            if term.level is not None and term.reference is not None:
-                found.setdefault(term.covariate, [term.reference]).append(term.level)
-            elif term.two_valued:
-                found[term.covariate] = [term.low, term.high]
-        return found
+        return {each.name: levels for each in self.variables if (levels := each.listed_levels)}
 
-    @property
-    def subgroups(self) -> int:
-        return math.prod(map(len, self.levels().values()))
+    def variable(self, name: str) -> Variable:
+        return next(each for each in self.variables if each.name == name)
+
+    def classifications(self) -> list[list[str]]:
+        """Each covariate with levels, and then each set of them that a term multiplies together."""
+        names = list(self.levels())
+        together = ([name for name in names if name in term.columns] for term in self.terms)
+        return [list(each) for each in sorted(dict.fromkeys([*zip(names), *map(tuple, together)]), key=len) if each]
+
+    def features(self) -> dict[tuple[Factor, ...], Term]:
+        """What a fit keeps the moments of, by their sorted factors.
+
+        The terms come first. Then come the plain covariates, and what is left of a product once some of its covariates
+        are fixed, so that the rest can still be averaged over.
+        """
+        others = [[factor] for each in self.variables for factor in each.plain_factors]
+        for term in self.terms:
+            for size in range(1, len(term.columns)):
+                for left in combinations(sorted(term.columns), size):
+                    others.append([factor for factor in term.factors if factor.column in left])
+        found = {tuple(sorted(term.factors)): term for term in self.terms}
+        for factors in others:
+            found.setdefault(tuple(sorted(factors)), Term(factors=factors))
+        return found
 
     def log_price(self, prices: Floats | list[float] | float) -> Floats:
         return np.log(np.asarray(prices, dtype=float) + self.price_shift)

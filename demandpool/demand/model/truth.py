@@ -6,7 +6,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from demandpool.data.covariates import Term
+from demandpool.data.covariates import Term, Variable
 from demandpool.data.intake.limits import MOST_ANSWERS, MOST_STUDIES
 from demandpool.demand.model.parameters import Parameters, Regressions
 from demandpool.demand.model.spec import Parametrisation
@@ -69,8 +69,11 @@ class Design(Parametrisation):
             for s in self.studies
             for copy in range(s.copies)
         ]
-        terms = [Term(covariate=each.name) for each in self.covariates]
-        return DemandModel(**self.form(), studies=studies, terms=terms, delta_by_study=self.delta_by_study)
+        variables = [Variable(name=each.name) for each in self.covariates]
+        terms = [Term(factors=each.plain_factors) for each in variables]
+        return DemandModel(
+            **self.form(), studies=studies, variables=variables, terms=terms, delta_by_study=self.delta_by_study
+        )
 
 
 class Truth(Design):

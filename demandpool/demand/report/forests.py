@@ -86,7 +86,7 @@ def draw_covariates(fit: Fit, options: FigureOptions) -> Drawing:
     for name, part in zip(EFFECT_NAMES, ("stopping", "log intensity", alpha), strict=True):
         if rows := [Row(each.term or "", each) for each in result.parameters if each.name == name]:
             panels.append(Panel(f"Effect on {part}", rows, guides=[0]))
-    references = {term.covariate: term.reference for term in fit.posterior.model.terms if term.reference}
+    references = {each.name: each.levels[0] for each in fit.posterior.model.variables if each.levels}
     notes = [credible(result.spec.interval), "A number's effect is of one unit more."]
     notes += [f"Levels of {name} are compared with {level}." for name, level in references.items()]
     return draw_intervals(panels, options.width, notes)

@@ -66,6 +66,7 @@ def _covariate(covariate: Covariate) -> str:
     details = (
         [f"1 where {match_in_words(covariate.column or covariate.name, covariate.when)}"] if covariate.when else []
     )
+    details += covariate.in_words
     if covariate.by_study is not None:
         details.append("a study-level value")
     details += [f"reference level {as_label(covariate.reference)}"] if covariate.reference is not None else []

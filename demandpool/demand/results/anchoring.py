@@ -52,9 +52,9 @@ def _anchors(resampling: Resampling, gaps: Gaps) -> Anchors:
 
 
 def _levels(sample: Sample) -> Iterator[tuple[list[int], list[Ints]]]:
-    """For each covariate that has levels within studies: its terms, and the people at each level."""
+    """For each covariate that has levels within studies, then each interaction: its terms, and each cell's tasks."""
     model = sample.model
-    for name in model.levels():
-        if terms := [at for at, term in enumerate(model.terms) if term.covariate == name and not term.moderator]:
-            level = np.unique(sample.people.covariates[:, terms], axis=0, return_inverse=True)[1]
-            yield terms, [np.flatnonzero(level == each) for each in range(level.max() + 1)]
+    for names in model.classifications():
+        own = {at: term for at, term in enumerate(model.terms) if term.columns <= {*names} and not term.moderator}
+        if any(term.columns == {*names} for term in own.values()):
+            yield list(own), list(sample.cells(names).values())

@@ -11,7 +11,6 @@ from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.model.simulate import draw_curves
 from demandpool.demand.results.answers import FEWEST_PEOPLE, observed_answers
-from demandpool.demand.results.contrasts import level_indicator
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.schema import (
     Check,
@@ -199,11 +198,9 @@ def _scores(observed: Floats, replicates: Floats, least_sd: Floats | float) -> F
 
 
 def _subgroups(sample: Sample, answers: pl.DataFrame) -> Iterator[ObservedSubgroup]:
-    for name, levels in sample.model.levels().items():
-        for level in levels:
-            weights = level_indicator(sample.model.terms, name, level)
-            members = sample.people.covariates @ weights[:-1] + weights[-1] > 0.5
-            own = answers.filter(members[answers["person"].to_numpy()])
+    for name in sample.model.levels():
+        for (level,), members in sample.cells([name]).items():
+            own = answers.filter(np.isin(answers["person"].to_numpy(), members))
             own = own.filter(pl.n_unique("who").over("price") >= FEWEST_PEOPLE)
             if len(prices := np.unique(own["price"].to_numpy())):
                 curves = _observed(own, prices)

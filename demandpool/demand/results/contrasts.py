@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from pydantic import BaseModel, Field
 
-from demandpool.data.covariates import Term
+from demandpool.data.covariates import Variable
 from demandpool.demand.results import curves, indices
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.schema import FEW_BUYERS, Place
@@ -104,22 +104,21 @@ def why_unsupported(posterior: Posterior, view: View) -> str | None:
     names = [study.name for study in model.studies]
     groups = posterior.groups[-1 if view.study is None else names.index(view.study)]
     place = "the fit" if view.study is None else f"study {view.study!r}"
-    # The second moments of the terms and a constant give the share of people with any one level, or any two.
+    # The second moments of the features and a constant give the share of people with any one level, or any two.
     rows = np.c_[groups.mean, np.ones(len(groups.share))]
     moments = rows.T * groups.share @ rows + np.pad(np.tensordot(groups.share, groups.covariance, 1), (0, 1))
     levels: dict[str, Floats] = {}
+    features = model.features()
     for name, value in view.setting.given.items():
-        words, own = (
-            f"{name!r} {as_label(value)}",
-            [at for at, term in enumerate(model.terms) if term.covariate == name],
-        )
-        term, mean = model.terms[own[0]], moments[own[0], -1]
-        if value in model.levels().get(name, []):
-            levels[words] = level_indicator(model.terms, name, value)
+        words, variable = f"{name!r} {as_label(value)}", model.variable(name)
+        own = [list(features).index((factor,)) for factor in variable.plain_factors]
+        centre, mean = features[variable.plain_factors[0],].centre, moments[own[0], -1]
+        if value in variable.listed_levels:
+            levels[words] = _indicator(variable, value, own, centre, len(moments))
         elif (
-            (moments[own[0], own[0]] - mean**2) / term.scale**2
+            (moments[own[0], own[0]] - mean**2) / variable.scale**2
             < NOBODY
-            < abs(float(value) - term.centre - mean) / term.scale
+            < abs(float(value) - centre - mean) / variable.scale
         ):
             return f"Nobody in {place} has {words}."
     for first, second in combinations_with_replacement(levels, 2):
@@ -128,15 +127,14 @@ def why_unsupported(posterior: Posterior, view: View) -> str | None:
     return None
 
 
-def level_indicator(terms: list[Term], covariate: str, level: float | str) -> Floats:
-    """Weights on the terms and a constant that give 1 for people with this level, and 0 for the rest."""
-    own = [at for at, term in enumerate(terms) if term.covariate == covariate]
-    weights, term = np.zeros(len(terms) + 1), terms[own[0]]
+def _indicator(variable: Variable, level: float | str, own: list[int], centre: float, size: int) -> Floats:
+    """Weights on the features and a constant that give 1 for people with this level, and 0 for the rest."""
+    weights = np.zeros(size)
     if not isinstance(level, str):
-        other = term.low if level == term.high else term.high
-        weights[[own[0], -1]] = np.array([1, term.centre - other]) / (level - other)
-    elif level == term.reference:
+        other = variable.low if level == variable.high else variable.high
+        weights[[own[0], -1]] = np.array([1, centre - other]) / (level - other)
+    elif level == variable.levels[0]:
         weights[own], weights[-1] = -1, 1
     else:
-        weights[own] = [terms[at].level == level for at in own]
+        weights[own[variable.levels.index(level) - 1]] = 1
     return weights

@@ -12,23 +12,26 @@ MOST_GROUPS, FEWEST_PEOPLE = 128, 5  # a smaller group would keep what a deleted
 CHECKED_DRAWS, CHECKED_PRICES = 5, 5
 
 
-def group_people(model: DemandModel, draws: Parameters, values: Floats, covariates: Floats, prices: Floats) -> Groups:
-    """Split the people until averages over the groups agree with averages over every person."""
-    parts = [covariates]
-    if not model.terms:
+def group_people(model: DemandModel, draws: Parameters, values: Floats, features: Floats, prices: Floats) -> Groups:
+    """Split the people until averages over the groups agree with averages over every person.
+
+    The groups are of the model's features, of which the first are its terms.
+    """
+    parts, terms = [features], len(model.terms)
+    if not terms:
         return Groups.of(*parts)
     checked = evenly_spaced(len(draws), CHECKED_DRAWS)
     draws, values, at = draws[checked], values[checked], prices[evenly_spaced(len(prices), CHECKED_PRICES)]
 
     def averages(groups: Groups) -> Floats:
-        market = market_of(model, draws, values, groups, prices)
+        market = market_of(model, draws, values, groups.first(terms), prices)
         if model.alpha_link == "identity":
             return market.stopped(at)
         mean = market.consumption(at, elasticities=False).mean
         return np.array([market.stopped(at), np.log(mean + 0.01 * mean[:, :1] + 1e-300)])
 
-    distinct, counts = np.unique(covariates, axis=0, return_counts=True)
-    no_spread = np.broadcast_to(0.0, (*distinct.shape, len(model.terms)))
+    distinct, counts = np.unique(features[:, :terms], axis=0, return_counts=True)
+    no_spread = np.broadcast_to(0.0, (*distinct.shape, terms))
     exact = averages(Groups(counts / counts.sum(), distinct, no_spread))
     effects = np.hstack(list(draws.effects))
     while (
@@ -43,7 +46,7 @@ def group_people(model: DemandModel, draws: Parameters, values: Floats, covariat
 
 def _split_widest(parts: list[Floats], effects: Floats) -> list[Floats]:
     """Cut, across its longest axis, the part whose people's predictions have the largest third moment."""
-    predictions = [(part - part.mean(axis=0)) @ effects for part in parts]
+    predictions = [(part - part.mean(axis=0))[:, : len(effects)] @ effects for part in parts]
     widest = int(
         np.argmax(
             [

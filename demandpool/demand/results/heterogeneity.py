@@ -64,8 +64,10 @@ def forest(posterior: Posterior, name: str, every_level: list[View]) -> Forest:
         values = family(model, view.market.values, families[name]).values
         if (effect := model.intercepts.get(families[name])) is None:
             return values
-        # A study's own value includes what its moderators explain. Other covariates count where they are given.
-        counted = [term.moderator or term.covariate in view.setting.given for term in model.terms]
+        # A study's own value includes what its moderators explain. Other covariates count where they are given,
+        # and are averaged over where they multiply a given one.
+        involved = {name for term in model.terms if term.columns & {*view.setting.given} for name in term.columns}
+        counted = [term.moderator or term.columns <= involved for term in model.terms]
         groups = view.market.groups
         return values + posterior.draws.effects[..., effect] @ (groups.share @ groups.mean * counted)
 

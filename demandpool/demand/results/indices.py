@@ -1,7 +1,6 @@
 """Single numbers that describe a demand curve. In a draw where one does not exist it is NaN."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
@@ -71,15 +70,12 @@ def beyond_prices(view: View, name: str, draws: dict[str, Floats]) -> bool:
     return median is not None and view.beyond_prices(median)
 
 
-def subgroup_indices(posterior: Posterior) -> list[IndexEstimate]:
-    """The population's typical person at every combination of the categorical covariates, if there are few enough."""
-    levels = posterior.model.levels()
-    if not 1 < posterior.model.subgroups <= MOST_SUBGROUPS:
+def subgroup_indices(posterior: Posterior, subgroups: list[dict[str, float | str]]) -> list[IndexEstimate]:
+    """The population's typical person in each subgroup, if there are few enough."""
+    if not 1 < len(subgroups) <= MOST_SUBGROUPS:
         return []
-    settings = (zip(levels, values, strict=True) for values in product(*levels.values()))
-    return [
-        index for given in settings for index in indices(views(posterior, "population", None, given)[0], OF_SUBGROUPS)
-    ]
+    chosen = (views(posterior, "population", None, given.items())[0] for given in subgroups)
+    return [index for view in chosen for index in indices(view, OF_SUBGROUPS)]
 
 
 def why_undefined(view: View, name: str, draws: Floats) -> str:

@@ -37,7 +37,7 @@ def fit_notes(sample: Sample, draws: Parameters) -> list[str]:
                 "The variance of alpha between people comes largely from its inverse-Wishart prior, which does not "
                 "suit these prices or so few people. The published priors assume dollars per cigarette."
             )
-    if (count := model.subgroups) > MOST_SUBGROUPS:
+    if (count := len(sample.subgroups())) > MOST_SUBGROUPS:
         notes.append(f"The {count:,} subgroups are too many to list. Ask for the indices at the covariates you need.")
     if moderators := [term.name for term in model.terms if term.moderator]:
         notes.append(

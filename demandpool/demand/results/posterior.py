@@ -39,7 +39,7 @@ class Posterior:
     header: Header
     draws: Parameters  # one chain after another
     new_study: Floats  # (draws, families): the values of a study not yet run
-    groups: list[Groups]  # of each study's people, then of everyone
+    groups: list[Groups]  # the model's features, of each study's people and then of everyone
     statistics: dict[str, Floats]  # the sampler's own
     anchors: dict[Anchored, Anchors] = field(default_factory=dict)  # of a robust fit, in the draws `anchored_draws`
 
@@ -50,13 +50,12 @@ class Posterior:
         model, people, spec = sample.model, sample.people, sample.spec
         new_study = draws.population.copy()
         new_study[:, model.varying] += draws.tau * np.random.default_rng([spec.seed, 1]).normal(size=draws.tau.shape)
+        features = sample.features()
         groups = [
-            group_people(
-                model, draws, draws.studies[:, k], people.covariates[people.study == k], model.market_prices(k)
-            )
+            group_people(model, draws, draws.studies[:, k], features[people.study == k], model.market_prices(k))
             for k in range(len(model.studies))
         ]
-        groups.append(group_people(model, draws, draws.population, people.covariates, model.market_prices()))
+        groups.append(group_people(model, draws, draws.population, features, model.market_prices()))
         header = Header(model=model, chains=spec.sampler.chains, interval=spec.interval)
         if weights is None:
             return cls(header, draws, new_study, groups, statistics)

@@ -1,26 +1,25 @@
 """Look at a posterior at one level, for one setting of the covariates."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
-from demandpool.data.covariates import Term
+from demandpool.data.terms import Product
 from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.parameters import evenly_spaced
 from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect
-from demandpool.demand.results.market import Groups, Market, market_of
+from demandpool.demand.results.market import Market, market_of
 from demandpool.demand.results.market.anchored import AnchoredMarket
 from demandpool.demand.results.medians import median_peaks
 from demandpool.demand.results.posterior import Posterior, anchored_draws
 from demandpool.demand.results.schema import Level, Place, Setting
 from demandpool.errors import InputError, listing
-from demandpool.labels import as_label, find
+from demandpool.labels import find
 from demandpool.types import Floats
 
 MOST_MARKET_DRAWS = 2000
-MOST_SDS_BEYOND_SAMPLE = 10
 NO_NEW_STUDY = "With one study there is no variation between studies to predict a new one from."
 NO_MEAN = (
     "A normal alpha is negative for some people, whose demand rises without bound, so there is no mean consumption."
@@ -85,13 +84,14 @@ def views(
     """Every level that exists, or those asked for."""
     model, draws = posterior.model, posterior.draws
     names = [each.name for each in model.studies]
-    given, fixed = _resolve_covariates(model, covariates)
+    given = _resolve_covariates(model, covariates)
+    weights, constants = _terms_at(model, given)
     if price_list and not model.stopping.depends_on_price_list:
         raise InputError("Under the breakpoint form, stopping does not depend on a price list.", field="price_list")
 
     def view(level: Level, values: Floats, index: int | None = None) -> View:
         usual = posterior.groups[-1 if index is None else index]
-        groups = _with_fixed(usual, fixed)
+        groups = usual.mapped(weights, constants)
         typical = groups.share @ groups.mean + [term.centre for term in model.terms]
         prices = np.unique(np.array(price_list, float)) if price_list else model.market_prices(index)
         setting = Setting(
@@ -100,16 +100,16 @@ def views(
             typical={term.name: value for term, value in zip(model.terms, typical, strict=True)},
             averaged_over="everyone in the fit" if index is None else "this study's participants",
             beyond_sample=[
-                term.covariate
-                for position, term in enumerate(model.terms)
-                if position in fixed and not term.low - term.centre <= fixed[position] <= term.high - term.centre
+                each.name
+                for each in model.variables
+                if each.name in given and not each.levels and not each.low <= float(given[each.name]) <= each.high
             ],
         )
         name, market = None if index is None else names[index], market_of(model, draws, values, groups, prices)
         anchored = None
         if posterior.anchors and len(prices) > 1:
             place = {"study": index or 0, "population": -2, "new_study": -1}[level]
-            change = groups.share @ groups.mean - usual.share @ usual.mean
+            change = groups.share @ groups.mean - (usual.share @ usual.mean)[: len(model.terms)]
             departures = {name: each.departure(place, change) for name, each in posterior.anchors.items()}
             anchored = AnchoredMarket.of(market, anchored_draws(len(draws)), departures)
         return View(level, name, setting, model.prices_asked(index), posterior.header.interval, market, anchored)
@@ -132,7 +132,7 @@ def views(
 
 def covariate_pairs(model: DemandModel, texts: list[str]) -> list[tuple[str, str]]:
     """Split each `name:value`, where either may hold colons of its own."""
-    known, pairs = [term.covariate for term in model.terms], []
+    known, pairs = [each.name for each in model.variables], []
     for text in texts:
         splits = [(text[:at], text[at + 1 :]) for at, character in enumerate(text) if character == ":"]
         if not splits:
@@ -141,48 +141,27 @@ def covariate_pairs(model: DemandModel, texts: list[str]) -> list[tuple[str, str
     return pairs
 
 
-def _resolve_covariates(
-    model: DemandModel, covariates: Iterable[tuple[str, float | str]]
-) -> tuple[dict[str, float | str], dict[int, float]]:
-    """The values as the model spells them, and the value that they give to each of its terms."""
-    known = list(dict.fromkeys(term.covariate for term in model.terms))
+def _resolve_covariates(model: DemandModel, covariates: Iterable[tuple[str, float | str]]) -> dict[str, float | str]:
+    """The names and values as the model spells them."""
+    known = [each.name for each in model.variables]
     given: dict[str, float | str] = {}
-    fixed: dict[int, float] = {}
     for asked, value in covariates:
         if (name := find(asked, known)) is None:
             raise InputError(f"The fit has no covariate {asked!r}. It has {listing(known)}.", field="covariate")
         if name in given:
             raise InputError(f"Covariate {name!r} is given twice.", field="covariate")
-        terms = {index: term for index, term in enumerate(model.terms) if term.covariate == name}
-        position, first = next(iter(terms.items()))
-        if first.reference is None:
-            given[name] = number = as_number(first, value, "covariate")
-            fixed[position] = number - first.centre
-        else:
-            levels = [first.reference, *(term.level or "" for term in terms.values())]
-            if (level := find(as_label(value), levels)) is None:
-                raise InputError(f"{name!r} has no level {value!r}. It has {listing(levels)}.", field="covariate")
-            given[name] = level
-            fixed |= {index: float(term.level == level) for index, term in terms.items()}
-    return given, fixed
+        given[name] = model.variable(name).read(value, "covariate")
+    return given
 
 
-def as_number(term: Term, value: float | str, field: str) -> float:
-    margin = MOST_SDS_BEYOND_SAMPLE * term.scale
-    with suppress(ValueError):
-        if term.low - margin <= float(value) <= term.high + margin:
-            return float(value)
-    raise InputError(
-        f"Covariate {term.covariate!r} takes a number near the sample's, which lie between {term.low:g} and "
-        f"{term.high:g}; {value!r} is not one.",
-        field=field,
-    )
-
-
-def _with_fixed(groups: Groups, fixed: dict[int, float]) -> Groups:
-    if len(fixed) == groups.mean.shape[1]:
-        groups = Groups(np.ones(1), groups.mean[:1], groups.covariance[:1])
-    mean, covariance, terms = groups.mean.copy(), groups.covariance.copy(), list(fixed)
-    mean[:, terms] = list(fixed.values())
-    covariance[:, terms, :] = covariance[:, :, terms] = 0
-    return Groups(groups.share, mean, covariance)
+def _terms_at(model: DemandModel, given: dict[str, float | str]) -> tuple[Floats, Floats]:
+    """With these covariates fixed, anyone's terms are their own features times the weights, plus the constants."""
+    features, columns = model.features(), {name: pl.Series([value]) for name, value in given.items()}
+    weights, constants = np.zeros((len(features), len(model.terms))), np.zeros(len(model.terms))
+    for index, term in enumerate(model.terms):
+        (fixed,) = Product(factors=[each for each in term.factors if each.column in given]).values(columns, 1)
+        if left := tuple(sorted(each for each in term.factors if each.column not in given)):
+            weights[list(features).index(left), index] = fixed
+            fixed *= features[left].centre
+        constants[index] = fixed - term.centre
+    return weights, constants

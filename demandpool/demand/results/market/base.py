@@ -30,6 +30,15 @@ class Groups(NamedTuple):
         spreads = [(part - mean).T @ (part - mean) / len(part) for part, mean in zip(parts, means, strict=True)]
         return cls(sizes / sizes.sum(), means, np.array(spreads))
 
+    def first(self, count: int) -> "Groups":
+        """Of only the first columns."""
+        return Groups(self.share, self.mean[:, :count], self.covariance[:, :count, :count])
+
+    def mapped(self, weights: Floats, constants: Floats) -> "Groups":
+        """Of a linear function of the columns."""
+        groups = self if weights.any() else Groups(np.ones(1), self.mean[:1], self.covariance[:1])
+        return Groups(groups.share, groups.mean @ weights + constants, weights.T @ groups.covariance @ weights)
+
 
 class Consumption(NamedTuple):
     """Each is (draws, prices)."""

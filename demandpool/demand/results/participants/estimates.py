@@ -117,7 +117,11 @@ class Estimator:
 
     @cached_property
     def _anyone(self) -> Effects:
-        random, groups, count = np.random.default_rng(0), self.posterior.groups[-1], POPULATION_PEOPLE
+        random, groups, count = (
+            np.random.default_rng(0),
+            self.posterior.groups[-1].first(len(self.posterior.model.terms)),
+            POPULATION_PEOPLE,
+        )
         covariates = np.empty((count, groups.mean.shape[1]))
         group = random.choice(len(groups.share), count, p=groups.share)
         for index in range(len(groups.share) if covariates.size else 0):

@@ -8,7 +8,7 @@ import polars as pl
 from pydantic import BaseModel, Field, model_validator
 
 from demandpool.data.choice import Value, matches
-from demandpool.data.covariates import Covariate, Term, term_matrix
+from demandpool.data.covariates import single_covariates, term_matrix
 from demandpool.data.dataset import Dataset
 from demandpool.data.ledger import BUYS_AGAIN, NOTHING_USABLE, answer_rules, with_reasons
 from demandpool.demand.model.people import People
@@ -18,9 +18,8 @@ from demandpool.demand.results.participants.estimates import Document, Estimator
 from demandpool.demand.results.participants.lapses import lapses
 from demandpool.demand.results.participants.results import PersonEstimate
 from demandpool.demand.results.posterior import Posterior
-from demandpool.demand.results.views import as_number
 from demandpool.errors import InputError, LimitError, listing
-from demandpool.labels import as_label, find
+from demandpool.labels import find
 from demandpool.types import MOST_PRICES, Floats, Name, Price, Strict
 
 MOST_PEOPLE, MOST_CURVE_POINTS = 1000, 20_000
@@ -131,8 +130,8 @@ class Scorer:
 
     def _terms(self, person: NewPerson, study: int, field: str) -> list[float] | str:
         """Their row of the covariate matrix, or why they have none."""
-        row: list[float] = []
-        for covariate in self._spec.covariates:
+        columns = {}
+        for _, covariate in single_covariates(self._spec.covariates):
             name, given = covariate.column or covariate.name, person.covariates
             if covariate.by_study is not None and study >= 0:
                 name, given = self._model.studies[study].name, {**covariate.by_study}
@@ -140,27 +139,17 @@ class Scorer:
                 raise InputError(f"The fit needs each person's {name!r}.", field=f"{field}.covariates")
             if (value := given[column]) is None:
                 return f"covariate {covariate.name} is blank"
-            terms = [term for term in self._model.terms if term.covariate == covariate.name]
-            values = _as_in_the_fit(covariate, terms, value, f"{field}.covariates.{column}")
-            row += term_matrix(terms, {covariate.name: values}, 1)[0].tolist()
-        return row
+            place = f"{field}.covariates.{column}"
+            if covariate.when is None:
+                columns[covariate.name] = pl.Series([self._model.variable(covariate.name).read(value, place)])
+            else:
+                met = matches(pl.Series(covariate.name, [value]), covariate.when, place, must_occur=False)
+                columns[covariate.name] = met.cast(pl.Float64)
+        return term_matrix(self._model.terms, columns, 1)[0].tolist()
 
 
 def _by_price(person: NewPerson) -> list[tuple[float, float | None]]:
     return sorted(zip(person.prices, person.quantities, strict=True), key=lambda answer: answer[0])
-
-
-def _as_in_the_fit(covariate: Covariate, terms: list[Term], value: float | str, field: str) -> pl.Series:
-    if covariate.when is not None:
-        return matches(pl.Series(covariate.name, [value]), covariate.when, field, must_occur=False).cast(pl.Float64)
-    if terms[0].reference is None:
-        return pl.Series([as_number(terms[0], value, field)])
-    levels = [terms[0].reference, *(term.level or "" for term in terms)]
-    if (level := find(as_label(value), levels)) is None:
-        raise InputError(
-            f"Nobody in the fit has this {covariate.name!r}. Its levels are {listing(levels)}.", field=field
-        )
-    return pl.Series([level])
 
 
 def price_ranges(model: DemandModel, people: People, new_study: bool = False) -> Floats:
