@@ -130,5 +130,6 @@ def test_a_combined_fit_is_repeated_and_its_report_replaces_an_earlier_one(tmp_p
 
 
 def test_nothing_slow_is_imported_until_it_is_needed():
-    code = "import sys, api.app, demandpool.cli.fit; print({'vl_convert', 'jinja2', 'xlsxwriter', 'altair'} & sys.modules.keys())"
+    slow = {"vl_convert", "jinja2", "xlsxwriter", "altair"}
+    code = f"import sys, api.app, demandpool.cli.fit; print({slow} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT) == "set()\n"
