@@ -14,8 +14,8 @@ from starlette.exceptions import HTTPException
 
 from db.connection import AWAY
 from db.jobs import problem
-from demandpool.demand.results.schema import Diagnostics, Verdict
 from demandpool.errors import AbsentError, InputError, LimitError, invalid_fields
+from demandpool.verdict import Diagnostics, Verdict
 
 MEDIA_TYPE = "application/problem+json"
 

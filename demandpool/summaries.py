@@ -1,9 +1,10 @@
 """From draws to means, medians and equal-tailed intervals."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from demandpool.types import Floats
 
@@ -22,6 +23,27 @@ class Band(BaseModel):
     median: list[float | None]
     lower: list[float | None]
     upper: list[float | None]
+
+
+class Named(NamedTuple):
+    name: str
+    label: str
+    values: Floats
+    study: str | None = None
+    term: str | None = None
+
+
+class Labelled(BaseModel):
+    name: str
+    label: str = Field(description="The meaning, in plain words.")
+    study: str | None = None
+
+
+class ParameterEstimate(Summary, Labelled):
+    term: str | None = None
+    ess_bulk: float | None
+    ess_tail: float | None
+    r_hat: float | None
 
 
 def finite(value: float | np.floating) -> float | None:

@@ -27,9 +27,9 @@ from demandpool.data.observed import observe, with_implied_zeros
 from demandpool.data.plausibility import refuse_implausible
 from demandpool.data.pooling import Pool, pool
 from demandpool.data.pooling_notes import lost_study_notes, pooling_notes
-from demandpool.demand.results.schema import Verdict
 from demandpool.errors import InputError
 from demandpool.labels import as_label, as_labels, counted
+from demandpool.verdict import Verdict
 
 FEW_SHARED_PRICES = "The studies share too few prices"
 

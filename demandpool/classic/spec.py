@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field
 
 from demandpool.data.choice import Choice
 from demandpool.data.ledger import Ledger
-from demandpool.demand.results.schema import Verdict
 from demandpool.types import Name
+from demandpool.verdict import Verdict
 
 Equation = Literal["exponential", "exponentiated", "simplified"]
 PersistencePart = Literal["bp0", "pmax", "omax", "alpha"]

@@ -9,8 +9,8 @@ from demandpool.combined.results import CombinedDiagnostics
 from demandpool.combined.sample import CombinedSample, prepare
 from demandpool.combined.sampler import sample_combined
 from demandpool.deadline import check_deadline
-from demandpool.demand.results.schema import ChainCheck
 from demandpool.job import Context, Outcome, Part
+from demandpool.verdict import ChainCheck
 from demandpool.versions import versions
 
 

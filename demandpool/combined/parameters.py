@@ -10,8 +10,7 @@ from demandpool.combined.coding import Coding
 from demandpool.combined.fitting import LikelihoodFit
 from demandpool.combined.model import LARGEST_SHAPE, Model
 from demandpool.combined.uncertainty import Uncertainty
-from demandpool.demand.results.schema import ParameterEstimate
-from demandpool.summaries import finite
+from demandpool.summaries import ParameterEstimate, finite
 from demandpool.types import Floats
 
 LINKS = {"poisson": "log rate", "weibull": "log hazard", "binomial": "log odds"}

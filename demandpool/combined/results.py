@@ -5,7 +5,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from demandpool.combined.spec import CombinedSpec
-from demandpool.demand.results.schema import ChainCheck, ParameterEstimate, Verdict
+from demandpool.summaries import ParameterEstimate
+from demandpool.verdict import ChainCheck, Verdict
 
 
 class Estimated(BaseModel):

@@ -11,12 +11,12 @@ from demandpool.combined.fitting import LikelihoodFit
 from demandpool.combined.parameters import quantities
 from demandpool.combined.sample import CombinedSample
 from demandpool.combined.stan_data import Approximation, stan_data
-from demandpool.demand.model.naming import Named
-from demandpool.demand.results.schema import Diagnostics, ParameterEstimate
 from demandpool.stan.convergence import ever_longer, until_converged
 from demandpool.stan.diagnostics import estimate_parameters, judge, too_divergent
 from demandpool.stan.program import Chains, Tuning, open_program
+from demandpool.summaries import Named, ParameterEstimate
 from demandpool.types import Progress
+from demandpool.verdict import Diagnostics
 
 ACCEPTANCE = (0.8, 0.95, 0.99)  # raised after divergences
 FIRST_WARMUP, LATER_WARMUP = 200, 500

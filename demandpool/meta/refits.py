@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from pydantic import BaseModel, Field
 
-from demandpool.demand.model.naming import Named
 from demandpool.demand.results.indices import LABELS, beyond_prices, index_draws, why_undefined
-from demandpool.demand.results.schema import Labelled, Verdict
 from demandpool.demand.results.views import View
-from demandpool.summaries import Summary, summarise_defined
+from demandpool.summaries import Labelled, Named, Summary, summarise_defined
+from demandpool.verdict import Verdict
 
 
 class Marked(Summary):

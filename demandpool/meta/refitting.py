@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.results.posterior import Posterior
-from demandpool.demand.results.schema import Verdict
 from demandpool.demand.sampler.sampling import sample_posterior
 from demandpool.errors import FitError, InputError
 from demandpool.job import Context, Outcome
 from demandpool.meta.refits import Refit
 from demandpool.types import Bools
+from demandpool.verdict import Verdict
 
 
 def refit(

@@ -15,12 +15,12 @@ from demandpool.demand.model.sample import prepare
 from demandpool.demand.model.spec import DemandOptions, DemandSpec
 from demandpool.demand.results.grouping import group_people
 from demandpool.demand.results.posterior import Posterior
-from demandpool.demand.results.schema import Labelled, Verdict
 from demandpool.demand.results.views import views
 from demandpool.errors import InputError
 from demandpool.meta.refits import Measured, Refit, measured, measured_indices
-from demandpool.summaries import Summary
+from demandpool.summaries import Labelled, Summary
 from demandpool.types import Bools
+from demandpool.verdict import Verdict
 
 Leaving = Literal["nothing", "without_study", "without_unsystematic", "with_unsystematic"]
 NOTABLE_SHIFT = 1

@@ -8,18 +8,19 @@ from pydantic import BaseModel, Field
 
 from demandpool.data.covariates import PARTS, adds_to
 from demandpool.data.ledger import Ledger
-from demandpool.demand.model.naming import EFFECT_NAMES, Named, named_parameters
+from demandpool.demand.model.naming import EFFECT_NAMES, named_parameters
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.model.spec import DemandOptions
 from demandpool.demand.model.structure import SLOPES, Study
 from demandpool.demand.results.posterior import Posterior
-from demandpool.demand.results.schema import Level, Verdict
+from demandpool.demand.results.schema import Level
 from demandpool.demand.results.views import views
 from demandpool.errors import InputError, listing
 from demandpool.meta.random_effects import Coefficient, Estimator, Pooled, pool_studies
 from demandpool.meta.refits import Marked, Measured, Refit, measured, measured_indices
-from demandpool.summaries import finite
+from demandpool.summaries import Named, finite
 from demandpool.types import Floats
+from demandpool.verdict import Verdict
 
 
 class TwoStepSpec(DemandOptions):

@@ -1,11 +1,11 @@
 """A fit's diagnostics in plain words."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from demandpool.finished import Fit
 from demandpool.report.table import Styled
 from demandpool.report.wording import UNCONVERGED
+from demandpool.verdict import LEAST_ESS, MOST_R_HAT, ChainCheck
 
 
 def diagnostics(fit: Fit) -> Iterator[str]:
@@ -16,10 +16,10 @@ def diagnostics(fit: Fit) -> Iterator[str]:
     yield from presentation.findings(result)
 
 
-def chains_in_words(found: Any) -> str:
+def chains_in_words(found: ChainCheck) -> str:
     least = min(found.min_ess_bulk or 0, found.min_ess_tail or 0)
     return (
-        f"R-hat, which is 1 where the chains agree, is at most {Styled(found.max_r_hat, '.3f')} (limit 1.01). "
-        f"The {found.draws:,} draws are worth at least {least:,.0f} independent ones for every parameter (400 are "
-        f"needed). Divergent draws, in which the sampler lost its way: {found.divergences:,} (limit 1 in 1,000)."
+        f"R-hat, which is 1 where the chains agree, is at most {Styled(found.max_r_hat, '.3f')} (limit {MOST_R_HAT}). "
+        f"The {found.draws:,} draws are worth at least {least:,.0f} independent ones for every parameter ({LEAST_ESS} "
+        f"are needed). Divergent draws, in which the sampler lost its way: {found.divergences:,} (limit 1 in 1,000)."
     )

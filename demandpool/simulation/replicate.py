@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from demandpool.data.dataset import Dataset
 from demandpool.demand.model import priors
-from demandpool.demand.model.naming import EFFECT_NAMES, Named, named_parameters
+from demandpool.demand.model.naming import EFFECT_NAMES, named_parameters
 from demandpool.demand.model.parameters import Parameters, Regressions
 from demandpool.demand.model.sample import Sample, prepare
 from demandpool.demand.model.simulate import draw_covariates, draw_table
@@ -18,7 +18,7 @@ from demandpool.demand.results.indices import LABELS, index_draws
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.views import views
 from demandpool.simulation.spec import SimulationSpec
-from demandpool.summaries import LEAST_DEFINED_SHARE, summarise
+from demandpool.summaries import LEAST_DEFINED_SHARE, Named, summarise
 from demandpool.types import Floats
 
 

@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from demandpool.demand.results.schema import Verdict
 from demandpool.simulation.replicate import Comparison, Replicate
 from demandpool.simulation.spec import SimulationSpec
 from demandpool.types import Bools, Floats
+from demandpool.verdict import Verdict
 
 LEAST_CONVERGED_SHARE = 0.9
 

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from arviz_stats.base.array import array_stats
 
-from demandpool.demand.model.naming import Named
-from demandpool.demand.results.schema import Diagnostics, Integration, ParameterEstimate
-from demandpool.summaries import finite, summarise
-
-MOST_R_HAT, LEAST_ESS, MOST_DIVERGENT_SHARE = 1.01, 400, 0.001
+from demandpool.summaries import Named, ParameterEstimate, finite, summarise
+from demandpool.verdict import LEAST_ESS, MOST_DIVERGENT_SHARE, MOST_R_HAT, Diagnostics, Integration
 
 
 def estimate_parameters(named: Sequence[Named], chains: int, interval: float) -> list[ParameterEstimate]:

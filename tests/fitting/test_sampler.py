@@ -12,11 +12,12 @@ from demandpool.demand.model.naming import named_parameters
 from demandpool.demand.model.sample import prepare
 from demandpool.demand.model.simulate import simulate
 from demandpool.demand.model.spec import DemandSpec
-from demandpool.demand.results.schema import Integration, ParameterEstimate
 from demandpool.demand.sampler import integration, node_levels
 from demandpool.demand.sampler.sampling import sample_posterior
 from demandpool.errors import FitError
 from demandpool.stan.diagnostics import judge
+from demandpool.summaries import ParameterEstimate
+from demandpool.verdict import Integration
 from tests.support import dataset, fit, posterior, shared, truth
 
 

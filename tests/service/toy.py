@@ -7,13 +7,13 @@ from pydantic import BaseModel
 
 from demandpool.analysis import Analysis, Question
 from demandpool.cli.main import main
-from demandpool.demand.results.schema import Verdict
 from demandpool.errors import InputError
 from demandpool.job import Outcome
 from demandpool.registry import register
 from demandpool.report.presentation import Presentation
 from demandpool.report.table import Table
 from demandpool.types import Strict
+from demandpool.verdict import Verdict
 from demandpool.versions import python_versions
 
 

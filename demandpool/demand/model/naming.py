@@ -3,23 +3,15 @@
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
 from math import exp
-from typing import NamedTuple
 
 from demandpool.data.covariates import PARTS, Term
 from demandpool.data.terms import Factor
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.structure import DELTA, LOG_Q0, DemandModel
+from demandpool.summaries import Named
 from demandpool.types import Floats
 
 EFFECT_NAMES = ["beta_x", "gamma_x", "alpha_x"]
-
-
-class Named(NamedTuple):
-    name: str
-    label: str
-    values: Floats
-    study: str | None = None
-    term: str | None = None
 
 
 def family(model: DemandModel, values: Floats, column: int, study: str | None = None) -> Named:

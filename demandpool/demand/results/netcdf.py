@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from demandpool.data.covariates import PARTS
-from demandpool.demand.model.naming import Named, named_parameters
+from demandpool.demand.model.naming import named_parameters
 from demandpool.demand.results.posterior import Posterior
+from demandpool.summaries import Named
 
 # Stan's names for the sampler's statistics, and ArviZ's.
 STATISTICS = {

@@ -6,14 +6,14 @@ import numpy as np
 from arviz_stats.base.array import array_stats
 from scipy.special import softmax
 
-from demandpool.demand.model.naming import Named, named_parameters
+from demandpool.demand.model.naming import named_parameters
 from demandpool.demand.model.prior_density import log_prior
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.results.indices import LABELS, index_draws
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.schema import Sensitivity
 from demandpool.demand.results.views import views
-from demandpool.summaries import LEAST_DEFINED_SHARE
+from demandpool.summaries import LEAST_DEFINED_SHARE, Named
 from demandpool.types import Floats
 
 POWERS = (0.99, 1.01)

@@ -7,25 +7,13 @@ from pydantic import BaseModel, Field, model_validator
 from demandpool.data.ledger import Ledger
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.model.structure import Study
-from demandpool.summaries import Band, Summary
+from demandpool.summaries import Band, Labelled, ParameterEstimate, Summary
+from demandpool.verdict import Diagnostics
 
 Level = Literal["population", "study", "new_study"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 NEARLY_ALL = 0.9  # have stopped, where a typical buyer stands for few
 FEW_BUYERS = "fewer than a tenth of people still buy"
-
-
-class Labelled(BaseModel):
-    name: str
-    label: str = Field(description="The meaning, in plain words.")
-    study: str | None = None
-
-
-class ParameterEstimate(Summary, Labelled):
-    term: str | None = None
-    ess_bulk: float | None
-    ess_tail: float | None
-    r_hat: float | None
 
 
 class Setting(BaseModel):
@@ -77,35 +65,6 @@ class Curves(Place):
             shares = self.stopped.median if self.stopped else [None] * len(self.prices)
             self.few_buyers = [(share or 0) > NEARLY_ALL for share in shares]
         return self
-
-
-class Integration(BaseModel):
-    """How far the likelihood that was sampled is from the exact one, over the draws."""
-
-    passed: bool
-    log_weight_sd: float | None = Field(description="Bounds the error of any posterior mean, in posterior SDs.")
-    draws_checked: int
-    nodes: int = Field(description="The most that any one person has.")
-    participants_summed: int = Field(description="The others enter through a quadratic; the check covers everyone.")
-
-
-class Verdict(BaseModel):
-    converged: bool
-    problems: list[str]
-
-
-class ChainCheck(BaseModel):
-    max_r_hat: float | None
-    min_ess_bulk: float | None
-    min_ess_tail: float | None
-    divergences: int
-    chains: int
-    draws: int = Field(description="Over all chains.")
-
-
-class Diagnostics(ChainCheck, Verdict):
-    method: Literal["collapsed", "direct"] = Field(description="Whether person effects were integrated out or sampled.")
-    integration: Integration | None = Field(description="Null where they were sampled.")
 
 
 class Dic(BaseModel):

@@ -9,7 +9,6 @@ import numpy as np
 from demandpool.demand.model.people import People
 from demandpool.demand.model.person_posterior import log_likelihoods, relocate
 from demandpool.demand.model.shape_series import ShapeRange
-from demandpool.demand.results.schema import Integration
 from demandpool.demand.sampler.exact import Exact
 from demandpool.demand.sampler.layout import step_share
 from demandpool.demand.sampler.node_levels import ROWS, NodeLevels
@@ -22,6 +21,7 @@ from demandpool.demand.sampler.whitening import whitening_data
 from demandpool.stan.program import Program, StanData
 from demandpool.summaries import finite
 from demandpool.types import Floats
+from demandpool.verdict import Integration
 
 MOST_LOG_WEIGHT_SD = 0.1
 AIMED_LOG_WEIGHT_SD = 0.05  # when adapting, since the next check has other draws

@@ -13,7 +13,7 @@ from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.person_posterior import log_likelihoods, relocate
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.results.posterior import PersonWeights, Posterior
-from demandpool.demand.results.schema import Diagnostics, Dic, Integration, ParameterEstimate
+from demandpool.demand.results.schema import Dic
 from demandpool.demand.sampler.exact import Exact, exact_at
 from demandpool.demand.sampler.integration import Likelihood
 from demandpool.demand.sampler.layout import VectorLayout
@@ -27,8 +27,9 @@ from demandpool.errors import FitError
 from demandpool.stan.convergence import ever_longer, until_converged
 from demandpool.stan.diagnostics import estimate_parameters, judge, too_divergent
 from demandpool.stan.program import Chains, Program, StanData, Tuning, open_program
-from demandpool.summaries import finite
+from demandpool.summaries import ParameterEstimate, finite
 from demandpool.types import Floats, Progress
+from demandpool.verdict import Diagnostics, Integration
 
 TRIAL_DRAWS = 20
 MISLEADING_ERROR = 1  # as a log weight's SD
