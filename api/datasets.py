@@ -13,12 +13,12 @@ from api.paging import Page, Paging, page
 from api.problems import ANY_KEY, FULL_KEY, documented, not_found
 from api.uploads import REQUEST_BODY, Uploaded
 from db import datasets, keys, mappings
-from demandpool.data.borrowing import FEWEST_BORROWED
 from demandpool.data.dataset import DatasetKind
 from demandpool.data.intake.mapping import Mapping
 from demandpool.data.intake.read import Envelope
 from demandpool.data.intake.report import ParticipantReport
 from demandpool.data.reading import AnyReport, read_and_report
+from demandpool.demand.borrowing import FEWEST_BORROWED
 from demandpool.errors import InputError, listing, validated
 from demandpool.types import Name, Strict
 

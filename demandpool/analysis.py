@@ -59,6 +59,8 @@ class Analysis:
         Its tables, figures and words.
     dataset_kind
         None if it takes no data.
+    takes_borrowed
+        Whether it may use another lab's dataset. Its `refuse` must then see that no result singles a person out.
     samples_demand
         Whether the demand model's Stan program should be compiled before the deadline's clock starts.
     data_hash
@@ -79,6 +81,7 @@ class Analysis:
     refuse: Callable[[list[Dataset], Any], object]
     presentation: Presentation = Presentation("Analysis")  # noqa: RUF009 (it is frozen)
     dataset_kind: DatasetKind | None = "purchase_task"
+    takes_borrowed: bool = False
     samples_demand: bool = False
     data_hash: Callable[[list[Dataset], Any], str] = lambda datasets, _: pool(datasets).data_hash
     posterior: Callable[[bytes], Any] = bytes

@@ -50,4 +50,7 @@ def refuse_early(spec: Any, datasets: list[Dataset]) -> None:
         raise InputError(f"A {spec.kind} study makes its own data, and takes no dataset.", field="datasets")
     if analysis.dataset_kind and not datasets:
         raise InputError("A fit needs at least one dataset.", field="datasets")
+    for index, dataset in enumerate(datasets):
+        if dataset.borrowed and not analysis.takes_borrowed:
+            raise InputError("Another lab lent this dataset for pooled demand fits only.", field=f"datasets.{index}")
     analysis.refuse(datasets, spec)

@@ -11,15 +11,9 @@ from demandpool.combined.sample import prepare, rows_of
 from demandpool.combined.scoring import SubjectRows, SubjectScores, ids_without_rows, score
 from demandpool.combined.selection import choose_rows
 from demandpool.combined.spec import CombinedSpec
-from demandpool.data.borrowing import refuse_borrowed
 from demandpool.data.dataset import Dataset
 from demandpool.errors import InputError, validated
 from demandpool.finished import Fit
-
-
-def _refuse(datasets: list[Dataset], spec: CombinedSpec) -> None:
-    refuse_borrowed(datasets)
-    prepare(datasets, spec)
 
 
 def _score_request(fit: Fit, sent: SubjectRows, own_data: Callable[[], list[Dataset]]) -> SubjectScores:
@@ -40,7 +34,7 @@ COMBINED = Analysis(
     spec=CombinedSpec,
     result=CombinedResult,
     job="demandpool.combined.job",
-    refuse=_refuse,
+    refuse=prepare,
     presentation=PRESENTATION,
     dataset_kind="table",
     data_hash=lambda datasets, spec: choose_rows(datasets, spec).data_hash,

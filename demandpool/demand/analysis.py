@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from demandpool.analysis import Analysis, Scoring
-from demandpool.data.borrowing import naming_no_values, refuse_filters, refuse_singling_out
 from demandpool.data.dataset import Dataset
+from demandpool.demand.borrowing import naming_no_values, refuse_filters, refuse_singling_out
 from demandpool.demand.model.sample import Sample, prepare
 from demandpool.demand.model.spec import DemandOptions, DemandSpec
 from demandpool.demand.presentation import PRESENTATION
@@ -39,6 +39,7 @@ DEMAND = Analysis(
     job="demandpool.demand.job",
     refuse=allowed_sample,
     presentation=PRESENTATION,
+    takes_borrowed=True,
     samples_demand=True,
     posterior=Posterior.from_bytes,
     draws=lambda fit: to_netcdf(fit.posterior),

@@ -1,9 +1,9 @@
 """The two analyses that fit the demand model to parts of a sample."""
 
 from demandpool.analysis import Analysis
-from demandpool.data.borrowing import naming_no_values, refuse_filters, refuse_singling_out
 from demandpool.data.dataset import Dataset
 from demandpool.demand.analysis import allowed_sample
+from demandpool.demand.borrowing import naming_no_values, refuse_filters, refuse_singling_out
 from demandpool.meta.presentation import SENSITIVITY_PRESENTATION, TWO_STEP_PRESENTATION
 from demandpool.meta.sensitivity import SensitivityResult, SensitivitySpec, Variations
 from demandpool.meta.two_step import TwoStepResult, TwoStepSpec, refuse_too_few
@@ -32,6 +32,7 @@ TWO_STEP = Analysis(
     job="demandpool.meta.two_step_job",
     refuse=_refuse_two_step,
     presentation=TWO_STEP_PRESENTATION,
+    takes_borrowed=True,
     samples_demand=True,
 )
 SENSITIVITY = Analysis(
@@ -40,5 +41,6 @@ SENSITIVITY = Analysis(
     job="demandpool.meta.sensitivity_job",
     refuse=_refuse_sensitivity,
     presentation=SENSITIVITY_PRESENTATION,
+    takes_borrowed=True,
     samples_demand=True,
 )

@@ -18,12 +18,6 @@ UNUSABLE_COVARIATES = (
 )
 
 
-def refuse_borrowed(datasets: list[Dataset]) -> None:
-    for index, dataset in enumerate(datasets):
-        if dataset.borrowed:
-            raise InputError("Another lab lent this dataset for pooled demand fits only.", field=f"datasets.{index}")
-
-
 def refuse_filters(datasets: list[Dataset], columns: list[str]) -> None:
     for dataset in (dataset for dataset in datasets if dataset.borrowed):
         for name in columns:
