@@ -161,9 +161,10 @@ def test_cors_and_limits_as_an_operator_sets_them(client, addresses, example):
 
 def test_logs_and_metrics_follow_a_job_and_give_nothing_away(client, service, database, finished):
     broken = client.submit(client.upload(name="private-name"), wait=60, kind="classic")
+    versions = client.get(broken["result"]).json()["versions"]
     database.execute(
-        text('UPDATE results SET document = \'{"kind": "demand", "spec": "private-answer"}\' WHERE job_id = :id'),
-        broken,
+        text("UPDATE results SET document = CAST(:document AS json) WHERE job_id = :id"),
+        broken | {"document": json.dumps({"kind": "demand", "spec": "private-answer", "versions": versions})},
     )
     failed = client.get(f"{broken['result']}/participants", params={"id": "private-id"})
     assert (failed.status_code, "private" in failed.text) == (500, False)
