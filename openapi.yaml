@@ -2016,6 +2016,181 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/groups:
+    get:
+      tags:
+      - results
+      summary: Read Groups
+      description: Every level's indices, and the difference and the ratio for each pair of levels.
+      operationId: read_groups
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: covariate
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 30
+          description: '`name:value`, once for each covariate to fix.'
+          examples:
+          - - male:1
+          default: []
+          title: Covariate
+        description: '`name:value`, once for each covariate to fix.'
+      - name: price_list
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            maximum: 1000000000000.0
+            minimum: 0
+          maxItems: 500
+          description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+          default: []
+          title: Price List
+        description: 'Under the hazard form: the questionnaire, by commas. By default the study''s, or the commonest.'
+      - name: level
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - population
+            - study
+            - new_study
+            type: string
+          - type: 'null'
+          title: Level
+      - name: study
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Study
+      - name: by
+        in: query
+        required: true
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          minItems: 1
+          maxItems: 2
+          description: A categorical or two-valued covariate. Give it twice, or as `arm:visit`, for two.
+          examples:
+          - - male
+          title: By
+        description: A categorical or two-valued covariate. Give it twice, or as `arm:visit`, for two.
+      - name: name
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 11
+          description: Compute only these indices.
+          default: []
+          title: Name
+        description: Compute only these indices.
+      - name: pairs
+        in: query
+        required: false
+        schema:
+          enum:
+          - all
+          - first
+          type: string
+          description: '`first` compares each level with only the first.'
+          default: all
+          title: Pairs
+        description: '`first` compares each level with only the first.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GroupsAnswer'
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/fits/{fit_id}/scenarios:
     get:
       tags:
@@ -6901,6 +7076,136 @@ components:
       - study
       - participants
       title: ForestRow
+    GroupRow:
+      properties:
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        name:
+          type: string
+          title: Name
+        kind:
+          type: string
+          enum:
+          - level
+          - difference
+          - ratio
+          - difference_of_differences
+          - ratio_of_ratios
+          title: Kind
+        group:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+          type: object
+          title: Group
+        versus:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+          type: object
+          title: Versus
+          description: Empty for a level. Where both covariates differ, the row sets the second's effect at `group`'s level
+            of the first against its effect at `versus`'s.
+        probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Probability
+          description: That a difference is above 0, or a ratio above 1.
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the estimate is null.
+        beyond_prices:
+          type: boolean
+          title: Beyond Prices
+          description: It rests on prices that were not asked.
+      type: object
+      required:
+      - name
+      - kind
+      - group
+      - versus
+      - reason
+      - beyond_prices
+      title: GroupRow
+    GroupsAnswer:
+      properties:
+        by:
+          items:
+            type: string
+          type: array
+          title: By
+        level:
+          type: string
+          enum:
+          - population
+          - study
+          - new_study
+          title: Level
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+        given:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+          type: object
+          title: Given
+          description: The other covariates that were fixed. The rest are as sampled.
+        price_list:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          title: Price List
+          description: 'Under the hazard form: the questionnaire that people stop on.'
+        rows:
+          items:
+            $ref: '#/components/schemas/GroupRow'
+          type: array
+          title: Rows
+          description: The levels, then the pairs, then any differences of differences.
+      type: object
+      required:
+      - by
+      - level
+      - study
+      - given
+      - price_list
+      - rows
+      title: GroupsAnswer
     HalfNormal:
       properties:
         scale:

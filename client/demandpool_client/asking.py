@@ -147,6 +147,19 @@ class Askable(ABC):
         """
         return frame_of(self._json("contrast", self._query(name=name, **options)))
 
+    def groups(self, by: str | Iterable[str], **options: Any) -> Frame:
+        """Every level's indices, and the difference and the ratio for each pair: a row's `kind` says which it is.
+
+        Parameters
+        ----------
+        by
+            A categorical or two-valued covariate, or two. Two that interact also give differences of differences.
+        **options
+            `name` chooses indices, and ``pairs="first"`` compares each level with only the first. `level`, `study`
+            and `covariates` are as in `curves`.
+        """
+        return frame_of(self._json("groups", self._query(by=by, **options)))
+
     def scenarios(self, from_price: float, to_price: float | None = None, **options: Any) -> Frame:
         """What a change of price would do.
 

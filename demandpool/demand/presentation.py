@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from demandpool.demand.report import findings, forests, observed, tables
+from demandpool.demand.report import findings, forests, groups, observed, tables
 from demandpool.demand.report.answers import ANSWER_TABLES
 from demandpool.demand.report.curves import draw_curve
 from demandpool.demand.report.methods import methods
@@ -62,6 +62,13 @@ def _figures(fit: Fit) -> dict[str, Figure]:
     return found
 
 
+def _repeated(fit: Fit) -> Iterator[str]:
+    if len(fit.parsed.studies) == 1:
+        yield "indices"
+    if len(fit.posterior.model.levels()) == 1:
+        yield "groups"  # they are the subgroups
+
+
 def _terminal(fit: Fit, _: Sequence[Document]) -> Iterator[Table]:
     yield tables.population(fit)
     if len(fit.parsed.studies) > 1:
@@ -79,6 +86,8 @@ PRESENTATION = Presentation(
         "population": tables.population,
         "indices": tables.by_level,
         "subgroups": tables.subgroups,
+        "groups": groups.levels_table,
+        "comparisons": groups.comparisons_table,
         "parameters": tables.parameters,
         "studies": tables.studies,
         "heterogeneity": tables.heterogeneity,
@@ -89,10 +98,10 @@ PRESENTATION = Presentation(
     sections={
         "Sample": (["sample", "ledger"], ["observed"]),
         "Curves": ([], list(CURVES)),
-        "Indices": (["population", "indices", "subgroups"], ["indices"]),
+        "Indices": (["population", "indices", "subgroups", "groups", "comparisons"], ["indices"]),
         "Checks": ([], [f"check_{name}" for name in CHECKS]),
     },
-    repeated=lambda fit: ["indices"] if len(fit.parsed.studies) == 1 else [],
+    repeated=_repeated,
     methods=methods,
     convergence=findings.convergence,
     findings=findings.findings,

@@ -1,15 +1,18 @@
 """The answers to questions about a demand fit, as tables. Their estimates are medians, with intervals in brackets."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import compress
 from typing import Any
 
 from demandpool.demand.report.curves import TITLES
+from demandpool.demand.report.groups import groups_tables
 from demandpool.demand.report.people import INDICES
 from demandpool.demand.report.wording import INDEX_TITLES, place
 from demandpool.demand.results.comparison import Ranking
 from demandpool.demand.results.contrasts import Contrast, ContrastRow, Exceedance
 from demandpool.demand.results.curves import NAMES as CURVE_NAMES
+from demandpool.demand.results.groups import GroupsAnswer
 from demandpool.demand.results.heterogeneity import Forest
 from demandpool.demand.results.participants.results import PersonEstimate
 from demandpool.demand.results.participants.scoring import Scores
@@ -151,6 +154,7 @@ ANSWER_TABLES: dict[type, Callable[[Any], Iterator[Table]]] = {
     IndicesAnswer: indices_tables,
     Forest: forest_tables,
     Contrast: contrast_tables,
+    GroupsAnswer: partial(groups_tables, estimates=MEDIANS),
     ScenariosAnswer: scenarios_tables,
     Ranking: ranking_tables,
     Scores: scores_tables,

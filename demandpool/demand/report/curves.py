@@ -10,9 +10,10 @@ from demandpool.demand.report.wording import place, setting_notes
 from demandpool.demand.results.contrasts import why_unsupported
 from demandpool.demand.results.curves import curve_draws, default_prices, few_buyers, why_missing
 from demandpool.demand.results.posterior import Posterior
+from demandpool.demand.results.questions import levels_by
 from demandpool.demand.results.schema import FEW_BUYERS
 from demandpool.demand.results.views import View
-from demandpool.errors import InputError, listing
+from demandpool.errors import InputError
 from demandpool.finished import Fit
 from demandpool.labels import find
 from demandpool.report.figures.axes import PriceAxis, scale_title, titled
@@ -138,13 +139,11 @@ def _last_with_buyers(view: View) -> float:
 
 def _chosen(posterior: Posterior, options: FigureOptions) -> list[tuple[str, View, Role]]:
     if options.by is not None:
-        levels = posterior.model.levels()
-        if (by := find(options.by, levels)) is None:
-            raise InputError(f"The fit has no levels of {options.by!r}, only of {listing(levels)}.", field="by")
+        by, levels = levels_by(posterior, options.by)
         if options.level == "study" and options.study is None:
             raise InputError("Subgroups are drawn for the population or for one study. Name one.", field="study")
         one = options.by_default_the_population()
-        found = [(subgroup({by: level}), one.views(posterior, (by, level))[0]) for level in levels[by]]
+        found = [(subgroup({by: level}), one.views(posterior, (by, level))[0]) for level in levels]
         return [(f"{view.study}: {label}" if view.study else label, _available(view), "band") for label, view in found]
 
     views = [_available(view) for view in options.views(posterior)]

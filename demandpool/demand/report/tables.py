@@ -21,15 +21,25 @@ def sample_table(studies: Sequence[Study], estimates: Iterable[IndexEstimate] = 
     means = {each.study: each.setting.typical for each in estimates if each.level != "new_study"}
     terms = list(means.get(None, {}))
 
-    def row(label: str, study: str | None, people: int, prices: list[float]) -> list[Cell]:
-        ends = (Styled(price, ",g") for price in (min(prices), max(prices)))
-        return [label, people, len(prices), *ends, *(round(means[study][term], 12) + 0.0 for term in terms)]
+    counts = ["participants", "tasks"] if any(each.tasks > each.participants for each in studies) else ["participants"]
 
-    rows = [row(each.name, each.name, each.participants, each.prices) for each in studies]
+    def row(label: str, study: str | None, among: Sequence[Study]) -> list[Cell]:
+        prices = {price for each in among for price in each.prices}
+        sizes = (sum(getattr(each, name) for each in among) for name in counts)
+        ends = (Styled(price, ",g") for price in (min(prices), max(prices)))
+        return [label, *sizes, len(prices), *ends, *(round(means[study][term], 12) + 0.0 for term in terms)]
+
+    rows = [row(each.name, each.name, [each]) for each in studies]
     if len(studies) > 1:
-        prices = list({price for each in studies for price in each.prices})
-        rows.append(row("All studies", None, sum(each.participants for each in studies), prices))
-    columns = ["Study", "Participants", "Prices", "Lowest price", "Highest price", *(f"Mean of {x}" for x in terms)]
+        rows.append(row("All studies", None, studies))
+    columns = [
+        "Study",
+        *map(str.capitalize, counts),
+        "Prices",
+        "Lowest price",
+        "Highest price",
+        *(f"Mean of {x}" for x in terms),
+    ]
     return Table(
         "The sample", columns, rows, ["The mean of a level, or of a 0/1 covariate, is its share."] if terms else []
     )

@@ -17,7 +17,7 @@ CLEAR_SES, CLEAR_DIFFERENCE = 2, 4
 class Candidate(NamedTuple):
     name: str
     result: DemandResult
-    elpd: Floats  # of each person
+    elpd: Floats  # of each row of participants: a person's is on their first task, and NaN on any others
 
 
 class Ranked(BaseModel):
@@ -37,9 +37,10 @@ class Ranking(BaseModel):
 
 
 def compare(candidates: list[Candidate]) -> Ranking:
+    candidates = [each._replace(elpd=each.elpd[~np.isnan(each.elpd)]) for each in candidates]
     first = candidates[0]
     for name, result, elpd in candidates:
-        if result.loo is None or not np.isfinite(elpd).all():
+        if result.loo is None or result.loo.elpd is None:
             raise InputError(f"Fit {name} has no leave-one-out figures. Run it again.", field="fit")
         if result.answers_hash != first.result.answers_hash:
             used = [

@@ -59,8 +59,8 @@ def contrast(
     for at, price in enumerate(prices or [None]):
         one, other = (draws[:, at] for draws, _, _ in sides)
         with np.errstate(all="ignore"):
-            difference = _compared(one - other, difference_above, interval)
-            ratio = _compared(one / other, ratio_above, interval)
+            difference = exceedance(one - other, difference_above, interval)
+            ratio = exceedance(one / other, ratio_above, interval)
             defined, worst = np.isfinite(one - other).mean(), min(sides, key=lambda side: np.isfinite(side[0]).mean())
         no_ratio = "The second side can be 0, so there is no ratio." if ratio.median is None else None
         rows.append(
@@ -90,7 +90,7 @@ def _draws(view: View, name: str, prices: Sequence[float]) -> tuple[Floats, str 
     return found.get(name, np.full((1, len(prices)), np.nan)), why, [view.beyond_prices(price) for price in prices]
 
 
-def _compared(draws: Floats, exceeds: float, interval: float) -> Exceedance:
+def exceedance(draws: Floats, exceeds: float, interval: float) -> Exceedance:
     summary = summarise_defined(draws, interval)
     probability = None if summary.median is None else (draws[np.isfinite(draws)] > exceeds).mean()
     return Exceedance(**summary.model_dump(), exceeds=exceeds, probability=probability)

@@ -1,14 +1,18 @@
 """What can be asked of a demand fit's stored draws. A query string and the command line give the same fields."""
 
+from itertools import product
+from math import prod
 from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from demandpool.analysis import Question
+from demandpool.data.terms import factor_names
 from demandpool.demand.results.contrasts import Contrast, contrast, why_unsupported
 from demandpool.demand.results.curves import NAMES, curves, default_prices
+from demandpool.demand.results.groups import MOST_GROUPS, Group, GroupsAnswer, Pairs, compare_groups
 from demandpool.demand.results.heterogeneity import Forest, forest
-from demandpool.demand.results.indices import indices
+from demandpool.demand.results.indices import LABELS, indices
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.scenarios import Scenario, scenario
 from demandpool.demand.results.schema import Curves, IndexEstimate, Level
@@ -138,12 +142,61 @@ class ContrastQuestion(AtLevel):
         return contrast(self.name, (one, other), self.prices, self.difference_above, self.ratio_above)
 
 
-def _only(posterior: Posterior, found: list[View], field: str) -> View:
+def _one(found: list[View], field: str) -> View:
     if len(found) > 1:
         raise InputError(f"Name one of the studies: {listing(view.study for view in found)}.", field=field)
-    if why := why_unsupported(posterior, found[0]):
+    return found[0]
+
+
+def _only(posterior: Posterior, found: list[View], field: str) -> View:
+    if why := why_unsupported(posterior, _one(found, field)):
         raise InputError(f"No data support this contrast. {why}", field=field.replace("study", "covariate"))
     return found[0]
+
+
+def levels_by(posterior: Posterior, by: str) -> tuple[str, list[float | str]]:
+    """The covariate as the model spells it, and its levels."""
+    levels = posterior.model.levels()
+    if (name := find(by, levels)) is None:
+        others = f", only of {listing(levels)}" if levels else ""
+        advice = 'A number with more than two values has levels if the spec marks it "categorical".'
+        raise InputError(f"The fit has no levels of {by!r}{others}. {advice}", field="by")
+    return name, levels[name]
+
+
+class GroupsQuestion(AtLevel):
+    """By default for the population."""
+
+    summary = "Every level's indices, and the difference and the ratio for each pair of levels."
+
+    by: list[Name] = Field(
+        min_length=1,
+        max_length=2,
+        description="A categorical or two-valued covariate. Give it twice, or as `arm:visit`, for two.",
+        examples=[["male"]],
+    )
+    name: list[Name] = Field([], max_length=len(LABELS), description="Compute only these indices.")
+    pairs: Pairs = Field("all", description="`first` compares each level with only the first.")
+
+    def answer(self, fit: Fit) -> GroupsAnswer:
+        if unknown := [name for name in self.name if name not in LABELS]:
+            raise InputError(f"There is no index {unknown[0]!r}. There are {', '.join(LABELS)}.", field="name")
+        posterior, known = fit.posterior, [each.name for each in fit.posterior.model.variables]
+        asked = [name for each in self.by for name in factor_names(each, known, "by")]
+        levels = dict(levels_by(posterior, name) for name in asked)
+        if len(levels) != len(asked) or len(levels) > 2:
+            raise InputError("Groups are by one covariate, or by two different ones.", field="by")
+        if (count := prod(map(len, levels.values()))) > MOST_GROUPS:
+            raise LimitError(f"That makes {count} groups; the limit is {MOST_GROUPS}. Fix one covariate.", field="by")
+        chosen: dict[Group, View] = {}
+        for group in product(*levels.values()):
+            view = _one(self.by_default_the_population().views(posterior, *zip(levels, group, strict=True)), "study")
+            if not (why := why_unsupported(posterior, view)):
+                chosen[group] = view
+        if not chosen:
+            raise InputError(f"No data support these groups. {why}", field="covariate")
+        interact = len(levels) == 2 and any(term.columns >= {*levels} for term in posterior.model.terms)
+        return compare_groups(list(levels), chosen, list(dict.fromkeys(self.name or LABELS)), self.pairs, interact)
 
 
 class ScenariosQuestion(AtLevel):
@@ -165,10 +218,8 @@ class ScenariosQuestion(AtLevel):
     def answer(self, fit: Fit) -> ScenariosAnswer:
         posterior, subgroups = fit.posterior, [list[tuple[str, float | str]]()]
         if self.by is not None:
-            levels = posterior.model.levels()
-            if (name := find(self.by, levels)) is None:
-                raise InputError(f"The fit has no levels of {self.by!r}, only of {listing(levels)}.", field="by")
-            subgroups = [[(name, level)] for level in levels[name]]
+            name, levels = levels_by(posterior, self.by)
+            subgroups = [[(name, level)] for level in levels]
         chosen = [view for fixed in subgroups for view in self.by_default_the_population().views(posterior, *fixed)]
         if len(chosen) > MOST_SCENARIOS:
             raise LimitError(f"Studies times subgroups may be at most {MOST_SCENARIOS}. Ask for one study.")
@@ -183,5 +234,6 @@ QUESTIONS: dict[str, type[Question]] = {
     "indices": IndicesQuestion,
     "forest": ForestQuestion,
     "contrast": ContrastQuestion,
+    "groups": GroupsQuestion,
     "scenarios": ScenariosQuestion,
 }
