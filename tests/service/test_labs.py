@@ -161,12 +161,13 @@ def test_cors_and_limits_as_an_operator_sets_them(client, addresses, example):
 
 def test_logs_and_metrics_follow_a_job_and_give_nothing_away(client, service, database, finished):
     broken = client.submit(client.upload(name="private-name"), wait=60, kind="classic")
-    versions = client.get(broken["result"]).json()["versions"]
+    versions = client.get(finished["result"]).json()["versions"]
     database.execute(
         text("UPDATE results SET document = CAST(:document AS json) WHERE job_id = :id"),
         broken | {"document": json.dumps({"kind": "demand", "spec": "private-answer", "versions": versions})},
     )
-    failed = client.get(f"{broken['result']}/participants", params={"id": "private-id"})
+    failed = client.get(f"{broken['result']}/figures/stopped", params={"study": "private-study"})
+    client.get(f"{broken['result']}/participants", params={"id": "private-id"})
     assert (failed.status_code, "private" in failed.text) == (500, False)
     client.delete(broken["result"])
 
@@ -179,4 +180,4 @@ def test_logs_and_metrics_follow_a_job_and_give_nothing_away(client, service, da
     assert "Traceback" not in service.log.read_text()
     metrics = client.get("/metrics").text
     assert re.search(r'demandpool_jobs{status="succeeded"} [1-9]', metrics)
-    assert 'route="/v1/fits/{fit_id}/participants",status="500"' in metrics
+    assert 'route="/v1/fits/{fit_id}/figures/{figure}",status="500"' in metrics
