@@ -13,8 +13,7 @@ from demandpool.finished import Fit
 from demandpool.job import Context, Outcome, Part
 from demandpool.report.presentation import Presentation
 from demandpool.types import Strict
-
-Document = dict[str, Any]
+from demandpool_client.errors import Json
 
 
 class Question(Strict):
@@ -88,7 +87,7 @@ class Analysis:
     draws: Callable[[Fit], bytes] | None = None
     questions: Mapping[str, type[Question]] = field(default_factory=dict)
     participant: type[BaseModel] | None = None
-    with_curves: Callable[[Fit, Document, Sequence[float]], Document] | None = None
+    with_curves: Callable[[Fit, Json, Sequence[float]], Json] | None = None
     scoring: Scoring | None = None
     scorer: Callable[[Fit], Any] = lambda fit: None
     comparable: bool = False

@@ -1,6 +1,6 @@
 """How classic fits are shown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from demandpool.classic.spec import FEWEST_IN_A_GROUP, ClassicCurve, ClassicPerson, ClassicResult
 from demandpool.demand.report.methods import data_sentences
@@ -62,10 +62,10 @@ def _groups_table(fit: Fit) -> Table:
     )
 
 
-def _terminal(fit: Fit, people: Sequence[Document]) -> list[Table]:
+def _terminal(fit: Fit) -> list[Table]:
     rows = [
         [each.study, each.id, each.q0, each.alpha, *_peak_and_fit(each)]
-        for each in map(ClassicPerson.model_validate, people)
+        for each in map(ClassicPerson.model_validate, fit.people)
     ]
     curves = Table(counted(len(rows), "person", "people"), ["Study", "Id", *CURVE_COLUMNS], rows, keys=2, most_shown=50)
     return [curves, *tables_of(fit, "indices", "ledger").values()]

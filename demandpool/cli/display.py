@@ -1,6 +1,5 @@
 """Print tables and sentences in which users' text stays text."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,9 +10,7 @@ from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
 from rich.text import Text
 
-from demandpool.data.ledger import Exclusion
 from demandpool.finished import Fit
-from demandpool.report.figures.people import Document
 from demandpool.report.findings import diagnostics
 from demandpool.report.table import Table
 from demandpool.report.tables import answer_tables
@@ -56,16 +53,16 @@ def show_answer(fit: Fit, answer: BaseModel) -> None:
     show(*answer_tables(fit, answer))
 
 
-def show_fit(fit: Fit, people: Sequence[Document] = (), exclusions: Sequence[Exclusion] = ()) -> None:
+def show_fit(fit: Fit) -> None:
     presentation, said = fit.analysis.presentation, set[str]()
     say(": ".join(filter(None, [presentation.title, presentation.summary(fit)])), "")
-    for table in presentation.terminal(fit, people):
+    for table in presentation.terminal(fit):
         show(replace(table, notes=[note for note in table.notes if note not in said]))
         said.update(table.notes)
-    gone = [[each.study, each.id, each.reason] for each in exclusions if each.participant_left_out]
+    gone = [[each.study, each.id, each.reason] for each in fit.exclusions if each.participant_left_out]
     show(Table("People left out", ["Study", "Id", "Reason"], gone, keys=2, most_shown=20))
     say(*fit.document.get("notes", []), *diagnostics(fit))
-    if people:
+    if fit.people:
         say("--json and --out give all that is known of each person.")
 
 

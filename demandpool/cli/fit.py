@@ -47,5 +47,5 @@ def fit(arguments: Namespace) -> int:
         people = {"participants": found.people} if found.people else {}
         sys.stdout.buffer.write(to_json(found.document | people, inf_nan_mode="null") + b"\n")
     else:
-        show_fit(found, found.people, found.exclusions)
+        show_fit(found)
     return 0 if converged else UNCONVERGED

@@ -14,7 +14,7 @@ from demandpool.combined.newton import FULL, ROUGH, SearchResult, climb
 from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.combined.results import QuadratureCheck
 from demandpool.combined.rows import Rows
-from demandpool.types import Bools, Floats
+from demandpool.types import Bools, Floats, Progress
 
 NO_GAIN = 1e-5  # in log-likelihood
 DISTINCT = 0.01
@@ -66,7 +66,7 @@ def simpler_models(model: Model) -> list[Model]:
     return without_conjugate + ([replace(model, effects=model.effects - 1)] if model.effects else [])
 
 
-def fit_nested(model: Model, rows: Rows, progress: Callable[[str, float], None]) -> dict[Model, ModelSearch]:
+def fit_nested(model: Model, rows: Rows, progress: Progress) -> dict[Model, ModelSearch]:
     """Simplest first, since each model starts from those inside it, and must beat them."""
     models = [
         replace(model, conjugate=conjugate, effects=effects)

@@ -83,6 +83,6 @@ PRESENTATION = Presentation(
     methods=_methods,
     convergence=_convergence,
     findings=_findings,
-    terminal=lambda fit, people: [*tables_of(fit).values(), *tables.outliers(people)],
+    terminal=lambda fit: [*tables_of(fit).values(), *tables.outliers(fit)],
     answers={SubjectScores: tables.scores},
 )

@@ -18,6 +18,7 @@ from demandpool.combined.sample import CombinedSample
 from demandpool.combined.stored import FittedModel
 from demandpool.combined.subjects import subject_records
 from demandpool.combined.uncertainty import Uncertainty
+from demandpool.types import Progress
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Maximum:
     estimates: Estimates
 
 
-def maximise(sample: CombinedSample, progress: Callable[[str, float], None]) -> Maximum:
+def maximise(sample: CombinedSample, progress: Progress) -> Maximum:
     searches = fit_nested(sample.model, sample.rows, lambda stage, share: progress(stage, 0.7 * share))
     fit = reported_fit(searches, sample.model)
     uncertainty = Uncertainty.around(fit.point, fit.covariance_root())

@@ -1,12 +1,11 @@
 """The tables of a fit of the combined model, and of its subjects."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from demandpool.combined.results import CombinedResult, SubjectEstimate
 from demandpool.combined.scoring import SubjectScores
 from demandpool.finished import Fit
 from demandpool.labels import counted
-from demandpool.report.figures.people import Document
 from demandpool.report.table import Cell, Estimate, Styled, Table
 from demandpool.report.tables import parameters_table
 from demandpool.report.wording import medians, percent, subgroup
@@ -110,9 +109,9 @@ def agreement(fit: Fit) -> Table:
     return Table("Empirical Bayes against full Bayes", columns, rows)
 
 
-def outliers(people: Sequence[Document]) -> Iterator[Table]:
+def outliers(fit: Fit) -> Iterator[Table]:
     """The most unusual first."""
-    subjects = [SubjectEstimate(**each) for each in people]
+    subjects = [SubjectEstimate(**each) for each in fit.people]
     rows: list[list[Cell]] = [
         [each.study, each.id, each.effects[0].mean, each.effects[0].se, each.z, Styled(each.p_adjusted, "p")]
         for each in sorted(subjects, key=lambda each: each.p_value or 0)

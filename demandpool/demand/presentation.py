@@ -1,6 +1,6 @@
 """How a demand fit is shown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from demandpool.demand.report import findings, forests, groups, observed, tables
@@ -13,7 +13,6 @@ from demandpool.demand.report.wording import LEADING_INDICES, index_titles
 from demandpool.demand.results.schema import DemandResult
 from demandpool.finished import Fit
 from demandpool.report.figures.catalogue import Figure
-from demandpool.report.figures.people import Document
 from demandpool.report.presentation import Presentation
 from demandpool.report.table import Table
 from demandpool.report.tables import ledger_table, tables_of
@@ -69,7 +68,7 @@ def _repeated(fit: Fit) -> Iterator[str]:
         yield "groups"  # they are the subgroups
 
 
-def _terminal(fit: Fit, _: Sequence[Document]) -> Iterator[Table]:
+def _terminal(fit: Fit) -> Iterator[Table]:
     yield tables.population(fit)
     if len(fit.parsed.studies) > 1:
         yield tables.by_level(fit)

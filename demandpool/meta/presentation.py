@@ -71,7 +71,7 @@ TWO_STEP_PRESENTATION = Presentation(
     figures=_two_step_figures,
     options=FigureOptions,
     methods=_two_step_methods,
-    terminal=lambda fit, _: tables_of(fit, "studies", "indices", "heterogeneity", "ledger").values(),
+    terminal=lambda fit: tables_of(fit, "studies", "indices", "heterogeneity", "ledger").values(),
 )
 SENSITIVITY_PRESENTATION = Presentation(
     "Sensitivity analysis of demand",
@@ -84,5 +84,5 @@ SENSITIVITY_PRESENTATION = Presentation(
     options=FigureOptions,
     methods=_sensitivity_methods,
     findings=lambda result: result.statements,
-    terminal=lambda fit, _: tables_of(fit, "indices").values(),
+    terminal=lambda fit: tables_of(fit, "indices").values(),
 )

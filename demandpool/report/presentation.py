@@ -8,7 +8,7 @@ from demandpool.finished import Fit
 from demandpool.labels import counted
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.figures.options import Layout
-from demandpool.report.figures.people import Document, PersonFigure
+from demandpool.report.figures.people import PersonFigure
 from demandpool.report.table import Table
 from demandpool.report.tables import tables_of
 from demandpool.report.wording import joined, software
@@ -46,7 +46,7 @@ class Presentation:
         convergence: What the result's diagnostics say, beyond whether it converged.
         findings: What else the checks of the result found.
         cautions: What to know before relying on the result, beyond its own notes.
-        terminal: The tables that a terminal shows, from the fit and its participants' estimates. By default, `tables`.
+        terminal: The tables that a terminal shows, which may name people. By default, `tables`.
         answers: The tables of each type of answer to a question. Any other is shown as its rows.
     """
 
@@ -64,5 +64,5 @@ class Presentation:
     convergence: Callable[[Any], Iterable[str]] = _nothing
     findings: Callable[[Any], Iterable[str]] = _nothing
     cautions: Callable[[Any], Iterable[str]] = _nothing
-    terminal: Callable[[Fit, Sequence[Document]], Iterable[Table]] = lambda fit, _: tables_of(fit).values()
+    terminal: Callable[[Fit], Iterable[Table]] = lambda fit: tables_of(fit).values()
     answers: Mapping[type, Callable[[Any], Iterable[Table]]] = field(default_factory=dict)

@@ -1,13 +1,12 @@
 """How a simulation study is shown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from demandpool.finished import Fit
 from demandpool.labels import counted
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.figures.intervals import Panel, Row, draw_intervals
 from demandpool.report.figures.options import Layout
-from demandpool.report.figures.people import Document
 from demandpool.report.figures.style import Drawing
 from demandpool.report.presentation import Presentation
 from demandpool.report.table import Cell, Styled, Table
@@ -76,7 +75,7 @@ def _convergence(result: SimulationResult) -> Iterator[str]:
     )
 
 
-def _terminal(fit: Fit, people: Sequence[Document]) -> Iterator[Table]:
+def _terminal(fit: Fit) -> Iterator[Table]:
     result: SimulationResult = fit.parsed
     rows: list[list[Cell]] = [
         [

@@ -16,7 +16,7 @@ def test_the_example_is_checked_fitted_and_shown(capsys):
     content = SEIZURES + b"007,placebo,40,13,7,900\n"
     show(*intake_parts(read_table(content, Mapping(), "seizures")[1], pl.DataFrame()))
     outcome = fit(content, family="poisson", outcome="seizures", exposure="days", fixed=["arm", "week", "arm:week"])
-    show_fit(finished(outcome), outcome.participants)
+    show_fit(finished(outcome))
     shown = capsys.readouterr().out
     assert "of 60 people" in shown
     assert f"{parameters(outcome)['alpha']['mean']:.3g}" in shown

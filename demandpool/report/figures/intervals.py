@@ -1,7 +1,7 @@
 """Estimates with their intervals, one to a row: the shape of every forest plot."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from demandpool.report.figures.axes import scale_title, value_axis
 from demandpool.report.figures.style import (
@@ -23,23 +23,15 @@ from demandpool.report.figures.style import (
     tooltip,
 )
 from demandpool.report.wording import merged, with_interval
+from demandpool.summaries import Summary
 
 NUMBERS_WIDTH = 165
-
-
-class Interval(Protocol):
-    @property
-    def median(self) -> float | None: ...
-    @property
-    def lower(self) -> float | None: ...
-    @property
-    def upper(self) -> float | None: ...
 
 
 @dataclass(frozen=True)
 class Row:
     label: str
-    estimate: Interval
+    estimate: Summary
     pooled: bool = False
     method: str = ""  # rows with one label and different methods stand together
     reason: str | None = None
