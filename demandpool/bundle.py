@@ -60,7 +60,7 @@ def write_bundle(fit: Fit, sources: Sequence[Source]) -> bytes:
         data_hash=document.get("data_hash"),
         seed=document["spec"]["seed"],
         versions=document["versions"],
-        converged=document["diagnostics"]["converged"],
+        converged=fit.converged,
         sources=list(sources),
     )
     parts = {MANIFEST: manifest, SPEC: document["spec"], RESULT: document}

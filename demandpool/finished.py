@@ -82,9 +82,13 @@ class Fit(Askable):
         return one_of(ANALYSES, self.document["kind"], "This demandpool has no such kind of fit.")
 
     @property
+    def converged(self) -> bool:
+        return self.document["diagnostics"]["converged"]
+
+    @property
     def status(self) -> str:
         """`succeeded` or `unconverged`."""
-        return "succeeded" if self.document["diagnostics"]["converged"] else "unconverged"
+        return "succeeded" if self.converged else "unconverged"
 
     @cached_property
     def parsed(self) -> Any:
@@ -141,7 +145,7 @@ class Fit(Askable):
         return Path(folder)
 
     def _permitted(self, query: Json) -> Json:
-        if self.status == "unconverged" and not query.get("allow_unconverged"):
+        if not self.converged and not query.get("allow_unconverged"):
             diagnostics = self.document["diagnostics"]
             advice = "Its estimates may be wrong, and are given only with allow_unconverged=True."
             message = " ".join(["The fit did not converge.", *diagnostics["problems"], advice])

@@ -28,11 +28,10 @@ def fit(arguments: Namespace) -> int:
     if arguments.out:
         prepare_folder(arguments.out, arguments.files)
     found = run(spec, files, sys.stderr.isatty(), arguments.allow_unconverged)
-    converged = found.status == "succeeded"
     if bundle:
         say_whether_repeated(bundle, found.document)
 
-    if not converged and not arguments.allow_unconverged:
+    if not found.converged and not arguments.allow_unconverged:
         diagnostics = found.document["diagnostics"]
         advice = "Its estimates may be wrong, and are given only with --allow-unconverged."
         print("The fit did not converge.", *diagnostics["problems"], advice, sep="\n", file=sys.stderr)
@@ -48,4 +47,4 @@ def fit(arguments: Namespace) -> int:
         sys.stdout.buffer.write(to_json(found.document | people, inf_nan_mode="null") + b"\n")
     else:
         show_fit(found)
-    return 0 if converged else UNCONVERGED
+    return 0 if found.converged else UNCONVERGED

@@ -21,6 +21,6 @@ def read_files(paths: list[Path], mappings: list[str], kind: DatasetKind) -> lis
 
 def open_fit(folder: Path) -> Fit:
     fit = load(folder)
-    if fit.status == "unconverged":
+    if not fit.converged:
         print(f"The fit in {folder} did not converge, so these estimates may be wrong.", file=sys.stderr)
     return fit

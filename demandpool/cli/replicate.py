@@ -23,4 +23,4 @@ def replicate(arguments: Namespace) -> int:
         print(json.dumps(found.document))
     else:
         show_fit(found)
-    return 0 if found.status == "succeeded" else UNCONVERGED
+    return 0 if found.converged else UNCONVERGED

@@ -15,14 +15,13 @@ def tables_of(fit: Fit, *only: str) -> dict[str, Table]:
     """Those that have rows: all, or `only` these, in this order."""
     makers = fit.analysis.presentation.tables
     made = {name: fit.derived(makers[name]) for name in only or makers if name in makers}
-    converged = fit.document["diagnostics"]["converged"]
-    return {name: replace(table, converged=converged) for name, table in made.items() if table.rows}
+    return {name: replace(table, converged=fit.converged) for name, table in made.items() if table.rows}
 
 
 def answer_tables(fit: Fit, answer: BaseModel) -> list[Table]:
     """Of an answer to a question about the fit, of its scores for new people, or of its comparison with others."""
     make = fit.analysis.presentation.answers.get(type(answer), _as_rows)
-    return [replace(table, converged=fit.document["diagnostics"]["converged"]) for table in make(answer)]
+    return [replace(table, converged=fit.converged) for table in make(answer)]
 
 
 def _as_rows(answer: BaseModel) -> list[Table]:

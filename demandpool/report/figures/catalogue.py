@@ -35,8 +35,7 @@ def list_figures(fit: Fit) -> list[FigureInfo]:
 
 def figure_spec(fit: Fit, figure: Figure, options: Layout) -> Chart:
     refuse_unused(options, figure.options)
-    converged = fit.document["diagnostics"]["converged"]
-    return finish(figure.draw(fit, options), figure.title, figure.caption, options.width, options.notes, converged)
+    return finish(figure.draw(fit, options), figure.title, figure.caption, options.width, options.notes, fit.converged)
 
 
 def figures_of(fit: Fit) -> Mapping[str, Figure]:

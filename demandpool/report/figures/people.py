@@ -118,5 +118,5 @@ class PersonFigure(NamedTuple):
 def person_spec(fit: Fit, figure: PersonFigure, people: list[Document], options: PersonOptions) -> Chart:
     """`people` are those whom the options choose: one or more."""
     refuse_unused(options, figure.options)
-    drawing, converged = figure.draw(fit, people, options), fit.document["diagnostics"]["converged"]
-    return finish(drawing, figure.title, figure.caption, options.width, options.notes, converged)
+    drawing = figure.draw(fit, people, options)
+    return finish(drawing, figure.title, figure.caption, options.width, options.notes, fit.converged)
