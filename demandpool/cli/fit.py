@@ -1,4 +1,4 @@
-"""`demandpool fit`: the worker's job, in this process."""
+"""`demandpool fit` and `replicate`: a worker's job, in this process."""
 
 import json
 import sys
@@ -11,9 +11,11 @@ from demandpool.cli.display import show_fit
 from demandpool.cli.inputs import read_with_notes
 from demandpool.cli.json_input import settings
 from demandpool.cli.main import UNCONVERGED
+from demandpool.errors import validated
 from demandpool.folder import RESULT, prepare_folder, write_folder
 from demandpool.library import run
 from demandpool.registry import ANALYSES, any_spec, refuse_early
+from demandpool.simulation.spec import SimulationSpec
 
 
 def fit(arguments: Namespace) -> int:
@@ -45,6 +47,19 @@ def fit(arguments: Namespace) -> int:
     if arguments.json:
         people = {"participants": found.people} if found.people else {}
         sys.stdout.buffer.write(to_json(found.document | people, inf_nan_mode="null") + b"\n")
+    else:
+        show_fit(found)
+    return 0 if found.converged else UNCONVERGED
+
+
+def replicate(arguments: Namespace) -> int:
+    spec = settings(SimulationSpec, arguments.spec, "spec")
+    given = {name: value for name in ("replicates", "seed") if (value := getattr(arguments, name)) is not None}
+    spec = validated(SimulationSpec, spec.model_dump() | given)
+    refuse_early(spec, [])
+    found = run(spec, [], sys.stderr.isatty(), allow_unconverged=True)
+    if arguments.json:
+        print(json.dumps(found.document))
     else:
         show_fit(found)
     return 0 if found.converged else UNCONVERGED

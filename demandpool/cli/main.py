@@ -37,7 +37,7 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("--allow-unconverged", action="store_true", help="give estimates even if the fit did not converge")
 
     ask = command("ask", "ask:ask", "ask a finished fit for curves, a contrast, a scenario or a forest plot's rows")
-    score = command("score", "score:score", "estimate new people from a finished fit")
+    score = command("score", "ask:score", "estimate new people from a finished fit")
     for user in (ask, score):
         user.add_argument("folder", type=Path, metavar="DIR", help="written by `fit --out`")
     ask.add_argument("question", help="such as curves, indices, forest, contrast or scenarios")
@@ -62,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     simulate.add_argument("--seed", type=int, help="instead of the spec's")
     simulate.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
 
-    replicate = command("replicate", "replicate:replicate", "run a simulation study: bias, coverage and power")
+    replicate = command("replicate", "fit:replicate", "run a simulation study: bias, coverage and power")
     replicate.add_argument("--spec", metavar="S.json", required=True, help="a spec of the kind `simulation`")
     replicate.add_argument("--replicates", type=int, metavar="N", help="instead of the spec's")
     replicate.add_argument("--seed", type=int, help="instead of the spec's")
