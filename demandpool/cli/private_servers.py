@@ -67,7 +67,13 @@ def private_postgres(data_dir: Path, port: int = 0) -> Iterator[str]:
         command = [str(programs / "postgres"), "-D", f"{path}/data", *(f"--{k}={v}" for k, v in settings.items())]
         url = _postgres_url(data_dir, port)
         with running(command, signal.SIGINT, stdout=output, stderr=output, **user) as process:
-            wait_until_ready(process, "Postgres", lambda: _postgres_answers(url), log)
+            wait_until_ready(
+                process,
+                "Postgres",
+                lambda: psycopg.connect(url, connect_timeout=2).close(),
+                psycopg.OperationalError,
+                log,
+            )
             yield url
 
 
@@ -99,14 +105,6 @@ def _create_cluster(programs: Path, folder: Path, path: str, password: str, user
     (folder / "new").rename(folder / "data")
 
 
-def _postgres_answers(url: str) -> bool:
-    try:
-        psycopg.connect(url, connect_timeout=2).close()
-    except psycopg.OperationalError:
-        return False
-    return True
-
-
 @contextmanager
 def private_redis(data_dir: Path, port: int = 0, password: str = "") -> Iterator[str]:
     """Gives its URL. It saves nothing: the workers refill the queue from Postgres."""
@@ -114,19 +112,8 @@ def private_redis(data_dir: Path, port: int = 0, password: str = "") -> Iterator
     config, log = data_dir / "redis.conf", data_dir / "redis.log"
     _write_secret(config, f'bind 127.0.0.1\nport {port}\nrequirepass {password}\nsave ""\n')
     url = f"redis://:{password}@127.0.0.1:{port}/0"
-    with (
-        log.open("w") as output,
-        running(
-            [str(server_programs() / "redis-server"), str(config)], stdout=output, stderr=output, cwd=data_dir
-        ) as process,
-    ):
-        wait_until_ready(process, "Redis", lambda: _redis_answers(url), log)
-        yield url
-
-
-def _redis_answers(url: str) -> bool:
-    try:
+    command = [str(server_programs() / "redis-server"), str(config)]
+    with log.open("w") as output, running(command, stdout=output, stderr=output, cwd=data_dir) as process:
         with redis.Redis.from_url(url, retry=None) as client:
-            return bool(client.ping())
-    except redis.ConnectionError:
-        return False
+            wait_until_ready(process, "Redis", client.ping, redis.ConnectionError, log)
+        yield url

@@ -44,12 +44,17 @@ def running(command: list[str], stop: signal.Signals = signal.SIGTERM, **options
             process.wait()
 
 
-def wait_until_ready(process: Process, name: str, ready: Callable[[], bool], log: Path | None = None) -> None:
+def wait_until_ready(
+    process: Process, name: str, probe: Callable[[], object], not_yet: type[Exception], log: Path | None = None
+) -> None:
+    """Until `probe` no longer raises `not_yet`."""
     until = time.monotonic() + STARTUP_SECONDS
-    while not ready():
-        if process.poll() is not None or time.monotonic() > until:
-            raise SetupError(f"{name} did not start. {log.read_text(errors='replace')[-1500:] if log else ''}".strip())
+    while process.poll() is None and time.monotonic() < until:
+        with suppress(not_yet):
+            probe()
+            return
         time.sleep(0.05)
+    raise SetupError(f"{name} did not start. {log.read_text(errors='replace')[-1500:] if log else ''}".strip())
 
 
 def free_port(host: str = "127.0.0.1", port: int = 0) -> int:

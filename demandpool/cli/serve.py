@@ -1,6 +1,5 @@
 """`demandpool serve`: the whole service on one machine."""
 
-import http.client
 import os
 import shlex
 import signal
@@ -9,6 +8,8 @@ import tempfile
 import time
 from argparse import Namespace
 from contextlib import ExitStack
+
+import httpx
 
 from demandpool.cli.database import data_folder, sole_use_of
 from demandpool.cli.private_servers import private_postgres, private_redis
@@ -42,9 +43,9 @@ def serve(arguments: Namespace) -> None:
         api = stack.enter_context(
             running([*ours, "api", f"--host={arguments.host}", f"--port={port}"], env=environment)
         )
-        wait_until_ready(api, "The API", lambda: _healthy(host, port))
-
         address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        with httpx.Client(base_url=address, trust_env=False) as direct:  # never through a proxy
+            wait_until_ready(api, "The API", lambda: direct.get("/health").raise_for_status(), httpx.HTTPError)
         where = f", with its data in {data_dir}" if "DEMANDPOOL_DATABASE_URL" in missing else ""
         print(f"demandpool is ready at {address}{where}. Ctrl-C stops it.\n{example(address, new_key)}", flush=True)
         try:
@@ -56,17 +57,6 @@ def serve(arguments: Namespace) -> None:
             signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not cut the stopping short
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
         raise SetupError(f"The {'worker' if api.poll() is None else 'API'} stopped unexpectedly.")
-
-
-def _healthy(host: str, port: int) -> bool:
-    connection = http.client.HTTPConnection(host, port, timeout=5)
-    try:
-        connection.request("GET", "/health")
-        return connection.getresponse().status == http.client.OK
-    except OSError:
-        return False
-    finally:
-        connection.close()
 
 
 def example(address: str, new_key: str | None) -> str:
