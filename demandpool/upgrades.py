@@ -83,7 +83,10 @@ POSTERIOR_STEPS: list[Callable[[Json, dict[str, Floats]], None]] = [
     _count_the_models_tasks,
     _part_variables_from_terms,
 ]
+# Each takes all that a combined fit stores for scoring.
+COMBINED_STEPS: list[Callable[[Json], None]] = []
 RESULT_FORMAT, POSTERIOR_FORMAT = len(RESULT_STEPS) + 1, len(POSTERIOR_STEPS) + 1
+COMBINED_FORMAT = len(COMBINED_STEPS) + 1
 
 
 def _apply(steps: Sequence[Callable[..., None]], number: int, what: str, *stored: Any) -> None:
@@ -115,3 +118,8 @@ def upgrade_posterior(header: Json, arrays: dict[str, Floats]) -> Json:
     """The arrays are changed in place."""
     _apply(POSTERIOR_STEPS, header["format"], "posterior", header, arrays)
     return header | {"format": POSTERIOR_FORMAT}
+
+
+def upgrade_combined(stored: Json) -> Json:
+    _apply(COMBINED_STEPS, stored["format"], "combined model", stored)
+    return stored | {"format": COMBINED_FORMAT}

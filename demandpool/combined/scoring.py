@@ -16,15 +16,12 @@ from demandpool.combined.quadrature import AdaptiveRule
 from demandpool.combined.records import cell, read_profiles, read_records
 from demandpool.combined.results import Forecast, MarginalMoments, SubjectEstimate
 from demandpool.combined.rows import Rows
-from demandpool.combined.sample import rows_of
 from demandpool.combined.spec import Profiles, Record
 from demandpool.combined.stored import FittedModel
 from demandpool.combined.subjects import subject_records
 from demandpool.errors import InputError, LimitError
 from demandpool.labels import as_label, counted, folded
 from demandpool.types import Floats, Strict
-
-__all__ = ["SubjectRows", "SubjectScores", "ids_without_rows", "rows_of", "score"]
 
 MOST_ROWS, MOST_FUTURE, MOST_VALUES = 5000, 500, 30
 MOST_WORK = 60_000_000  # terms of the likelihood, which take a few seconds
@@ -55,10 +52,9 @@ class SubjectScores(BaseModel):
     notes: list[str]
 
 
-def score(stored: bytes, asked: SubjectRows) -> SubjectScores:
+def score(fitted: FittedModel, asked: SubjectRows) -> SubjectScores:
     if not (asked.rows or asked.future or asked.profiles):
         raise InputError("Give `rows` to score, `future` rows to predict, or `profiles`.", field="rows")
-    fitted = FittedModel.from_bytes(stored)
     labels, future_labels = _labels(fitted, asked)
     profiles = read_profiles(fitted.coding, fitted.model, asked.profiles, "profiles")
     _refuse_work(moments_work(fitted, profiles), "profiles")
@@ -73,9 +69,8 @@ def score(stored: bytes, asked: SubjectRows) -> SubjectScores:
     return SubjectScores(subjects=subjects, predictions=predictions, moments=moments, notes=notes)
 
 
-def ids_without_rows(stored: bytes, asked: SubjectRows) -> list[str]:
+def ids_without_rows(fitted: FittedModel, asked: SubjectRows) -> list[str]:
     """Those named in `future` and not in `rows`, which `rows_of` may know."""
-    fitted = FittedModel.from_bytes(stored)
     seen, wanted = ({_label(fitted, record)[1] for record in records} for records in (asked.rows, asked.future))
     return [] if None in seen else sorted(name for name in wanted - seen if name)
 

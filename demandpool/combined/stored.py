@@ -5,15 +5,17 @@ from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
+from pydantic_core import from_json
 
 from demandpool.combined.coding import Coding
 from demandpool.combined.model import Model
 from demandpool.combined.uncertainty import Uncertainty
+from demandpool.upgrades import COMBINED_FORMAT, upgrade_combined
 
 
 class _Document(BaseModel):
     kind: Literal["combined"] = "combined"
-    format: Literal[1] = 1
+    format: int = COMBINED_FORMAT
     coding: Coding
     model: Model
     pooled: bool
@@ -44,6 +46,6 @@ class FittedModel:
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "FittedModel":
-        document = _Document.model_validate_json(stored)
+        document = _Document.model_validate(upgrade_combined(from_json(stored)))
         uncertainty = Uncertainty(np.array(document.centre), np.array(document.points), document.sampled)
         return cls(document.coding, document.model, uncertainty, document.pooled)

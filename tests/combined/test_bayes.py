@@ -18,6 +18,7 @@ from demandpool.combined.sample import prepare
 from demandpool.combined.scoring import SubjectRows, score
 from demandpool.combined.spec import CombinedSpec
 from demandpool.combined.stan_data import Approximation, stan_data
+from demandpool.combined.stored import FittedModel
 from demandpool.stan.program import open_program
 from tests.combined.cases import fit, parameters, reference, reference_fit, table
 from tests.reference import REFERENCE
@@ -146,7 +147,7 @@ def test_sampled_intervals_agree_with_exact_moments_and_scores(family):
         widths = [(each["upper"] - each["lower"]) / each["se"] for each in estimates]
         assert np.median(widths) == pytest.approx(3.92, rel=within)
     rows = frame.filter(id=1).to_dicts()
-    scores = score(outcome.posterior, SubjectRows(rows=rows, future=rows[:1]))
+    scores = score(FittedModel.from_bytes(outcome.posterior), SubjectRows(rows=rows, future=rows[:1]))
     found, (forecast,) = scores.subjects[0].effects[0], scores.predictions
     assert (found.mean, found.se) == pytest.approx((effects[0]["mean"], effects[0]["se"]), abs=0.06 * found.se)
     assert forecast.lower <= forecast.median < forecast.upper

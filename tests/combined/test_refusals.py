@@ -3,9 +3,10 @@
 import polars as pl
 import pytest
 
-from demandpool.combined.sample import prepare
-from demandpool.combined.scoring import SubjectRows, rows_of, score
+from demandpool.combined.sample import prepare, rows_of
+from demandpool.combined.scoring import SubjectRows, score
 from demandpool.combined.spec import CombinedSpec
+from demandpool.combined.stored import FittedModel
 from demandpool.errors import InputError, validated
 from tests.combined.cases import fit, parameters, table
 from tests.reference.simulate import simulated
@@ -138,7 +139,9 @@ def test_words_for_outcomes_and_levels_are_read_alike_in_fits_and_scores():
     worded = frame.with_columns(y=Y.replace_strict({0: "smoked", 1: "abstinent"}), arm=ARM == 1)
     plain, found = fit(frame, **spec), fit(worded, **spec, success="Abstinent")
     assert parameters(found)["arm[true]"]["mean"] == pytest.approx(parameters(plain)["arm"]["mean"], rel=1e-6)
-    (scored,) = score(found.posterior, SubjectRows(rows=worded.filter(id=2).to_dicts())).subjects
+    (scored,) = score(
+        FittedModel.from_bytes(found.posterior), SubjectRows(rows=worded.filter(id=2).to_dicts())
+    ).subjects
     assert scored.effects[0].mean == pytest.approx(plain.participants[1]["effects"][0]["mean"], rel=1e-4)
 
 
@@ -151,7 +154,7 @@ def test_one_id_in_two_tables_is_two_subjects():
     outcome = combined.run(Context(spec, lambda: datasets, lambda *_: None, 1e18), {})
     assert len(outcome.participants) == 40
     asked = SubjectRows(rows=rows_of(datasets, spec, ["3"]), future=[{"id": 3, "study": "south", "days": 1}])
-    scores = score(outcome.posterior, asked)
+    scores = score(FittedModel.from_bytes(outcome.posterior), asked)
     assert [(each.study, each.id) for each in scores.subjects] == [("north", "3"), ("south", "3")]
     assert scores.subjects[1].effects[0].mean == pytest.approx(outcome.participants[22]["effects"][0]["mean"], rel=1e-4)
     assert scores.predictions[0].rows_observed == 6

@@ -6,8 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from demandpool.combined.scoring import SubjectRows, ids_without_rows, rows_of, score
+from demandpool.combined.sample import rows_of
+from demandpool.combined.scoring import SubjectRows, ids_without_rows, score
 from demandpool.combined.spec import CombinedSpec
+from demandpool.combined.stored import FittedModel
 from demandpool.errors import InputError, LimitError
 from tests.combined.cases import fit, parameters, table
 from tests.combined.oracle import Oracle
@@ -40,7 +42,7 @@ def own_rows(frame, subject=2):
 
 
 def scored(outcome, **asked):
-    return score(outcome.posterior, SubjectRows(**asked))
+    return score(FittedModel.from_bytes(outcome.posterior), SubjectRows(**asked))
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -68,7 +70,12 @@ def test_intervals_for_theta_invert_its_posterior(name):
     frame, _, outcome, oracle, _ = case(name)
     rows, known = own_rows(frame), json.loads(outcome.posterior)
     known["points"] = [known["centre"]]
-    theta = score(json.dumps(known).encode(), SubjectRows(rows=rows)).subjects[0].observations[0].theta
+    theta = (
+        score(FittedModel.from_bytes(json.dumps(known).encode()), SubjectRows(rows=rows))
+        .subjects[0]
+        .observations[0]
+        .theta
+    )
     shares = [oracle.theta_below(rows[0], rows[1:], end) for end in (theta.lower, theta.upper)]
     assert shares == pytest.approx([0.025, 0.975], abs=5e-4)
     widened = outcome.participants[1]["observations"][0]["theta"]
@@ -173,7 +180,7 @@ def test_a_binary_outcome_has_no_theta_unless_phi_is_assumed():
 def test_stored_rows_predict_as_posted_ones_do():
     frame, spec, outcome, _, future = case("poisson")
     asked = SubjectRows(future=[future | {"id": 2}, future | {"id": "nobody"}, future | {"id": "5"}])
-    ids = ids_without_rows(outcome.posterior, asked)
+    ids = ids_without_rows(FittedModel.from_bytes(outcome.posterior), asked)
     rows = rows_of([table(frame)], CombinedSpec(**spec), ids)
     stored = scored(outcome, rows=rows, future=asked.future).predictions
     assert [(each.id, each.rows_observed) for each in stored] == [("2", 6), ("nobody", 0), ("5", 6)]
@@ -206,3 +213,10 @@ def test_a_request_that_would_take_long_is_refused():
     outcome = case("binomial")[2]
     with pytest.raises(LimitError, match="parts"):
         scored(outcome, future=[NEXT | {"tries": 1000}] * 500)
+
+
+def test_a_later_format_is_refused_by_name():
+    later = json.loads(case("poisson")[2].posterior)
+    later["format"] += 1
+    with pytest.raises(InputError, match="combined model has format"):
+        FittedModel.from_bytes(json.dumps(later).encode())
