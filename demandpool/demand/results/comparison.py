@@ -82,7 +82,7 @@ def _ranked(candidate: Candidate, best: Candidate) -> Ranked:
 
 
 def _verdict(best: Ranked, other: Ranked) -> str:
-    gap = f"{-other.elpd_difference:,.1f} in elpd, with a standard error of {other.se_difference:,.1f}"
+    gap = f"{abs(other.elpd_difference):,.1f} in elpd, with a standard error of {other.se_difference:,.1f}"
     if -other.elpd_difference > max(CLEAR_DIFFERENCE, CLEAR_SES * other.se_difference):
         return f"Fit {best.fit} predicts new participants better than fit {other.fit}: by {gap}."
     return f"The data do not clearly tell fit {best.fit} from fit {other.fit}: they differ by {gap}."
