@@ -15,7 +15,7 @@ from demandpool.data.intake.read import read_dataset
 from demandpool.demand.model.parameters import Regressions
 from demandpool.demand.model.truth import COVARIANCES, Truth
 from demandpool.demand.results.grouping import group_people
-from demandpool.demand.results.posterior import Header, Posterior
+from demandpool.demand.results.posterior import Posterior, PosteriorHeader
 from demandpool.errors import validated
 from demandpool.finished import Fit
 from demandpool.job import Context
@@ -66,7 +66,7 @@ def known_posterior(design, covariates, draws=None):
     model, parameters = design.model(), design.draw_studies(np.random.default_rng(0))
     draws = draws or repeated(parameters, 4)
     groups = group_people(model, draws, draws.population, covariates, model.market_prices())
-    header = Header(model=model, chains=2, interval=0.95)
+    header = PosteriorHeader(model=model, chains=2, interval=0.95)
     return Posterior(header, draws, draws.population, [groups] * (len(model.studies) + 1), {}), parameters
 
 

@@ -27,7 +27,7 @@ def anchored_draws(total: int) -> Ints:
     return evenly_spaced(total, 1000)
 
 
-class Header(BaseModel):
+class PosteriorHeader(BaseModel):
     format: int = POSTERIOR_FORMAT
     model: DemandModel
     chains: int
@@ -36,7 +36,7 @@ class Header(BaseModel):
 
 @dataclass(frozen=True)
 class Posterior:
-    header: Header
+    header: PosteriorHeader
     draws: Parameters  # one chain after another
     new_study: Floats  # (draws, families): the values of a study not yet run
     groups: list[Groups]  # the model's features, of each study's people and then of everyone
@@ -56,7 +56,7 @@ class Posterior:
             for k in range(len(model.studies))
         ]
         groups.append(group_people(model, draws, draws.population, features, model.market_prices()))
-        header = Header(model=model, chains=spec.sampler.chains, interval=spec.interval)
+        header = PosteriorHeader(model=model, chains=spec.sampler.chains, interval=spec.interval)
         if weights is None:
             return cls(header, draws, new_study, groups, statistics)
         kept, random = anchored_draws(len(draws)), np.random.default_rng([spec.seed, 3])
@@ -92,7 +92,7 @@ class Posterior:
     def from_bytes(cls, stored: bytes) -> "Posterior":
         with np.load(io.BytesIO(stored)) as file:
             arrays = dict(file)
-        header = Header(**upgrade_posterior(json.loads(arrays.pop("header").tobytes()), arrays))
+        header = PosteriorHeader(**upgrade_posterior(json.loads(arrays.pop("header").tobytes()), arrays))
 
         def folder(name: str) -> dict[str, Floats]:
             return {key.removeprefix(f"{name}/"): arrays[key] for key in arrays if key.startswith(f"{name}/")}
