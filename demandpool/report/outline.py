@@ -28,6 +28,7 @@ class Outline(BaseModel):
     warnings: list[str] = Field(description="Why the estimates may be wrong.")
     notes: list[str] = Field(description="What else to know before relying on them.")
     sections: list[Section]
+    routes: list[str] = Field(description="Its questions, and `draws` and `participants` where it has them.")
     record: dict[str, Any] = Field(description="The data's hash, the software's versions and the full spec.")
 
 
@@ -56,6 +57,14 @@ def methods(fit: Fit) -> str:
     return " ".join(fit.analysis.presentation.methods(fit.parsed))
 
 
+def _routes(fit: Fit) -> Iterator[str]:
+    yield from fit.analysis.questions
+    if fit.analysis.draws:
+        yield "draws"
+    if not fit.why_no_people():
+        yield "participants"
+
+
 def outline(fit: Fit) -> Outline:
     result, presentation = fit.parsed, fit.analysis.presentation
     return Outline(
@@ -65,5 +74,6 @@ def outline(fit: Fit) -> Outline:
         warnings=[] if result.diagnostics.converged else [UNCONVERGED, *result.diagnostics.problems],
         notes=[*fit.document.get("notes", []), *presentation.cautions(result)],
         sections=[each for each in _sections(fit) if each.paragraphs or each.tables or each.figures],
+        routes=list(_routes(fit)),
         record={name: fit.document[name] for name in ("data_hash", "versions", "spec") if name in fit.document},
     )

@@ -4,7 +4,7 @@ import { download, get, post, remove, session } from "./api.js";
 import { figureControls } from "./controls.js";
 import { box, button, field, fill, h, link, paragraphs, problem, select, table } from "./dom.js";
 import { figure } from "./figure.js";
-import { participantsTab } from "./participants.js";
+import { participantsTab, PEOPLE_TABLES } from "./participants.js";
 import { scenarioTab } from "./scenario.js";
 
 const POLL_MS = 500;
@@ -74,7 +74,7 @@ function downloadTab(fit) {
     ["Report", "One page with the tables, figures, diagnostics and methods.", "report"],
     ["Tables", "All tables in one Excel workbook, unrounded.", "tables", { format: "xlsx" }],
     ["Bundle", "Repeats the fit with your data file: demandpool fit FILE --spec bundle.zip", "bundle"],
-    fit.report.kind === "demand" && ["Draws", "Every posterior draw, for ArviZ.", "draws"],
+    fit.report.routes.includes("draws") && ["Draws", "Every posterior draw, for ArviZ.", "draws"],
     fit.hasPeople && ["Participants", "Each person's estimates, as CSV. These are personal data.", "participants", { format: "csv" }],
   ];
   const entry = ([label, meaning, path, query]) =>
@@ -94,7 +94,7 @@ function downloadTab(fit) {
 async function open(job) {
   const path = `fits/${job.id}`, query = job.status === "unconverged" ? { allow_unconverged: true } : {};
   const [result, report] = await Promise.all([get(path, query), get(`${path}/report`, { ...query, format: "json" })]);
-  const estimated = session.full && (["classic", "combined"].includes(job.kind) || Boolean(result.loo));
+  const estimated = session.full && report.routes.includes("participants");
   const hasPeople = estimated && (await get(`${path}/participants`, { ...query, limit: 1 })).items.length > 0;
   return { job, path, query, result, report, hasPeople };
 }
@@ -109,8 +109,8 @@ export async function fitPage(id, wanted, showAgain) {
   }
   const fit = opened, { report, job } = fit;
   const tabs = new Map(report.sections.map((section) => [section.title, () => sectionTab(fit, section)]));
-  if (report.kind === "demand") tabs.set("Scenario", () => scenarioTab(fit));
-  if (fit.hasPeople) tabs.set("Participants", () => participantsTab(fit));
+  if (report.routes.includes("scenarios")) tabs.set("Scenario", () => scenarioTab(fit));
+  if (fit.hasPeople && report.kind in PEOPLE_TABLES) tabs.set("Participants", () => participantsTab(fit));
   tabs.set("Download", () => downloadTab(fit));
   const titles = ORDER.filter((title) => tabs.has(title));
   const current = titles.find((title) => title.toLowerCase() === wanted) ?? titles[0];

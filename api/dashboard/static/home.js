@@ -5,10 +5,7 @@ import { button, field, fill, h, select, table } from "./dom.js";
 import { count, date } from "./format.js";
 import { intake } from "./intake.js";
 
-const KINDS = {
-  demand: "Demand", two_step: "Two-step", sensitivity: "Sensitivity", classic: "Classic curves",
-  combined: "Combined model", simulation: "Simulation study",
-};
+const kindInWords = (kind) => kind[0].toUpperCase() + kind.slice(1).replaceAll("_", "-");
 const PAGE = 50;
 
 function uploader() {
@@ -64,7 +61,7 @@ export async function homePage() {
     date(created_at),
   ];
   const fitRow = (job) => [
-    h("a", { href: `#/fits/${job.id}` }, KINDS[job.kind] ?? job.kind),
+    h("a", { href: `#/fits/${job.id}` }, kindInWords(job.kind)),
     job.datasets.map((id) => names.get(id)).filter(Boolean).join(", "),
     job.status,
     date(job.created_at),

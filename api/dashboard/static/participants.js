@@ -18,7 +18,7 @@ function personIndex(person, name, result) {
   return estimate(person[name]) + (person[BEYOND[name]] ? "*" : "");
 }
 
-const KINDS = {
+export const PEOPLE_TABLES = {
   demand: {
     columns: INDICES.map(([, label]) => label),
     cells: (person, result) => INDICES.map(([name]) => personIndex(person, name, result)),
@@ -55,7 +55,7 @@ async function combinedOutliers({ path, query }) {
 }
 
 export function participantsTab(fit) {
-  const { path, query, result } = fit, kind = KINDS[result.kind], curve = h("div", { tabindex: -1 });
+  const { path, query, result } = fit, kind = PEOPLE_TABLES[result.kind], curve = h("div", { tabindex: -1 });
   const drawn = (name, more, controls) => figure(() => [`${path}/participants/figures/${name}`, { ...query, ...more() }], controls);
   const showCurve = ({ study, id }) => fill(curve, drawn("consumption", () => ({ study, id })));
 
