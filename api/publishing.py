@@ -16,7 +16,7 @@ from db import datasets, results
 from demandpool.bundle import Source, write_bundle
 from demandpool.demand.report import observed
 from demandpool.errors import one_of
-from demandpool.exports import Drawn, DrawnFigure, export, named_figure
+from demandpool.exports import Drawn, DrawnFigure, export, named_figure, named_table
 from demandpool.report.figures import render
 from demandpool.report.figures.catalogue import FigureInfo, list_figures
 from demandpool.report.figures.options import Layout, PersonOptions
@@ -25,7 +25,6 @@ from demandpool.report.figures.style import Chart, finish
 from demandpool.report.outline import Outline, outline
 from demandpool.report.page import POLICY, report_page
 from demandpool.report.table import TableText, workbook
-from demandpool.report.tables import tables_of
 from demandpool.types import Name
 
 router = APIRouter(prefix="/v1", tags=["figures and reports"], responses=ANY_KEY | documented(404))
@@ -190,7 +189,7 @@ def read_table(
 ) -> Response:
     """One table. As CSV or xlsx, its numbers are not rounded."""
     fit = open_fit(engine, caller.lab, fit_id, asked.allow_unconverged)
-    found = one_of(tables_of(fit, table) or tables_of(fit), table, "This fit has no such table.")
+    found = named_table(fit, table)
     if asked.format == "json":
         return as_json(found.text(table))
     return _file(found.csv() if asked.format == "csv" else workbook({table: found}), table, asked.format)

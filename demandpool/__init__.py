@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from demandpool.finished import Fit
-    from demandpool.library import Data, compare, fit, load, read, simulate
+    from demandpool.inputs import Data, read
+    from demandpool.library import compare, fit, load, simulate
     from demandpool_client import DemandpoolError, UnconvergedError, UnconvergedWarning
 
 __all__ = [

@@ -13,7 +13,7 @@ from demandpool.report.figures.catalogue import figure_spec, figures_of
 from demandpool.report.figures.render import render
 from demandpool.report.figures.style import Chart
 from demandpool.report.page import report_page
-from demandpool.report.table import workbook
+from demandpool.report.table import Table, workbook
 from demandpool.report.tables import tables_of
 from demandpool.types import Strict
 
@@ -31,6 +31,10 @@ def named_figure(fit: Fit, name: str, options: FigureOptions) -> Chart:
     return figure_spec(fit, one_of(figures_of(fit), name, "This fit has no such figure."), options)
 
 
+def named_table(fit: Fit, name: str) -> Table:
+    return one_of(tables_of(fit, name) or tables_of(fit), name, "This fit has no such table.")
+
+
 def export(fit: Fit, route: str, query: dict[str, Any]) -> bytes:
     """What the HTTP API gives at this route of a fit."""
     match route.split("/", 1):
@@ -44,6 +48,8 @@ def export(fit: Fit, route: str, query: dict[str, Any]) -> bytes:
             return workbook(tables_of(fit))
         case ["tables"]:
             return to_json({"tables": [table.text(name) for name, table in tables_of(fit).items()]})
+        case ["tables", name]:
+            return named_table(fit, name).csv()
         case ["report"]:
             return report_page(fit)
         case ["bundle"]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -12,15 +13,16 @@ from pydantic_core import from_json, to_json
 from demandpool.data.dataset import Dataset
 from demandpool.data.ledger import Exclusion
 from demandpool.errors import AbsentError, InputError, from_query, one_of, validated
+from demandpool.inputs import Data, read, show_notes
 from demandpool.job import Outcome
 from demandpool.types import Name, Prices, Strict
 from demandpool.upgrades import made_by_0_1, upgrade_result
 from demandpool_client.asking import Askable
 from demandpool_client.errors import Json, UnconvergedError
-from demandpool_client.frames import FilePath
+from demandpool_client.frames import FilePath, Frame, frame_of, is_frame
 
 if TYPE_CHECKING:
-    from demandpool.analysis import Analysis
+    from demandpool.analysis import Analysis, Scoring
 
 Derived = TypeVar("Derived")
 MOST_WITH_CURVES = 100
@@ -31,6 +33,10 @@ class PeopleChoice(Strict):
     id: Name | None = None
     outlying: bool | None = None
     prices: Prices = Field([], description=f"For a demand fit: add curves, for up to {MOST_WITH_CURVES} people a page.")
+
+
+class ScoredCurves(Strict):
+    prices: Prices = Field([])
 
 
 def is_outlying(person: Json) -> bool:
@@ -111,11 +117,18 @@ class Fit(Askable):
 
     def answer(self, question: str, query: Mapping[str, Any]) -> BaseModel:
         """One of its analysis's questions, with the fields as a query string has them."""
+        if not self.analysis.questions:
+            raise self.absent("such question. Its estimates are in its tables and its result")
         asked = one_of(self.analysis.questions, question, f"A {self.analysis.kind} fit has no such question.")
         return from_query(asked, query).answer(self)
 
     def absent(self, what: str) -> AbsentError:
         return AbsentError(f"A {self.analysis.kind} fit has no {what}.")
+
+    def scoring(self) -> "Scoring":
+        if not self.analysis.scoring:
+            raise self.absent("scores for new people")
+        return self.analysis.scoring
 
     def why_no_people(self) -> str | None:
         if made_by_0_1(self.document["versions"]):
@@ -141,8 +154,28 @@ class Fit(Askable):
         from demandpool.folder import write_folder  # which draws on the report, whose parts take a fit
 
         self._permitted(self._query())
-        write_folder(self, Path(folder))
-        return Path(folder)
+        write_folder(self, path := Path(folder).expanduser())
+        return path
+
+    def score(self, people: Any = None, **request: Any) -> Frame:
+        """Estimates for new people, with no refit.
+
+        Parameters
+        ----------
+        people
+            What `demandpool.read` takes or gives. Or, for a demand fit, a list of dictionaries, each with `prices`,
+            `quantities` and any `covariates`.
+        **request
+            For a demand fit, `prices` adds their curves. A combined fit takes `rows` and `future`, which may be frames.
+        """
+        a_row_each = is_frame(people) and {"prices", "quantities"} <= set(people.columns)
+        if a_row_each or not (is_frame(people) or isinstance(people, Data | str | PathLike)):
+            return super().score(people, **request)
+        prices = from_query(ScoredCurves, self._permitted(self._query(**request))).prices
+        scoring = self.scoring()
+        data = people if isinstance(people, Data) else read(people, kind=self.analysis.dataset_kind or "purchase_task")
+        show_notes([data])
+        return frame_of(from_json(to_json(scoring.of_dataset(self, data.dataset, prices), inf_nan_mode="null")))
 
     def _permitted(self, query: Json) -> Json:
         if not self.converged and not query.get("allow_unconverged"):
@@ -162,8 +195,7 @@ class Fit(Askable):
         elif route == "participants":
             found = self._chosen_people(from_query(PeopleChoice, asked))
         elif body is not None:
-            if not (scoring := self.analysis.scoring):
-                raise self.absent("scores for new people")
+            scoring = self.scoring()
             found = scoring.of_request(self, validated(scoring.request, body), lambda: list(self.datasets))
         else:
             found = self.answer(route, asked)

@@ -4,25 +4,20 @@ import os
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-import polars as pl
-from pydantic_core import from_json
 
 from demandpool.bundle import Source
-from demandpool.data.dataset import Dataset, DatasetKind
-from demandpool.data.intake.mapping import Mapping
-from demandpool.data.reading import AnyReport, read_and_report, read_path
 from demandpool.demand.model import simulate as simulation
 from demandpool.demand.model.truth import Truth
 from demandpool.demand.results import comparison
 from demandpool.errors import InputError, validated
 from demandpool.finished import Fit
 from demandpool.folder import read_folder
+from demandpool.inputs import Data, Readable, read, show_notes
 from demandpool.job import Context
 from demandpool.locations import EXAMPLES
 from demandpool.registry import ANALYSES, any_spec, refuse_early
@@ -30,68 +25,7 @@ from demandpool.running import run_locally
 from demandpool.stan.build import build_usual
 from demandpool_client.asking import show_progress
 from demandpool_client.errors import Json
-from demandpool_client.frames import FilePath, Frame, PolarsFrame, as_csv, as_frame, frame_of, plain
-
-
-@dataclass(frozen=True, repr=False)
-class Data:
-    """A file or a frame as it was read. Like the client's Dataset, it has `report` and `studies`."""
-
-    dataset: Dataset
-    intake: AnyReport
-    observed: pl.DataFrame  # of each series
-    path: Path | None = None
-
-    def __repr__(self) -> str:
-        return f"<Data {self.intake.read.name!r}: {len(self.dataset.series):,} series>"
-
-    @property
-    def report(self) -> Json:
-        """How it was read, and what it holds."""
-        return self.intake.model_dump(mode="json")
-
-    @property
-    def studies(self) -> Frame:
-        """Each study's counts of people, prices and screening failures."""
-        return as_frame(self.report.get("studies", []))
-
-
-Readable: TypeAlias = "Frame | PolarsFrame | FilePath"
-
-
-def read(
-    data: Readable, mapping: Json | None = None, name: str | None = None, kind: DatasetKind = "purchase_task"
-) -> Data:
-    """Read a file or a frame, to see how it is understood before fitting it.
-
-    Parameters
-    ----------
-    data
-        A path, or a pandas or Polars frame, long or wide. A named pandas index counts as columns.
-    mapping
-        What the columns mean, where that cannot be seen from their names.
-    name
-        Also names the study, if the data do not. By default, the file's.
-    kind
-        "table" for the combined model.
-
-    Examples
-    --------
-    >>> read(simulate()).studies["participants"].sum().item()
-    300
-    """
-    if kind not in ("purchase_task", "table"):
-        raise InputError("kind must be purchase_task or table.", field="kind")
-    if isinstance(data, str | os.PathLike):
-        return read_file(Path(data), validated(Mapping, plain(mapping or {}), "mapping"), kind, name)
-    if not (hasattr(data, "to_csv") or hasattr(data, "write_csv")):
-        raise InputError(f"Give a path or a data frame, not a {type(data).__name__}.", field="data")
-    content, mapping = as_csv(data, mapping)
-    return Data(*read_and_report(kind, content, validated(Mapping, mapping, "mapping"), name or "data"))
-
-
-def read_file(path: Path, mapping: Mapping, kind: DatasetKind, name: str | None = None) -> Data:
-    return Data(*read_path(kind, path, mapping, name), path.absolute())
+from demandpool_client.frames import FilePath, Frame, frame_of, plain
 
 
 def fit(
@@ -126,6 +60,8 @@ def fit(
     wanted = validated(any_spec(), plain(spec), "spec")
     kind = ANALYSES[wanted.kind].dataset_kind or "purchase_task"
     several: Sequence[Any] = data if isinstance(data, list | tuple) else [data]
+    if mapping and all(isinstance(each, Data) for each in several):
+        raise InputError("These data are read already. Give the mapping to `read`.", field="mapping")
     files = []
     for number, each in enumerate(several, start=1):
         # Frames that name no study would otherwise all be one.
@@ -135,12 +71,6 @@ def fit(
         show_notes(files)
     refuse_early(wanted, [file.dataset for file in files])
     return run(wanted, files, progress, allow_unconverged)
-
-
-def show_notes(files: list[Data]) -> None:
-    for file in files:
-        for note in file.intake.read.notes:
-            print(f"{file.path.name if file.path else file.intake.read.name}: {note}", file=sys.stderr)
 
 
 def run(spec: Any, files: list[Data], progress: bool, allow_unconverged: bool) -> Fit:
@@ -181,7 +111,7 @@ def load(folder: FilePath, allow_unconverged: bool = False) -> Fit:
     >>> load(fit(simulate(), kind="classic", progress=False).save("results")).result()["kind"]
     'classic'
     """
-    return read_folder(Path(folder), allow_unconverged)
+    return read_folder(Path(folder).expanduser(), allow_unconverged)
 
 
 def compare(*fits: Fit, **named: Fit) -> Frame:
@@ -205,7 +135,9 @@ def compare(*fits: Fit, **named: Fit) -> Frame:
     (['by_sex', 'plain'], 0.0)
     """
     pairs = [*((str(number), each) for number, each in enumerate(fits, start=1)), *named.items()]
-    for _, each in pairs:
+    for name, each in pairs:
+        if not isinstance(each, Fit):
+            raise InputError(f"Fit {name} is a {type(each).__name__}. Give fits from `fit` or `load`, one by one.")
         each.result()  # which withholds an unconverged fit, or warns of it
     return frame_of(rank(pairs).model_dump(mode="json"))
 
@@ -241,6 +173,7 @@ def simulate(truth: Json | FilePath = EXAMPLES / "truth.json", **changes: Any) -
     """
     import pandas as pd
 
-    given = truth if isinstance(truth, dict) else from_json(Path(truth).read_text("utf-8-sig"))
-    table = simulation.simulate(validated(Truth, plain(given | changes)))[0]
+    if not isinstance(truth, dict):
+        truth = validated(Json, Path(truth).expanduser().read_text("utf-8-sig"), "truth")
+    table = simulation.simulate(validated(Truth, plain(truth | changes)))[0]
     return pd.DataFrame(table.to_dict(as_series=False))

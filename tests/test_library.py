@@ -19,7 +19,7 @@ import pytest
 import xarray
 
 import demandpool
-from demandpool import library, upgrades
+from demandpool import inputs, library, upgrades
 from demandpool.stan import toolchain
 from tests.service.harness import chains, eventually, still_running
 from tests.support import EXAMPLE, ROOT, blocks, command
@@ -41,7 +41,7 @@ def contents(folder):
 def test_the_docstrings_examples_run_and_leave_global_state_alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     variables = dict(os.environ)
-    for module in (demandpool, library):
+    for module in (demandpool, inputs, library):
         failed, attempted = doctest.testmod(module)
         assert (failed, attempted > 0) == (0, True)
     logger = logging.getLogger("cmdstanpy")
@@ -197,3 +197,31 @@ def test_a_result_takes_each_step_after_its_own_format_once(monkeypatch):
     for release, expected in {"0.1.0": [1, 2], "0.2.0": [2]}.items():
         stored = {"versions": {"demandpool": release}, "steps": []}
         assert (upgrades.upgrade_result(upgrades.upgrade_result(stored))["steps"], stored["steps"]) == (expected, [])
+
+
+@pytest.mark.filterwarnings("ignore::demandpool.UnconvergedWarning")
+def test_a_frame_is_scored_as_its_people_are_and_a_fit_equals_itself(old_folder):
+    fit = demandpool.load(old_folder, allow_unconverged=True)
+    answers = pd.read_csv(EXAMPLE).query("study == 'clinic'").query("id == id.min()")
+    person = {"study": "clinic", "prices": answers["price"], "quantities": answers["consumption"]}
+    expected = fit.score([person | {"covariates": {"male": answers["male"].max()}}])["omax_median"].item()
+    for given in (answers, demandpool.read(answers)):
+        assert fit.score(given, prices=[1])["omax_median"].item() == pytest.approx(expected)
+    assert "differ by 0.0" in demandpool.compare(fit, fit).attrs["statements"][0]
+
+
+def test_slips_are_refused_and_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    data = demandpool.read(EXAMPLE)
+    fit = demandpool.fit(data, kind="classic", progress=False)
+    assert fit.save_tables("~/tables.xlsx") == tmp_path / "tables.xlsx"
+    for message, slip in {
+        "read already": lambda: demandpool.fit(data, {"missing": [99]}),
+        "is a list": lambda: demandpool.compare([fit, fit]),
+        "not a Series": lambda: demandpool.read(pd.Series([1])),
+        "Invalid JSON": lambda: demandpool.simulate(EXAMPLE),
+        "in its tables": fit.indices,
+    }.items():
+        with pytest.raises(demandpool.DemandpoolError, match=message):
+            slip()

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from demandpool_client.errors import DemandpoolError, Json, UnconvergedWarning
-from demandpool_client.frames import FilePath, Frame, as_frame, curves_frame, frame_of, plain
+from demandpool_client.frames import FilePath, Frame, as_frame, csv_frame, curves_frame, frame_of, plain
 
 Level = Literal["population", "study", "new_study"]
 Covariates = Mapping[str, float | str]
-BAR_WIDTH = 30
+BAR_WIDTH, STAGE_WIDTH = 25, 46  # so that the line fits in 80 columns
 MAIN_TABLES = ("population", "indices", "parameters")  # a notebook shows the first that a fit has
 
 
@@ -63,8 +63,8 @@ class Askable(ABC):
         return query
 
     def _save(self, route: str, path: FilePath, query: Json) -> Path:
-        Path(path).write_bytes(self._bytes(route, query))
-        return Path(path)
+        (file := Path(path).expanduser()).write_bytes(self._bytes(route, query))
+        return file
 
     def result(self) -> Json:
         """The whole result, of any kind of fit: estimates, diagnostics, the ledger and the full spec."""
@@ -73,8 +73,16 @@ class Askable(ABC):
     def parameters(self) -> Frame:
         """A row for each of the model's parameters, with its interval and diagnostics."""
         if "parameters" not in (result := self._json("", self._query())):
-            raise DemandpoolError(f"A {result['kind']} fit has no parameters. See its result().")
+            raise DemandpoolError(f"A {result['kind']} fit has no parameters. See its tables() or its result().")
         return as_frame(result["parameters"])
+
+    def tables(self) -> dict[str, str]:
+        """The title of each of the report's tables, by the name that `table` takes."""
+        return {each["name"]: each["title"] for each in self._json("tables", self._query())["tables"]}
+
+    def table(self, name: str) -> Frame:
+        """One of the report's tables, of any kind of fit, with its numbers unrounded."""
+        return csv_frame(self._bytes(f"tables/{name}", self._query()))
 
     def ask(self, question: str, **fields: Any) -> Frame:
         """Any question that this kind of fit answers, by its name in the HTTP API.
@@ -246,4 +254,9 @@ def _html(table: Json) -> str:
 def show_progress(stage: str, percent: float) -> None:
     """Over the last such line, in a terminal or a notebook."""
     bar = "#" * round(BAR_WIDTH * percent / 100)
-    print(f"\r[{bar:<{BAR_WIDTH}}] {percent:3.0f}% {stage[:40]:<40}", end="", file=sys.stderr, flush=True)
+    print(
+        f"\r[{bar:<{BAR_WIDTH}}] {percent:3.0f}% {stage[:STAGE_WIDTH]:<{STAGE_WIDTH}}",
+        end="",
+        file=sys.stderr,
+        flush=True,
+    )

@@ -50,7 +50,7 @@ class Client:
     ) -> UploadedDataset:
         """A data frame or a file's path, long or wide. `name` also names the study, if the data do not."""
         if isinstance(data, str | os.PathLike):
-            file = Path(data).name, Path(data).read_bytes()
+            file = Path(data).name, Path(data).expanduser().read_bytes()
         else:
             content, mapping = as_csv(data, mapping)
             file = "data.csv", content

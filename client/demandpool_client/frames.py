@@ -1,5 +1,7 @@
 """Between data frames and JSON or files. pandas is slow to load, so it is imported only when a frame is in hand."""
 
+import csv
+import io
 import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
@@ -31,6 +33,12 @@ def plain(value: Any) -> Any:
     if pd.api.types.is_list_like(value):
         return [plain(inner) for inner in value]
     return None if pd.isna(value) else value.item() if hasattr(value, "item") else value
+
+
+def is_frame(value: object) -> bool:
+    import pandas as pd
+
+    return isinstance(value, pd.DataFrame) or hasattr(value, "write_csv")
 
 
 def as_csv(frame: "Frame | PolarsFrame", mapping: Json | None) -> tuple[bytes, Json]:
@@ -76,3 +84,11 @@ def curves_frame(answer: Json) -> Frame:
                 marks = {mark: found[mark][at] for mark in ("beyond_prices", "few_buyers") if mark in found}
                 rows.append(place | values | marks | {"reason": why})
     return pd.DataFrame(rows).astype(dict.fromkeys(ENDS, float))
+
+
+def csv_frame(content: bytes) -> Frame:
+    """Of a table in which all text is quoted, so that a study named 007 stays text."""
+    import pandas as pd
+
+    columns, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""), quoting=csv.QUOTE_NONNUMERIC)
+    return pd.DataFrame([[None if cell == "" else cell for cell in row] for row in rows], columns=columns)

@@ -7,7 +7,7 @@ from demandpool.cli.inputs import open_fit, read_with_notes
 from demandpool.cli.json_input import settings
 from demandpool.demand.report.answers import ranking_tables
 from demandpool.errors import InputError, from_query
-from demandpool.finished import PeopleChoice
+from demandpool.finished import ScoredCurves
 from demandpool.library import rank
 
 
@@ -30,9 +30,8 @@ def compare(arguments: Namespace) -> None:
 
 def score(arguments: Namespace) -> None:
     fit = open_fit(arguments.folder)
-    if not (scoring := fit.analysis.scoring):
-        raise fit.absent("scores for new people")
-    prices = from_query(PeopleChoice, {"prices": arguments.prices}).prices
+    scoring = fit.scoring()
+    prices = from_query(ScoredCurves, {"prices": arguments.prices}).prices
     if scoring.takes_request_file and arguments.file.suffix == ".json" and not prices:
         scores = scoring.of_request(fit, settings(scoring.request, str(arguments.file), "request"), list)
     else:

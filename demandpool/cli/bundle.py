@@ -11,7 +11,7 @@ from demandpool.data.dataset import DatasetKind
 from demandpool.data.intake.limits import MOST_BYTES
 from demandpool.data.reading import read_and_report
 from demandpool.errors import InputError
-from demandpool.library import Data
+from demandpool.inputs import Data
 from demandpool.registry import ANALYSES
 
 

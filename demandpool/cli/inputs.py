@@ -6,7 +6,8 @@ from pathlib import Path
 from demandpool.cli.json_input import mappings_for
 from demandpool.data.dataset import DatasetKind
 from demandpool.finished import Fit
-from demandpool.library import Data, load, read_file, show_notes
+from demandpool.inputs import Data, read_file, show_notes
+from demandpool.library import load
 
 
 def read_with_notes(paths: list[Path], mappings: list[str], kind: DatasetKind) -> list[Data]:

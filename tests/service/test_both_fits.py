@@ -35,6 +35,7 @@ QUESTIONS = {
     "participants": lambda fit: fit.participants(outlying=False),
     "one participant": lambda fit: fit.participants(study="campus", id=3, prices=[1]),
     "nobody": lambda fit: fit.participants(id="nobody"),
+    "table": lambda fit: fit.table("indices"),
     "scores": lambda fit: fit.score([PERSON]),
 }
 
@@ -142,6 +143,8 @@ def test_other_kinds(side, fitters):
     for ask in (classic.curves, classic.to_arviz, classic.parameters, lambda: classic.score([PERSON])):
         with pytest.raises(DemandpoolError, match="classic"):
             ask()
+    assert "indices" in classic.tables()
+    assert classic.table("indices")["Q0"].iloc[0] == classic.result()["groups"][0]["q0"]
     table = pd.read_csv(ROOT / "examples" / "seizures.csv")
     combined = fitters[side](table, **COMBINED)
     first = table[table["id"] == table["id"][0]]
