@@ -8206,6 +8206,12 @@ components:
             $ref: '#/components/schemas/Section'
           type: array
           title: Sections
+        routes:
+          items:
+            type: string
+          type: array
+          title: Routes
+          description: Its questions, and `draws` and `participants` where it has them.
         record:
           additionalProperties: true
           type: object
@@ -8219,6 +8225,7 @@ components:
       - warnings
       - notes
       - sections
+      - routes
       - record
       title: Outline
     Page_Exclusion_:
