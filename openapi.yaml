@@ -2369,6 +2369,98 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/fits/{fit_id}/descriptives:
+    get:
+      tags:
+      - results
+      summary: Read Descriptives
+      description: The mean, SD, median and share of zeros of the answers or the observed indices, by study and group.
+      operationId: read_descriptives
+      security:
+      - HTTPBearer: []
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          format: uuid
+          title: Fit Id
+      - name: allow_unconverged
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Serve the estimates of a fit that did not converge.
+          default: false
+          title: Allow Unconverged
+        description: Serve the estimates of a fit that did not converge.
+      - name: of
+        in: query
+        required: false
+        schema:
+          enum:
+          - prices
+          - indices
+          type: string
+          description: The answers at each price, or observed indices.
+          default: prices
+          title: Of
+        description: The answers at each price, or observed indices.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/AnswersAtPrices'
+                - $ref: '#/components/schemas/ObservedIndices'
+                title: Response Read Descriptives
+        '401':
+          description: Unauthorized
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Unprocessable Entity
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too Many Requests
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: Service Unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: Not Found
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: Conflict
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '304':
+          description: If-None-Match held this answer's ETag
+        '413':
+          description: Request Entity Too Large
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/fits/{fit_id}/participants:
     get:
       tags:
@@ -4542,6 +4634,69 @@ components:
       - se_ratio_plug_in
       title: Agreement
       description: Empirical Bayes against full Bayes, over all subjects or all observations.
+    AnswersAtPrices:
+      properties:
+        rows:
+          items:
+            $ref: '#/components/schemas/AtPrice'
+          type: array
+          title: Rows
+      type: object
+      required:
+      - rows
+      title: AnswersAtPrices
+    AtPrice:
+      properties:
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+          description: Null for all studies together.
+        covariate:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Covariate
+        level:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Level
+        people:
+          type: integer
+          title: People
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+          description: Null where it could show what a few people bought; so too the next two.
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        zero_share:
+          type: number
+          title: Zero Share
+        price:
+          type: number
+          title: Price
+      type: object
+      required:
+      - people
+      - mean
+      - sd
+      - median
+      - zero_share
+      - price
+      title: AtPrice
     Band:
       properties:
         median:
@@ -4656,6 +4811,27 @@ components:
       - difference
       - relative
       title: Change
+    Changed:
+      properties:
+        reason:
+          type: string
+          title: Reason
+        participants:
+          type: integer
+          title: Participants
+        tasks:
+          type: integer
+          title: Tasks
+        answers:
+          type: integer
+          title: Answers
+      type: object
+      required:
+      - reason
+      - participants
+      - tasks
+      - answers
+      title: Changed
     Check:
       properties:
         passed:
@@ -5052,6 +5228,21 @@ components:
           - type: number
           - type: 'null'
           title: Essential Value
+        observed:
+          anyOf:
+          - $ref: '#/components/schemas/Observed'
+          - type: 'null'
+          description: Null for a new person, and in fits from 0.2.
+        covariates:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+            - type: 'null'
+          type: object
+          title: Covariates
+          description: All that are stored, in their own units.
+          default: {}
         amplitude:
           anyOf:
           - type: number
@@ -5135,6 +5326,11 @@ components:
           title: Units
         ledger:
           $ref: '#/components/schemas/Ledger'
+        descriptives:
+          anyOf:
+          - $ref: '#/components/schemas/Descriptives'
+          - type: 'null'
+          description: Null in fits from 0.2.
         spec:
           $ref: '#/components/schemas/ClassicSpec'
         data_hash:
@@ -5203,6 +5399,45 @@ components:
           title: Screening
           description: What to do with unsystematic responders.
           default: flag
+        screening_thresholds:
+          $ref: '#/components/schemas/Thresholds'
+          default:
+            trend: 0.025
+            bounce: 0.1
+            reversals: 0
+            zeros_before_reversal: 2
+        exclude:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/NamedPerson'
+            - $ref: '#/components/schemas/Token'
+            - type: number
+            - type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+          type: array
+          maxItems: 10000
+          title: Exclude
+          description: 'People to leave out: ids, or {study, id}.'
+          default: []
+        max_quantity:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Max Quantity
+          description: 'A cap: higher answers become this.'
+        winsorize:
+          anyOf:
+          - type: number
+            maximum: 100.0
+            minimum: 2.0
+          - type: 'null'
+          title: Winsorize
+          description: In SDs, such as 3.29. An answer further above its study's mean at that price becomes the highest one
+            that is not.
         kind:
           type: string
           const: classic
@@ -6297,6 +6532,11 @@ components:
           title: Units
         ledger:
           $ref: '#/components/schemas/Ledger'
+        descriptives:
+          anyOf:
+          - $ref: '#/components/schemas/Descriptives'
+          - type: 'null'
+          description: Null in fits from 0.2.
         spec:
           $ref: '#/components/schemas/DemandSpec'
           description: With every default filled in.
@@ -6451,6 +6691,45 @@ components:
           title: Screening
           description: What to do with unsystematic responders.
           default: flag
+        screening_thresholds:
+          $ref: '#/components/schemas/Thresholds'
+          default:
+            trend: 0.025
+            bounce: 0.1
+            reversals: 0
+            zeros_before_reversal: 2
+        exclude:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/NamedPerson'
+            - $ref: '#/components/schemas/Token'
+            - type: number
+            - type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+          type: array
+          maxItems: 10000
+          title: Exclude
+          description: 'People to leave out: ids, or {study, id}.'
+          default: []
+        max_quantity:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Max Quantity
+          description: 'A cap: higher answers become this.'
+        winsorize:
+          anyOf:
+          - type: number
+            maximum: 100.0
+            minimum: 2.0
+          - type: 'null'
+          title: Winsorize
+          description: In SDs, such as 3.29. An answer further above its study's mean at that price becomes the highest one
+            that is not.
         seed:
           type: integer
           exclusiveMaximum: 4294967296.0
@@ -6526,6 +6805,24 @@ components:
       type: object
       title: DemandSpec
       description: A hierarchical fit of the two-part demand model. Every field has a default.
+    Descriptives:
+      properties:
+        prices:
+          items:
+            $ref: '#/components/schemas/AtPrice'
+          type: array
+          title: Prices
+        indices:
+          items:
+            $ref: '#/components/schemas/ObservedIndex'
+          type: array
+          title: Indices
+      type: object
+      required:
+      - prices
+      - indices
+      title: Descriptives
+      description: For everyone, each study and each group, after any cleaning. Nothing rests on fewer than five people.
     Design:
       properties:
         cessation:
@@ -7502,6 +7799,13 @@ components:
             $ref: '#/components/schemas/LeftOut'
           type: array
           title: Left Out
+        changed:
+          items:
+            $ref: '#/components/schemas/Changed'
+          type: array
+          title: Changed
+          description: Of the answers used. One changed twice counts for the last reason.
+          default: []
       type: object
       required:
       - sent
@@ -7813,6 +8117,31 @@ components:
       - value
       - error
       title: MonteCarloEstimate
+    NamedPerson:
+      properties:
+        id:
+          anyOf:
+          - type: number
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          title: Id
+        study:
+          anyOf:
+          - type: number
+          - type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          title: Study
+          description: Needed where several studies have this id.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      title: NamedPerson
     NestedModel:
       properties:
         model:
@@ -8066,6 +8395,74 @@ components:
       - p_adjusted
       - outlier
       title: ObservationEstimate
+    Observed:
+      properties:
+        intensity:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Intensity
+        bp0:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bp0
+        bp1:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bp1
+        omax:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Omax
+        pmax:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Pmax
+        auc:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Auc
+        trend:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Trend
+        bounce:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bounce
+        reversals:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Reversals
+        systematic:
+          type: boolean
+          title: Systematic
+        answers_changed:
+          type: integer
+          title: Answers Changed
+      type: object
+      required:
+      - intensity
+      - bp0
+      - bp1
+      - omax
+      - pmax
+      - auc
+      - trend
+      - bounce
+      - reversals
+      - systematic
+      - answers_changed
+      title: Observed
+      description: Read straight off a task's answers, after any cleaning. The indices are of the prices up to `max_price`.
     ObservedCurve:
       properties:
         people:
@@ -8086,6 +8483,69 @@ components:
       - people
       - observed
       title: ObservedCurve
+    ObservedIndex:
+      properties:
+        study:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Study
+          description: Null for all studies together.
+        covariate:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Covariate
+        level:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Level
+        people:
+          type: integer
+          title: People
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+          description: Null where it could show what a few people bought; so too the next two.
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        zero_share:
+          type: number
+          title: Zero Share
+        name:
+          type: string
+          title: Name
+      type: object
+      required:
+      - people
+      - mean
+      - sd
+      - median
+      - zero_share
+      - name
+      title: ObservedIndex
+    ObservedIndices:
+      properties:
+        rows:
+          items:
+            $ref: '#/components/schemas/ObservedIndex'
+          type: array
+          title: Rows
+      type: object
+      required:
+      - rows
+      title: ObservedIndices
     ObservedSubgroup:
       properties:
         covariate:
@@ -8637,6 +9097,21 @@ components:
       title: PersonCurves
     PersonEstimate:
       properties:
+        observed:
+          anyOf:
+          - $ref: '#/components/schemas/Observed'
+          - type: 'null'
+          description: Null for a new person, and in fits from 0.2.
+        covariates:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+            - type: 'null'
+          type: object
+          title: Covariates
+          description: All that are stored, in their own units.
+          default: {}
         study:
           anyOf:
           - type: string
@@ -9658,6 +10133,11 @@ components:
         ledger:
           $ref: '#/components/schemas/Ledger'
           description: Before any screening.
+        descriptives:
+          anyOf:
+          - $ref: '#/components/schemas/Descriptives'
+          - type: 'null'
+          description: Before any screening. Null in fits from 0.2.
         spec:
           $ref: '#/components/schemas/SensitivitySpec'
         seed:
@@ -9802,6 +10282,45 @@ components:
           title: Screening
           description: What to do with unsystematic responders.
           default: flag
+        screening_thresholds:
+          $ref: '#/components/schemas/Thresholds'
+          default:
+            trend: 0.025
+            bounce: 0.1
+            reversals: 0
+            zeros_before_reversal: 2
+        exclude:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/NamedPerson'
+            - $ref: '#/components/schemas/Token'
+            - type: number
+            - type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+          type: array
+          maxItems: 10000
+          title: Exclude
+          description: 'People to leave out: ids, or {study, id}.'
+          default: []
+        max_quantity:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Max Quantity
+          description: 'A cap: higher answers become this.'
+        winsorize:
+          anyOf:
+          - type: number
+            maximum: 100.0
+            minimum: 2.0
+          - type: 'null'
+          title: Winsorize
+          description: In SDs, such as 3.29. An answer further above its study's mean at that price becomes the highest one
+            that is not.
         seed:
           type: integer
           exclusiveMaximum: 4294967296.0
@@ -9879,14 +10398,17 @@ components:
             enum:
             - studies
             - unsystematic
+            - cleaning
           type: array
-          maxItems: 2
+          maxItems: 3
           minItems: 1
           title: Leave Out
-          description: Each study in turn; those who fail screening, who are put back if the spec excludes them.
+          description: Each study in turn; those who fail screening, who are put back if the spec excludes them; what `exclude`,
+            `max_quantity` and `winsorize` do.
           default:
           - studies
           - unsystematic
+          - cleaning
       additionalProperties: false
       type: object
       title: SensitivitySpec
@@ -10755,6 +11277,56 @@ components:
       required:
       - tables
       title: Tables
+    Thresholds:
+      properties:
+        trend:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Trend
+          description: The least fall in log consumption per unit of log price.
+          default: 0.025
+        bounce:
+          anyOf:
+          - type: number
+            maximum: 1.0
+            minimum: 0.0
+          - type: 'null'
+          title: Bounce
+          description: The greatest share of steps at which it jumps up.
+          default: 0.1
+        reversals:
+          anyOf:
+          - type: integer
+            maximum: 1000.0
+            minimum: 0.0
+          - type: 'null'
+          title: Reversals
+          description: The most purchases that may follow a run of zeros.
+          default: 0
+        zeros_before_reversal:
+          type: integer
+          maximum: 10.0
+          minimum: 1.0
+          title: Zeros Before Reversal
+          description: How long such a run is.
+          default: 2
+      additionalProperties: false
+      type: object
+      title: Thresholds
+      description: Of Stein's (2015) criteria for systematic responding. Null turns a criterion off.
+    Token:
+      properties:
+        token:
+          type: string
+          pattern: ^[0-9a-f]{24}$
+          title: Token
+      additionalProperties: false
+      type: object
+      required:
+      - token
+      title: Token
+      description: What a recorded spec has in place of an id. Only with the fit's own data does it name anyone.
     Transformed:
       properties:
         name:
@@ -11139,6 +11711,11 @@ components:
           title: Studies
         ledger:
           $ref: '#/components/schemas/Ledger'
+        descriptives:
+          anyOf:
+          - $ref: '#/components/schemas/Descriptives'
+          - type: 'null'
+          description: Null in fits from 0.2.
         spec:
           $ref: '#/components/schemas/TwoStepSpec'
         seed:
@@ -11282,6 +11859,45 @@ components:
           title: Screening
           description: What to do with unsystematic responders.
           default: flag
+        screening_thresholds:
+          $ref: '#/components/schemas/Thresholds'
+          default:
+            trend: 0.025
+            bounce: 0.1
+            reversals: 0
+            zeros_before_reversal: 2
+        exclude:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/NamedPerson'
+            - $ref: '#/components/schemas/Token'
+            - type: number
+            - type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+          type: array
+          maxItems: 10000
+          title: Exclude
+          description: 'People to leave out: ids, or {study, id}.'
+          default: []
+        max_quantity:
+          anyOf:
+          - type: number
+            maximum: 1000000000000.0
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Max Quantity
+          description: 'A cap: higher answers become this.'
+        winsorize:
+          anyOf:
+          - type: number
+            maximum: 100.0
+            minimum: 2.0
+          - type: 'null'
+          title: Winsorize
+          description: In SDs, such as 3.29. An answer further above its study's mean at that price becomes the highest one
+            that is not.
         seed:
           type: integer
           exclusiveMaximum: 4294967296.0
@@ -11422,6 +12038,7 @@ components:
           - without_study
           - without_unsystematic
           - with_unsystematic
+          - without_cleaning
           title: Change
         study:
           anyOf:

@@ -13,6 +13,7 @@ from api.jobs import Job, Prefer, as_job, read_job
 from api.paging import Page, Paging, page
 from api.problems import ANY_KEY, FULL_KEY, ApiError, documented, not_found
 from db import broker, datasets, jobs
+from demandpool.data.named import without_ids
 from demandpool.registry import DEFAULT, any_spec, refuse_early
 from demandpool.types import Strict
 
@@ -67,8 +68,9 @@ def _find_or_queue(connection: Connection, lab: int, wanted: FitRequest, most_qu
     if jobs.count_unfinished(connection, lab) >= most_queued:
         detail = f"A lab may have {most_queued:,} unfinished jobs. Wait for some, or cancel them."
         raise ApiError(429, "too-many-jobs", detail, {"Retry-After": "10"})
-    refuse_early(wanted.spec, datasets.load(connection, lab, wanted.datasets))
-    return jobs.create(connection, lab, wanted.spec, wanted.datasets, fingerprint)
+    data = datasets.load(connection, lab, wanted.datasets)
+    refuse_early(wanted.spec, data)
+    return jobs.create(connection, lab, without_ids(wanted.spec, data), wanted.datasets, fingerprint)
 
 
 @router.get("")

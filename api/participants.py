@@ -17,7 +17,7 @@ from demandpool.data.ledger import Exclusion
 from demandpool.errors import InputError, LimitError, listing
 from demandpool.finished import MOST_WITH_CURVES, PeopleChoice
 from demandpool.registry import ANALYSES, union
-from demandpool.report.spreadsheet import flat_rows, to_csv
+from demandpool.report.spreadsheet import participants_csv
 from demandpool.types import TAG
 
 router = APIRouter(
@@ -62,7 +62,7 @@ def list_estimates(lab: Lab, engine: Database, fit_id: UUID, asked: Annotated[Pa
         with engine.connect() as connection:
             found = [row.document for row in connection.execute(rows.order_by("number"))]
         headers = {"Content-Disposition": f'attachment; filename="{fit_id}-participants.csv"'}
-        return Response(to_csv(flat_rows(found)), media_type="text/csv", headers=headers)
+        return Response(participants_csv(found, fit.status == "succeeded"), media_type="text/csv", headers=headers)
     return as_json(page(engine, rows, asked, lambda row: fit.with_curves(row.document, asked.prices)))
 
 

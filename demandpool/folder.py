@@ -12,7 +12,7 @@ from demandpool.errors import InputError
 from demandpool.exports import export
 from demandpool.finished import Fit
 from demandpool.registry import ANALYSES
-from demandpool.report.spreadsheet import flat_rows, to_csv
+from demandpool.report.spreadsheet import participants_csv
 from demandpool.report.tables import tables_of
 
 RESULT, POSTERIOR, CURVES, BUNDLE = "result.json", "posterior.npz", "curves.json", "bundle.zip"
@@ -28,7 +28,7 @@ def _files() -> dict[str, Callable[[Fit], bytes]]:
         POSTERIOR: lambda fit: fit.stored,
         CURVES: lambda fit: fit.stored_curves,
         PARTICIPANTS: lambda fit: to_json(fit.people, inf_nan_mode="null") if fit.people else b"",
-        "participants.csv": lambda fit: to_csv(flat_rows(fit.people)).encode() if fit.people else b"",
+        "participants.csv": lambda fit: participants_csv(fit.people, fit.status == "succeeded") if fit.people else b"",
         "draws.nc": lambda fit: export(fit, "draws", {}) if fit.analysis.draws else b"",
         BUNDLE: lambda fit: export(fit, "bundle", {}),
         **{f"tables/{name}.csv": partial(_table, name) for name in tables},

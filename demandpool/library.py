@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from demandpool.bundle import Source
+from demandpool.data.named import without_ids
 from demandpool.demand.model import simulate as simulation
 from demandpool.demand.model.truth import Truth
 from demandpool.demand.results import comparison
@@ -78,6 +79,7 @@ def run(spec: Any, files: list[Data], progress: bool, allow_unconverged: bool) -
     if ANALYSES[spec.kind].samples_demand:
         build_usual()  # before the deadline's clock starts
     datasets = [file.dataset for file in files]
+    spec = without_ids(spec, datasets)
     show = lru_cache(1)(show_progress) if progress else lambda *_: None  # only changes, to spare a notebook's output
     deadline = time.time() + spec.deadline_seconds
     try:

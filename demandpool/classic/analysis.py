@@ -4,6 +4,7 @@ from demandpool.analysis import Analysis
 from demandpool.classic.fit import prepare
 from demandpool.classic.presentation import PRESENTATION
 from demandpool.classic.spec import ClassicPerson, ClassicResult, ClassicSpec
+from demandpool.demand.describing import DESCRIBING
 
 CLASSIC = Analysis(
     spec=ClassicSpec,
@@ -11,5 +12,6 @@ CLASSIC = Analysis(
     job="demandpool.classic.job",
     refuse=prepare,
     presentation=PRESENTATION,
+    questions=DESCRIBING,
     participant=ClassicPerson,
 )

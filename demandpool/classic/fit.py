@@ -22,6 +22,7 @@ from demandpool.classic.spec import (
 )
 from demandpool.data.covariates import MOST_LEVELS
 from demandpool.data.dataset import Dataset
+from demandpool.data.descriptives import descriptives, own_records
 from demandpool.data.ledger import Selection, refuse_unmodelled_conditions, select
 from demandpool.data.observed import observe, with_implied_zeros
 from demandpool.data.plausibility import refuse_implausible
@@ -86,11 +87,12 @@ def fit_classic(
         notes=notes + of_groups,
         units=sample.pool.units,
         ledger=sample.selection.ledger,
+        descriptives=descriptives(sample.selection, {spec.group_by: sample.roster["group"]} if spec.group_by else {}),
         spec=spec,
         data_hash=sample.pool.data_hash,
         versions=versions,
     )
-    return result, people.to_dicts()
+    return result, [each | own for each, own in zip(people.to_dicts(), own_records(sample.selection), strict=True)]
 
 
 def _common_k(sample: ClassicSample, batches: list[AnswerSeries], spec: ClassicSpec) -> float | None:

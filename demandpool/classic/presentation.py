@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from demandpool.classic.spec import FEWEST_IN_A_GROUP, ClassicCurve, ClassicPerson, ClassicResult
+from demandpool.demand.describing import DESCRIPTIVE_ANSWERS
 from demandpool.demand.report.methods import data_sentences
 from demandpool.finished import Fit
 from demandpool.labels import counted
+from demandpool.report.descriptives import DESCRIPTIVE_TABLES
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.figures.intervals import Panel, Row, draw_intervals
 from demandpool.report.figures.options import Layout, PersonOptions
@@ -115,10 +117,11 @@ def _findings(result: ClassicResult) -> Iterator[str]:
 GROUPS = Figure("Group curves", "Least-squares estimates for each group.", _draw_groups)
 PRESENTATION = Presentation(
     "Classic demand curves",
-    tables={"ledger": ledger_table, "indices": _groups_table},
+    tables={"ledger": ledger_table, "indices": _groups_table, **DESCRIPTIVE_TABLES},
     figures=lambda fit: {"forest": GROUPS} if fit.parsed.groups else {},
     person_figures={"estimates": PersonFigure("Each person's estimates", "By least squares.", _draw_people)},
     methods=_methods,
+    answers=DESCRIPTIVE_ANSWERS,
     findings=_findings,
     terminal=_terminal,
 )

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from demandpool.data.choice import Choice
+from demandpool.data.descriptives import Descriptives, OwnRecord
 from demandpool.data.ledger import Ledger
 from demandpool.types import Name
 from demandpool.verdict import Verdict
@@ -64,7 +65,7 @@ class _Person(BaseModel):
     id: str
 
 
-class ClassicPerson(ClassicCurve, _Person):
+class ClassicPerson(OwnRecord, ClassicCurve, _Person):
     amplitude: float | None = Field(description="Their observed intensity, as a z score.")
     persistence: float | None
 
@@ -94,6 +95,7 @@ class ClassicResult(BaseModel):
     notes: list[str]
     units: dict[str, str]
     ledger: Ledger
+    descriptives: Descriptives | None = Field(None, description="Null in fits from 0.2.")
     spec: ClassicSpec
     data_hash: str
     versions: dict[str, str]

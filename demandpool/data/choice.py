@@ -1,14 +1,14 @@
-"""How a spec says which rows a fit takes: tests of a column's values."""
+"""How a spec says which answers a fit takes, and how they are cleaned."""
 
 import operator
 from typing import Annotated, Any, Literal, Self
 
 import polars as pl
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, model_validator
 
 from demandpool.errors import InputError, listing
 from demandpool.labels import as_label, as_labels, find
-from demandpool.types import Name, Positive, Strict
+from demandpool.types import TAG, Name, Positive, Strict
 
 BOUNDS = {"at_least": operator.ge, "at_most": operator.le, "above": operator.gt, "below": operator.lt}
 
@@ -39,12 +39,72 @@ def _as_match(value: Any) -> Any:
 ShortMatch = Annotated[Match, BeforeValidator(_as_match, json_schema_input_type=Match | Value | list[Value])]
 
 
+class NamedPerson(Strict):
+    id: Value
+    study: Value | None = Field(None, description="Needed where several studies have this id.")
+
+
+class Token(Strict):
+    """What a recorded spec has in place of an id. Only with the fit's own data does it name anyone."""
+
+    model_config = ConfigDict(frozen=True)
+
+    token: str = Field(pattern="^[0-9a-f]{24}$")
+
+
+def _as_person(given: Any) -> Any:
+    """A number is taken as its text, since a float would round a long id."""
+    if isinstance(given, NamedPerson | Token):
+        return given
+    fields = given if isinstance(given, dict) else {"id": given}
+    return {name: str(value) if isinstance(value, int) else value for name, value in fields.items()}
+
+
+def _person_tag(given: Any) -> str:
+    return f"{TAG}token" if "token" in dict(given) else f"{TAG}id"
+
+
+Excluded = Annotated[
+    Annotated[NamedPerson, Tag(f"{TAG}id")] | Annotated[Token, Tag(f"{TAG}token")],
+    Discriminator(_person_tag),
+    BeforeValidator(_as_person, json_schema_input_type=NamedPerson | Token | Value),
+]
+
+
+class Thresholds(Strict):
+    """Of Stein's (2015) criteria for systematic responding. Null turns a criterion off."""
+
+    trend: float | None = Field(0.025, description="The least fall in log consumption per unit of log price.")
+    bounce: float | None = Field(0.1, ge=0, le=1, description="The greatest share of steps at which it jumps up.")
+    reversals: int | None = Field(0, ge=0, le=1000, description="The most purchases that may follow a run of zeros.")
+    zeros_before_reversal: int = Field(2, ge=1, le=10, description="How long such a run is.")
+
+    @model_validator(mode="after")
+    def _tests_something(self) -> Self:
+        if self.trend is self.bounce is self.reversals is None:
+            raise ValueError('keep at least one criterion; with "screening": "flag" they leave nobody out')
+        return self
+
+
+STEINS = Thresholds()
+
+
 class Choice(Strict):
-    """Which answers a fit takes."""
+    """Which answers a fit takes, and how they are cleaned."""
 
     where: dict[Name, ShortMatch] = Field({}, max_length=30, description="Keep only the rows that match.")
     max_price: Positive | None = Field(None, description="Leave out answers at higher prices.")
     screening: Literal["flag", "exclude"] = Field("flag", description="What to do with unsystematic responders.")
+    screening_thresholds: Thresholds = STEINS
+    exclude: list[Excluded] = Field([], max_length=10_000, description="People to leave out: ids, or {study, id}.")
+    max_quantity: Positive | None = Field(None, description="A cap: higher answers become this.")
+    winsorize: float | None = Field(
+        None,
+        ge=2,
+        le=100,
+        description="In SDs, such as 3.29. An answer further above its study's mean at that price becomes the "
+        "highest one that is not.",
+    )
 
 
 def matches(values: pl.Series, match: Match, field: str, must_occur: bool = True) -> pl.Series:

@@ -3,19 +3,23 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 import polars as pl
 from pydantic import BaseModel, Field
 
 from demandpool.data.choice import AfterFirstZero, Choice, matches
+from demandpool.data.cleaning import Ceilings, clean, refuse_probing
 from demandpool.data.dataset import long_form
-from demandpool.data.observed import observe
+from demandpool.data.named import is_named
+from demandpool.data.observed import INDICES, observe
 from demandpool.data.pooling import Pool
 from demandpool.errors import InputError, listing
 from demandpool.labels import find
 
 FILTERED, NOTHING_USABLE = "outside the spec's filter", "no usable answer"
-BUYS_AGAIN = "bought again after a zero"
+BUYS_AGAIN, NAMED = "bought again after a zero", "named in the spec"
 
 Condition = dict[str, float | str | None] | None  # what tells a person's tasks apart; null in data with one task each
 
@@ -32,12 +36,20 @@ class LeftOut(Counts):
     reason: str
 
 
+class Changed(BaseModel):
+    reason: str
+    participants: int
+    tasks: int
+    answers: int
+
+
 class Ledger(BaseModel):
     """What was sent is what was used plus all that was left out."""
 
     sent: Counts
     used: Counts
     left_out: list[LeftOut]
+    changed: list[Changed] = Field([], description="Of the answers used. One changed twice counts for the last reason.")
 
 
 class Exclusion(BaseModel):
@@ -57,6 +69,25 @@ class Selection:
     answers: pl.DataFrame  # series, price and quantity of those used
     ledger: Ledger
     exclusions: pl.DataFrame  # rows of Exclusion, with each person's `key`
+    spec: Choice
+    members: pl.Series  # the pool's series that have an answer in use
+    roster: pl.DataFrame  # those series, each with its `condition` and all its answers, once cleaned
+    covariates: dict[str, pl.Series]  # the pool's
+    ceilings: list[Ceilings]
+
+    @property
+    def roster_answers(self) -> pl.DataFrame:
+        """All that those in the fit answered up to the highest price, whatever followed their first zero."""
+        return long_form(self.roster).filter(pl.col("price") <= (self.spec.max_price or float("inf")))
+
+    @cached_property
+    def observed(self) -> pl.DataFrame:
+        """For each task of the roster. Screening is of all its prices, and the indices are of those in the fit."""
+        found = observe(self.roster, self.spec.screening_thresholds)
+        if self.spec.max_price is not None:
+            within = observe(self.roster, max_price=self.spec.max_price)
+            found = found.with_columns(within.select(INDICES))
+        return found.with_columns(self.roster["answers_changed"])
 
     def refuse_empty(self) -> None:
         if self.answers.is_empty():
@@ -68,13 +99,17 @@ def select(
     pool: Pool, spec: Choice, after_first_zero: AfterFirstZero | None, covariates: dict[str, pl.Series]
 ) -> Selection:
     """With no rule for what follows the first zero, all of it is kept."""
-    of_series = [(~filtered(pool, spec), FILTERED)]
+    if pool.borrowed:
+        refuse_probing(spec)
+    kept, named = filtered(pool, spec), is_named(pool, spec.exclude)
+    tasks, answers, ceilings = clean(tasks_of(pool), kept & ~named, spec)
+    of_series = [(~kept, FILTERED), (named, NAMED)]
     of_series += [(values.is_null(), f"covariate {name} is blank") for name, values in covariates.items()]
     if spec.screening == "exclude":
-        of_series.append((~observe(pool.series)["systematic"], "failed screening"))
+        of_series.append((~observe(tasks, spec.screening_thresholds)["systematic"], "failed screening"))
 
     rules = [(pl.lit(flags).gather("series"), reason) for flags, reason in of_series]
-    answers = with_reasons(long_form(pool.series), rules + answer_rules(spec.max_price, after_first_zero))
+    answers = with_reasons(answers, rules + answer_rules(spec.max_price, after_first_zero))
     used = answers.filter(pl.col("reason").is_null()).drop("reason")
     exclusions = _exclusions(pool, answers, whole_series=[reason for _, reason in of_series] + [BUYS_AGAIN])
     totals = exclusions.group_by("reason").agg(
@@ -86,12 +121,19 @@ def select(
         sent.participants += each.participants
         sent.answers += each.answers
         sent.tasks = (sent.tasks or 0) + each.participants
+    changed, members = used.drop_nulls("change"), used["series"].unique().sort()
     ledger = Ledger(
         sent=sent,
-        used=_counts(pool.series[used["series"].unique()], used),
+        used=_counts(pool.series[members], used),
         left_out=sorted(left_out, key=lambda each: each.reason),
+        changed=[
+            Changed(reason=reason, **dict(_counts(pool.series[own["series"].unique()], own)))
+            for (reason,), own in changed.sort("change").group_by("change", maintain_order=True)
+        ],
     )
-    return Selection(used, ledger, exclusions)
+    changes = np.bincount(changed["series"].to_numpy(), minlength=len(tasks))
+    roster = tasks.with_columns(answers_changed=changes, borrowed=pl.col("dataset").is_in(pool.borrowed))[members]
+    return Selection(used.drop("change"), ledger, exclusions, spec, members, roster, pool.covariates, ceilings)
 
 
 def with_reasons(answers: pl.DataFrame, rules: list[tuple[pl.Expr, str]]) -> pl.DataFrame:

@@ -2,10 +2,13 @@
 
 import polars as pl
 
+from demandpool.data.choice import STEINS, Thresholds
 from demandpool.data.dataset import long_form
 
-LEAST_TREND, MOST_BOUNCE, BOUNCE_SIZE = 0.025, 0.10, 0.25
+FEWEST_PEOPLE = 5  # a mean of fewer would say too much about each
+BOUNCE_SIZE = 0.25  # of the first answer
 LOG_OFFSET = 0.01
+INDICES = ["intensity", "bp0", "bp1", "omax", "pmax", "auc"]
 MOST_CLOSING_ZEROS = 3
 
 
@@ -32,7 +35,7 @@ def with_implied_zeros(answers: pl.DataFrame, study: pl.Series) -> pl.DataFrame:
     )
 
 
-def observe(series: pl.DataFrame) -> pl.DataFrame:
+def observe(series: pl.DataFrame, thresholds: Thresholds = STEINS, max_price: float | None = None) -> pl.DataFrame:
     """One row per series. Blanks are skipped, and what a series cannot show is null."""
     price, quantity, spent = pl.col("price"), pl.col("quantity"), pl.col("spent")
 
@@ -40,15 +43,18 @@ def observe(series: pl.DataFrame) -> pl.DataFrame:
         return (column.last() + LOG_OFFSET).log10() - (column.first() + LOG_OFFSET).log10()
 
     answers = long_form(series).drop_nulls("quantity").with_columns(spent=price * quantity)
+    if max_price is not None:
+        answers = answers.filter(price <= max_price)
     each = answers.group_by("series", maintain_order=True).agg(first=quantity.first(), most=spent.max())
     own = answers["series"].rle_id()
     before = pl.col("before")
+    after_zeros = pl.all_horizontal(before.shift(back) == 0 for back in range(thresholds.zeros_before_reversal))
     steps = (
         answers.with_columns(first=each["first"].gather(own), most=each["most"].gather(own))
         .with_columns(before=pl.when(pl.col("series").shift() == pl.col("series")).then(quantity.shift()))
         .with_columns(
             bounce=quantity - before > BOUNCE_SIZE * pl.col("first"),
-            reversal=(quantity > 0) & (before == 0) & (before.shift() == 0),
+            reversal=(quantity > 0) & after_zeros,
             area=price.diff() * (quantity + before) / 2,
             bought_at=pl.when(quantity > 0).then(price),
             stopped_at=pl.when((quantity == 0) & (before > 0)).then(price),
@@ -71,9 +77,9 @@ def observe(series: pl.DataFrame) -> pl.DataFrame:
     screened = (
         indices.with_columns(bounce=(pl.col("bounces") / (pl.col("n_prices") - 1)).round(4).fill_nan(None))
         .with_columns(
-            passes_trend=pl.col("trend") >= LEAST_TREND,
-            passes_bounce=pl.col("bounce") <= MOST_BOUNCE,
-            passes_reversals=pl.col("reversals") == 0,
+            passes_trend=True if thresholds.trend is None else pl.col("trend") >= thresholds.trend,
+            passes_bounce=True if thresholds.bounce is None else pl.col("bounce") <= thresholds.bounce,
+            passes_reversals=True if thresholds.reversals is None else pl.col("reversals") <= thresholds.reversals,
         )
         .with_columns(systematic=pl.all_horizontal("passes_trend", "passes_bounce", "passes_reversals"))
     )

@@ -38,8 +38,9 @@ def refuse_blank_codes(pool: Pool, members: pl.Series, columns: Iterable[str]) -
 
 def _refuse_coded_answers(pool: Pool, answers: pl.DataFrame) -> None:
     """At a person's lowest price, 999 may well be their way to say "all I can get"."""
-    later = answers.with_columns(
-        dataset=pool.series["dataset"].gather(answers["series"]), later=pl.col("series") == pl.col("series").shift()
+    sent = long_form(pool.series).join(answers, on=["series", "price"], how="semi", maintain_order="left")
+    later = sent.with_columns(  # as sent, since a cap would turn a code into a purchase
+        dataset=pool.series["dataset"].gather(sent["series"]), later=pl.col("series") == pl.col("series").shift()
     )
     for (dataset,), own in later.group_by("dataset", maintain_order=True):
         for code in undeclared_codes(own["quantity"], pool.real[dataset]):

@@ -26,6 +26,7 @@ class Pool:
     data_hash: str
     set_aside: list[SetAside]  # one for each reason
     real: list[list[float]]  # of each dataset
+    borrowed: list[int]  # the datasets that another lab lent
 
     def column(self, name: str, field: str) -> pl.Series:
         columns = {"study": self.series["study"], **self.covariates}
@@ -59,9 +60,8 @@ def pool(datasets: list[Dataset], kind: DatasetKind = "purchase_task") -> Pool:
     }
     covariates = {name: _stacked(datasets, name).gather(order) for name in names}
     data_hash = hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
-    return Pool(
-        series[order], covariates, conditions, units, data_hash, _set_aside(datasets), [each.real for each in datasets]
-    )
+    real, borrowed = [each.real for each in datasets], [at for at, each in enumerate(datasets) if each.borrowed]
+    return Pool(series[order], covariates, conditions, units, data_hash, _set_aside(datasets), real, borrowed)
 
 
 def _refuse_copies(datasets: list[Dataset], digests: list[str]) -> None:

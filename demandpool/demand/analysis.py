@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from demandpool.analysis import Analysis, Scoring
 from demandpool.data.dataset import Dataset
 from demandpool.demand.borrowing import naming_no_values, refuse_filters, refuse_singling_out
+from demandpool.demand.describing import DESCRIBING
 from demandpool.demand.model.sample import Sample, prepare
 from demandpool.demand.model.spec import DemandOptions, DemandSpec
 from demandpool.demand.presentation import PRESENTATION
@@ -43,7 +44,7 @@ DEMAND = Analysis(
     samples_demand=True,
     posterior=Posterior.from_bytes,
     draws=lambda fit: to_netcdf(fit.posterior),
-    questions=QUESTIONS,
+    questions=QUESTIONS | DESCRIBING,
     participant=PersonEstimate,
     with_curves=lambda fit, person, prices: fit.scorer.with_curves(person, prices),
     scoring=Scoring(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from demandpool.data.dataset import long_form
+from demandpool.data.descriptives import own_records
 from demandpool.demand.model.sample import Sample, prepare
 from demandpool.demand.results.checks import check_fit
 from demandpool.demand.results.cross_validation import cross_validate
@@ -39,6 +40,7 @@ def run(context: Context, part: Part) -> Outcome:
         levels = views(posterior)
         all_indices, all_curves = threads.map(indices, levels), threads.map(curves, levels)
         people, loo = _participants(sample, posterior, sampled, threads)
+    people = [each | own for each, own in zip(people, own_records(sample.selection), strict=True)]
     result = DemandResult(
         parameters=sampled.estimates,
         indices=list(chain(*all_indices)),
@@ -58,6 +60,7 @@ def run(context: Context, part: Part) -> Outcome:
         covariate_centres={term.name: term.centre for term in sample.model.terms if term.numeric},
         units=sample.units,
         ledger=sample.selection.ledger,
+        descriptives=sample.descriptives(),
         spec=sample.spec,
         seed=sample.spec.seed,
         data_hash=sample.data_hash,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from demandpool.demand.describing import DESCRIPTIVE_ANSWERS
 from demandpool.demand.report import findings, forests, groups, observed, tables
 from demandpool.demand.report.answers import ANSWER_TABLES
 from demandpool.demand.report.curves import draw_curve
@@ -12,6 +13,7 @@ from demandpool.demand.report.people import PERSON_FIGURES
 from demandpool.demand.report.wording import LEADING_INDICES, index_titles
 from demandpool.demand.results.schema import DemandResult
 from demandpool.finished import Fit
+from demandpool.report.descriptives import DESCRIPTIVE_TABLES
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.presentation import Presentation
 from demandpool.report.table import Table
@@ -90,6 +92,7 @@ PRESENTATION = Presentation(
         "parameters": tables.parameters,
         "studies": tables.studies,
         "heterogeneity": tables.heterogeneity,
+        **DESCRIPTIVE_TABLES,
     },
     figures=_figures,
     options=FigureOptions,
@@ -98,6 +101,7 @@ PRESENTATION = Presentation(
         "Sample": (["sample", "ledger"], ["observed"]),
         "Curves": ([], list(CURVES)),
         "Indices": (["population", "indices", "subgroups", "groups", "comparisons"], ["indices"]),
+        "Descriptives": (list(DESCRIPTIVE_TABLES), []),
         "Checks": ([], [f"check_{name}" for name in CHECKS]),
     },
     repeated=_repeated,
@@ -105,6 +109,6 @@ PRESENTATION = Presentation(
     convergence=findings.convergence,
     findings=findings.findings,
     cautions=findings.cautions,
-    answers=ANSWER_TABLES,
+    answers=ANSWER_TABLES | DESCRIPTIVE_ANSWERS,
     terminal=_terminal,
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from demandpool.demand.describing import DESCRIPTIVE_ANSWERS
 from demandpool.demand.report.methods import closing_sentences, data_sentences, model_sentences
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.tables import sample_table
@@ -12,6 +13,7 @@ from demandpool.meta import tables
 from demandpool.meta.figures import draw_sensitivity, draw_two_step
 from demandpool.meta.sensitivity import SensitivityResult
 from demandpool.meta.two_step import TwoStepResult
+from demandpool.report.descriptives import DESCRIPTIVE_TABLES
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.presentation import Presentation
 from demandpool.report.tables import ledger_table, tables_of
@@ -22,6 +24,7 @@ CHANGES = {
     "without_study": "without each study in turn",
     "without_unsystematic": "without those who failed screening",
     "with_unsystematic": "with those who failed screening",
+    "without_cleaning": "without the cleaning",
 }
 
 
@@ -54,7 +57,7 @@ def _sensitivity_methods(result: SensitivityResult) -> Iterator[str]:
 
 
 def _sensitivity_figures(fit: Fit) -> dict[str, Figure]:
-    caption = "The population's indices in the whole fit, and with some people left out."
+    caption = "The population's indices in the whole fit, and in each refit."
     names = index_titles(each.name for each in fit.parsed.indices)
     return {"indices": Figure("Sensitivity", caption, draw_sensitivity, ("name",), names)}
 
@@ -67,11 +70,13 @@ TWO_STEP_PRESENTATION = Presentation(
         "indices": partial(tables.two_step, "indices"),
         "studies": partial(tables.two_step, "parameters"),
         "heterogeneity": tables.two_step_heterogeneity,
+        **DESCRIPTIVE_TABLES,
     },
     figures=_two_step_figures,
     options=FigureOptions,
     methods=_two_step_methods,
     terminal=lambda fit: tables_of(fit, "studies", "indices", "heterogeneity", "ledger").values(),
+    answers=DESCRIPTIVE_ANSWERS,
 )
 SENSITIVITY_PRESENTATION = Presentation(
     "Sensitivity analysis of demand",
@@ -79,10 +84,12 @@ SENSITIVITY_PRESENTATION = Presentation(
         "ledger": lambda fit: ledger_table(fit, "This is before any screening."),
         "indices": partial(tables.sensitivity, "indices"),
         "parameters": partial(tables.sensitivity, "parameters"),
+        **DESCRIPTIVE_TABLES,
     },
     figures=_sensitivity_figures,
     options=FigureOptions,
     methods=_sensitivity_methods,
+    answers=DESCRIPTIVE_ANSWERS,
     findings=lambda result: result.statements,
     terminal=lambda fit: tables_of(fit, "indices").values(),
 )

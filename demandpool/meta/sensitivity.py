@@ -1,4 +1,4 @@
-"""How fragile a fit is: the same fit without each study, and without the people who fail screening."""
+"""How fragile a fit is: the same fit without each study, the people who fail screening, or the cleaning."""
 
 from dataclasses import replace
 from typing import Literal
@@ -6,12 +6,13 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
+from demandpool.data.covariates import term_matrix
 from demandpool.data.dataset import Dataset
+from demandpool.data.descriptives import Descriptives
 from demandpool.data.ledger import Ledger
-from demandpool.data.observed import observe
 from demandpool.data.pooling_notes import lost_study_notes
 from demandpool.demand.model.naming import family, named_parameters
-from demandpool.demand.model.sample import prepare
+from demandpool.demand.model.sample import Sample, prepare
 from demandpool.demand.model.spec import DemandOptions, DemandSpec
 from demandpool.demand.results.grouping import group_people
 from demandpool.demand.results.posterior import Posterior
@@ -22,7 +23,7 @@ from demandpool.summaries import Labelled, Summary
 from demandpool.types import Bools
 from demandpool.verdict import Verdict
 
-Leaving = Literal["nothing", "without_study", "without_unsystematic", "with_unsystematic"]
+Leaving = Literal["nothing", "without_study", "without_unsystematic", "with_unsystematic", "without_cleaning"]
 NOTABLE_SHIFT = 1
 
 
@@ -30,11 +31,12 @@ class SensitivitySpec(DemandOptions):
     """A demand fit, and the same fit with some of its people left out."""
 
     kind: Literal["sensitivity"] = "sensitivity"
-    leave_out: list[Literal["studies", "unsystematic"]] = Field(
-        ["studies", "unsystematic"],
+    leave_out: list[Literal["studies", "unsystematic", "cleaning"]] = Field(
+        ["studies", "unsystematic", "cleaning"],
         min_length=1,
-        max_length=2,
-        description="Each study in turn; those who fail screening, who are put back if the spec excludes them.",
+        max_length=3,
+        description="Each study in turn; those who fail screening, who are put back if the spec excludes them; "
+        "what `exclude`, `max_quantity` and `winsorize` do.",
     )
     deadline_seconds: float = Field(7200, ge=1, le=86_400, description="Counted from the start of the work.")
 
@@ -68,6 +70,7 @@ class SensitivityResult(BaseModel):
     diagnostics: Verdict = Field(description="It has converged if every fit that could be made has.")
     notes: list[str]
     ledger: Ledger = Field(description="Before any screening.")
+    descriptives: Descriptives | None = Field(None, description="Before any screening. Null in fits from 0.2.")
     spec: SensitivitySpec
     seed: int
     data_hash: str
@@ -80,7 +83,7 @@ class Variations:
     def __init__(self, datasets: list[Dataset], spec: SensitivitySpec) -> None:
         self.spec = spec
         self.everyone = prepare(datasets, DemandSpec.within(spec).model_copy(update={"screening": "flag"}))
-        systematic = observe(self.everyone.roster)["systematic"].to_numpy()
+        systematic = _systematic(self.everyone)
         usual, study = systematic | (spec.screening == "flag"), self.everyone.people.study
         self.whole = self.everyone.subset(usual)
         studies = self.everyone.roster["study"], self.whole.roster["study"]
@@ -94,9 +97,14 @@ class Variations:
             self.kept.append(
                 ("without_unsystematic" if flagged else "with_unsystematic", None, systematic | (not flagged))
             )
+        self.uncleaned = None
+        if "cleaning" in spec.leave_out and (spec.exclude or self.everyone.selection.ledger.changed):
+            self.uncleaned = _uncleaned(datasets, self.everyone)
+            self.kept.append(("without_cleaning", None, _systematic(self.uncleaned) | (spec.screening == "flag")))
         if len(self.kept) == 1:
             raise InputError(
-                "There is nothing to leave out: that takes two or more studies, or someone who fails screening.",
+                "There is nothing to leave out: that takes two or more studies, someone who fails screening, "
+                "or cleaning that changes something.",
                 field="spec.leave_out",
             )
 
@@ -104,7 +112,8 @@ class Variations:
         """Indices are for the whole sample's covariates and price list, so that only the estimates move."""
         model, draws, interval = posterior.model, posterior.draws, self.spec.interval
         prices = self.whole.model.market_prices()
-        groups = group_people(model, draws, draws.population, self.whole.features(), prices)
+        features = term_matrix(list(model.features().values()), self.whole.columns, len(self.whole.people))
+        groups = group_people(model, draws, draws.population, features, prices)
         listed = prices.tolist() if model.stopping.depends_on_price_list else []
         (view,) = views(replace(posterior, groups=[groups]), "population", price_list=listed)
         return Refit(
@@ -140,11 +149,26 @@ class Variations:
             diagnostics=Verdict(converged=not problems, problems=problems),
             notes=self.notes,
             ledger=self.everyone.selection.ledger,
+            descriptives=self.everyone.descriptives(),
             spec=self.everyone.spec.as_kind(self.spec).model_copy(update={"screening": self.spec.screening}),
             seed=self.spec.seed,
             data_hash=self.everyone.data_hash,
             versions=versions,
         )
+
+
+def _systematic(sample: Sample) -> Bools:
+    return sample.selection.observed["systematic"].to_numpy()
+
+
+def _uncleaned(datasets: list[Dataset], cleaned: Sample) -> Sample:
+    """With the same knots and priors; and the same centres, unless those put back bring a level of their own."""
+    sample = prepare(datasets, cleaned.spec.model_copy(update={"exclude": [], "max_quantity": None, "winsorize": None}))
+    terms = cleaned.model.terms
+    if [term.name for term in terms] != [term.name for term in sample.model.terms]:
+        return sample
+    people = replace(sample.people, covariates=term_matrix(terms, sample.columns, len(sample.people)))
+    return replace(sample, model=sample.model.model_copy(update={"terms": terms}), people=people)
 
 
 def _shifted(estimates: list[Measured], usual: list[Measured]) -> list[Shifted]:
@@ -176,6 +200,8 @@ def _predicted(study: str | None, refit: Refit, whole: Refit) -> list[Predicted]
 def words(variation: Variation) -> str:
     if variation.study is not None:
         return f"Without study {variation.study!r}"
+    if variation.change == "without_cleaning":
+        return "Without the cleaning"
     return f"{'With' if variation.change == 'with_unsystematic' else 'Without'} those who fail screening"
 
 

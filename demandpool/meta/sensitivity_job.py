@@ -12,10 +12,10 @@ def plan(context: Context) -> list[Part]:
 
 def run(context: Context, part: Part) -> Outcome:
     variations = Variations(context.datasets(), context.spec)
-    stage, kept = f"fit {part['fit'] + 1} of {len(variations.kept)}", variations.kept[part["fit"]][2]
-    return refit(
-        context, stage, variations.everyone, kept, lambda _, *fitted: variations.measure(*fitted), part["fit"] == 0
-    )
+    stage, (change, _, kept) = f"fit {part['fit'] + 1} of {len(variations.kept)}", variations.kept[part["fit"]]
+    whole = variations.uncleaned if change == "without_cleaning" else variations.everyone
+    assert whole
+    return refit(context, stage, whole, kept, lambda _, *fitted: variations.measure(*fitted), part["fit"] == 0)
 
 
 def combine(context: Context, outcomes: list[Outcome]) -> Outcome:

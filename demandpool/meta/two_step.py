@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from demandpool.data.covariates import PARTS, adds_to
+from demandpool.data.descriptives import Descriptives
 from demandpool.data.ledger import Ledger
 from demandpool.demand.model.naming import EFFECT_NAMES, named_parameters
 from demandpool.demand.model.sample import Sample
@@ -55,6 +56,7 @@ class TwoStepResult(BaseModel):
     notes: list[str]
     studies: list[Study]
     ledger: Ledger
+    descriptives: Descriptives | None = Field(None, description="Null in fits from 0.2.")
     spec: TwoStepSpec
     seed: int
     data_hash: str
@@ -242,6 +244,7 @@ def pool_fits(
         notes=notes,
         studies=sample.model.studies,
         ledger=sample.selection.ledger,
+        descriptives=sample.descriptives(),
         spec=sample.spec.as_kind(spec),
         seed=spec.seed,
         data_hash=sample.data_hash,

@@ -6,6 +6,7 @@ from typing import Any
 
 from demandpool.finished import Fit
 from demandpool.labels import counted
+from demandpool.report.descriptives import DESCRIPTIVE_TABLES
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.figures.options import Layout
 from demandpool.report.figures.people import PersonFigure
@@ -56,7 +57,11 @@ class Presentation:
     options: type[Layout] = Layout
     person_figures: Mapping[str, PersonFigure] = field(default_factory=dict)
     sections: Mapping[str, tuple[Sequence[str], Sequence[str]]] = field(
-        default_factory=lambda: {"Sample": (["sample", "ledger"], []), "Indices": (["indices"], ["indices"])}
+        default_factory=lambda: {
+            "Sample": (["sample", "ledger"], []),
+            "Indices": (["indices"], ["indices"]),
+            "Descriptives": (list(DESCRIPTIVE_TABLES), []),
+        }
     )
     repeated: Callable[[Fit], Iterable[str]] = _nothing
     summary: Callable[[Fit], str] = usual_summary

@@ -5,6 +5,8 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from demandpool.report.wording import UNCONVERGED
+
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
@@ -15,6 +17,22 @@ def flat_rows(documents: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
         for document in documents
         for observation in document.get("observations") or [None]
     ]
+
+
+def participants_csv(people: Iterable[dict[str, Any]], converged: bool) -> bytes:
+    """With a byte-order mark, without which Excel misreads accents."""
+    people = list(people)
+    rows = flat_rows(
+        {name: value for name, value in each.items() if name not in ("covariates", "terms")}
+        if "covariates" in each
+        else each
+        for each in people
+    )
+    taken = {"warning"} | {name for row in rows for name in row}
+    for row, person in zip(rows, people, strict=False):
+        for name, value in person.get("covariates", {}).items():
+            row[f"covariates_{name}" if name in taken else name] = value
+    return to_csv(rows if converged else [{"warning": UNCONVERGED} | row for row in rows]).encode("utf-8-sig")
 
 
 def _cells(value: Any, name: str) -> Iterator[tuple[str, Any]]:

@@ -36,10 +36,13 @@ def _as_rows(answer: BaseModel) -> list[Table]:
 def ledger_table(fit: Fit, *notes: str) -> Table:
     ledger = fit.document["ledger"]
     steps = [("Sent", ledger["sent"]), *((f"Left out: {each['reason']}", each) for each in ledger["left_out"])]
+    changed = [(f"Of those, {each['reason']}", each) for each in ledger.get("changed", [])]
     counted = list(ledger["used"])
     if "tasks" in counted and ledger["sent"]["tasks"] in (None, ledger["sent"]["participants"]):
         counted.remove("tasks")
-    rows = [[step, *(counts[name] for name in counted)] for step, counts in [*steps, ("Used", ledger["used"])]]
+    rows = [
+        [step, *(counts[name] for name in counted)] for step, counts in [*steps, ("Used", ledger["used"]), *changed]
+    ]
     if "answers" in counted:
         whole = "participant or a task" if "tasks" in counted else "participant"
         notes = (f"A {whole} counts as left out only if none of their answers is used.", *notes)

@@ -141,6 +141,7 @@ def test_order_does_not_matter_and_pmax_is_the_peak(seed, equation):
         for names in ("abcdef", "fedcba")
     )
     for one, other in zip(forward, reversed(backward), strict=True):
+        assert (one.pop("observed"), one.pop("covariates")) == (other.pop("observed"), other.pop("covariates"))
         assert one | {"id": None} == pytest.approx(other | {"id": None})
         if one["pmax"]:
             prices = one["pmax"] * np.array([1, 0.999, 1.001])

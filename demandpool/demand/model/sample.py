@@ -20,8 +20,9 @@ from demandpool.data.covariates import (
     with_products_resolved,
 )
 from demandpool.data.dataset import Dataset, long_form
+from demandpool.data.descriptives import Descriptives, descriptives
 from demandpool.data.design import design
-from demandpool.data.ledger import Selection, filtered, refuse_unmodelled_conditions, select, tasks_of
+from demandpool.data.ledger import Selection, filtered, refuse_unmodelled_conditions, select
 from demandpool.data.plausibility import refuse_implausible
 from demandpool.data.pooling import Pool, pool
 from demandpool.data.pooling_notes import lost_study_notes, pooling_notes
@@ -44,7 +45,7 @@ class Sample:
     model: DemandModel
     scales: Scales
     people: People
-    roster: pl.DataFrame  # each task's series in the pool, with its `condition`
+    roster: pl.DataFrame  # each task's series in the pool, with its `condition` and its cleaned answers
     columns: dict[str, pl.Series]  # each task's value of each of the model's variables
     selection: Selection
     units: dict[str, str]
@@ -57,6 +58,10 @@ class Sample:
         for values in (answers["series"].rle_id(), answers["price"], answers["quantity"]):
             digest.update(values.to_numpy().astype("<f8").tobytes())
         return digest.hexdigest()
+
+    def descriptives(self) -> Descriptives:
+        """Of the whole selection, by study and by each covariate that has levels."""
+        return descriptives(self.selection, {name: self.columns[name] for name in self.model.levels()})
 
     def features(self) -> Floats:
         """As (tasks, the model's features)."""
@@ -123,7 +128,7 @@ def prepare(datasets: list[Dataset], spec: DemandSpec, simulated: bool = False) 
         refuse_implausible(pooled, answers, [*read, *spec.where])
 
     members, task = np.unique(answers["series"].to_numpy(), return_inverse=True)
-    roster = tasks_of(pooled)[members]
+    roster = selection.roster
     studies = _studies(roster, spec)
     study = roster["study"].rle_id().to_numpy().astype(int)
     person = roster.select("study", "id").to_struct().rle_id().to_numpy().astype(int)

@@ -10,6 +10,7 @@ from demandpool.demand.model.spec import DemandOptions
 from demandpool.demand.model.structure import Study
 from demandpool.demand.results.schema import DemandResult
 from demandpool.labels import as_label, counted
+from demandpool.report.cleaning import cleaning_sentences
 from demandpool.report.wording import MINUS, filter_sentences, joined, match_in_words, percent, software
 
 STOPPING = {
@@ -58,8 +59,7 @@ def data_sentences(
     yield from filter_sentences(spec.where)
     if spec.max_price:
         yield f"Answers at prices above {spec.max_price:g} were left out."
-    fate = "excluded" if spec.screening == "exclude" else "kept"
-    yield f"Participants who failed Stein's criteria for systematic responding were {fate}."
+    yield from cleaning_sentences(ledger, spec)
 
 
 def _covariate(covariate: Covariate) -> str:

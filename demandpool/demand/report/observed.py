@@ -6,9 +6,8 @@ from typing import NamedTuple
 import polars as pl
 
 from demandpool.data.dataset import Dataset, long_form
-from demandpool.data.observed import with_implied_zeros
+from demandpool.data.observed import FEWEST_PEOPLE, with_implied_zeros
 from demandpool.demand.report.options import FigureOptions
-from demandpool.demand.results.answers import FEWEST_PEOPLE
 from demandpool.demand.results.schema import Check, Checks, ObservedSubgroup, StudyCheck
 from demandpool.demand.results.views import View
 from demandpool.errors import InputError, listing

@@ -7,8 +7,6 @@ from demandpool.data.dataset import long_form
 from demandpool.data.observed import with_implied_zeros
 from demandpool.demand.model.sample import Sample
 
-FEWEST_PEOPLE = 5  # a mean of fewer would say too much about each
-
 
 def observed_answers(sample: Sample) -> pl.DataFrame:
     """Rows of person, study, price, stopped and quantity. A lapse counts as 0, and so does all after stopping."""

@@ -7,10 +7,11 @@ import numpy as np
 import polars as pl
 from scipy.special import stdtrit
 
+from demandpool.data.observed import FEWEST_PEOPLE
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.model.simulate import draw_curves
-from demandpool.demand.results.answers import FEWEST_PEOPLE, observed_answers
+from demandpool.demand.results.answers import observed_answers
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.schema import (
     Check,

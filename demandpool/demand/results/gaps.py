@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from demandpool.data.observed import FEWEST_PEOPLE
 from demandpool.demand.model.parameters import Parameters, evenly_spaced
 from demandpool.demand.model.person_posterior import by_person, locate
 from demandpool.demand.model.sample import Sample
-from demandpool.demand.results.answers import FEWEST_PEOPLE, observed_answers
+from demandpool.demand.results.answers import observed_answers
 from demandpool.demand.results.departures import Gap
 from demandpool.demand.results.market import Groups, Market, market_of
 from demandpool.demand.results.market.anchored import LINKS, Average, interpolation

@@ -9,6 +9,7 @@ from typing import get_args
 import numpy as np
 from pydantic import BaseModel
 
+from demandpool.data.cleaning import Ceilings
 from demandpool.demand.model.parameters import Parameters, evenly_spaced
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.model.structure import DemandModel
@@ -32,6 +33,7 @@ class PosteriorHeader(BaseModel):
     model: DemandModel
     chains: int
     interval: float
+    ceilings: list[Ceilings] = []  # of winsorising, for scoring new people alike
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,9 @@ class Posterior:
             for k in range(len(model.studies))
         ]
         groups.append(group_people(model, draws, draws.population, features, model.market_prices()))
-        header = PosteriorHeader(model=model, chains=spec.sampler.chains, interval=spec.interval)
+        header = PosteriorHeader(
+            model=model, chains=spec.sampler.chains, interval=spec.interval, ceilings=sample.selection.ceilings
+        )
         if weights is None:
             return cls(header, draws, new_study, groups, statistics)
         kept, random = anchored_draws(len(draws)), np.random.default_rng([spec.seed, 3])

@@ -4,6 +4,7 @@ from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, Field, model_validator
 
+from demandpool.data.descriptives import Descriptives
 from demandpool.data.ledger import Ledger
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.model.structure import Study
@@ -178,6 +179,7 @@ class DemandResult(BaseModel):
     covariate_centres: dict[str, float] = Field(description="Intercepts are at these values and at reference levels.")
     units: dict[str, str]
     ledger: Ledger
+    descriptives: Descriptives | None = Field(None, description="Null in fits from 0.2.")
     spec: DemandSpec = Field(description="With every default filled in.")
     seed: int
     data_hash: str

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, Field
 
+from demandpool.data.descriptives import OwnRecord
 from demandpool.data.ledger import Condition
 from demandpool.summaries import Band, Summary
 
@@ -17,7 +18,7 @@ class PersonCurves(BaseModel):
     stopped: list[float] = Field(description="The probability that they have stopped by each price.")
 
 
-class PersonEstimate(BaseModel):
+class PersonEstimate(OwnRecord, BaseModel):
     study: str | None = Field(description="Null for a new study.")
     id: str | None
     condition: Condition = None

@@ -8,6 +8,7 @@ import polars as pl
 from pydantic import BaseModel, Field, model_validator
 
 from demandpool.data.choice import Value, matches
+from demandpool.data.cleaning import clean_new
 from demandpool.data.covariates import single_covariates, term_matrix
 from demandpool.data.dataset import Dataset
 from demandpool.data.ledger import BUYS_AGAIN, NOTHING_USABLE, answer_rules, with_reasons
@@ -64,7 +65,7 @@ def people_of(dataset: Dataset) -> list[NewPerson]:
 
 class Scorer:
     def __init__(self, posterior: Posterior, spec: DemandSpec) -> None:
-        self._model, self._spec = posterior.model, spec
+        self._model, self._spec, self._ceilings = posterior.model, spec, posterior.header.ceilings
         self._estimators = {new: Estimator(posterior, new) for new in (False, True)}
 
     def score(self, people: Sequence[NewPerson], prices: Sequence[float] = ()) -> list[Document]:
@@ -78,6 +79,7 @@ class Scorer:
     def with_curves(self, stored: Document, prices: Sequence[float]) -> Document:
         """For a person in the fit, from what is stored of them."""
         person = NewPerson.model_construct(**{name: stored[name] for name in ("study", "id", "prices", "quantities")})
+        person.covariates = stored.get("condition") or {}
         (found,) = self._score([person], [self._study(person, "study")], [list(stored["terms"].values())], prices)
         return stored | {"curves": found.get("curves")}
 
@@ -89,18 +91,21 @@ class Scorer:
             {"series": pl.Int64, "price": pl.Float64, "quantity": pl.Float64},
             orient="row",
         )
+        names = [self._model.studies[study].name if study >= 0 else None for study in studies]
+        people_of_studies = [(name, each.covariates) for name, each in zip(names, asked, strict=True)]
+        answers = clean_new(answers, people_of_studies, self._spec, self._ceilings)
         lapsed = lapses(answers, len(asked), self._spec.max_price)
         answers = with_reasons(answers, answer_rules(self._spec.max_price, self._spec.after_first_zero))
         buys_again = set(answers.filter(reason=BUYS_AGAIN)["series"])
         person, price, quantity = (each.to_numpy() for each in answers.filter(pl.col("reason").is_null())[:, :3])
         documents: list[Document] = [
             {
-                "study": self._model.studies[study].name if study >= 0 else None,
+                "study": name,
                 "id": each.id,
                 "reason": own if isinstance(own, str) else BUYS_AGAIN if index in buys_again else NOTHING_USABLE,
             }
             | lapsed[index]
-            for index, (each, study, own) in enumerate(zip(asked, studies, terms, strict=True))
+            for index, (each, name, own) in enumerate(zip(asked, names, terms, strict=True))
         ]
         for new_study, estimator in self._estimators.items():
             members = [at for at in np.unique(person) if (studies[at] < 0) == new_study and isinstance(terms[at], list)]
