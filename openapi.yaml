@@ -2466,7 +2466,7 @@ paths:
       tags:
       - participants
       summary: List Estimates
-      description: Each of the lab's own people in a demand, classic or combined fit.
+      description: Each of the lab's own people in a demand, classic or combined fit, once for each of their conditions.
       operationId: list_estimates
       security:
       - HTTPBearer: []
@@ -2623,7 +2623,7 @@ paths:
       tags:
       - participants
       summary: List Left Out
-      description: 'The ledger person by person: whose answers were left out, and why.'
+      description: 'The ledger task by task: whose answers were left out, and why.'
       operationId: list_left_out
       security:
       - HTTPBearer: []
@@ -3229,6 +3229,21 @@ paths:
           description: For one person's curve.
           title: Id
         description: For one person's curve.
+      - name: condition
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+            pattern: ^[^\x00]*$
+          maxItems: 30
+          description: '`name:value`, to choose among a person''s tasks.'
+          default: []
+          title: Condition
+        description: '`name:value`, to choose among a person''s tasks.'
       - name: name
         in: query
         required: false
@@ -4937,6 +4952,17 @@ components:
           - type: 'null'
           title: Group
           description: Null for everyone.
+        condition:
+          anyOf:
+          - additionalProperties:
+              anyOf:
+              - type: number
+              - type: string
+              - type: 'null'
+            type: object
+          - type: 'null'
+          title: Condition
+          description: Null where the fit's tasks do not differ in one.
         method:
           type: string
           enum:
@@ -4946,6 +4972,9 @@ components:
         participants:
           type: integer
           title: Participants
+        tasks:
+          type: integer
+          title: Tasks
         converged:
           type: boolean
           title: Converged
@@ -5071,8 +5100,10 @@ components:
       type: object
       required:
       - group
+      - condition
       - method
       - participants
+      - tasks
       - converged
       - reason
       - n
@@ -5106,6 +5137,16 @@ components:
         id:
           type: string
           title: Id
+        condition:
+          anyOf:
+          - additionalProperties:
+              anyOf:
+              - type: number
+              - type: string
+              - type: 'null'
+            type: object
+          - type: 'null'
+          title: Condition
         converged:
           type: boolean
           title: Converged
@@ -5303,10 +5344,15 @@ components:
             $ref: '#/components/schemas/ClassicGroup'
           type: array
           title: Groups
+        tests:
+          items:
+            $ref: '#/components/schemas/SharingTest'
+          type: array
+          title: Tests
         fitted:
           type: integer
           title: Fitted
-          description: How many people have a curve.
+          description: How many tasks, one per person and condition, have a curve.
         unfitted:
           items:
             $ref: '#/components/schemas/Unfitted'
@@ -5345,6 +5391,7 @@ components:
       required:
       - k
       - groups
+      - tests
       - fitted
       - unfitted
       - diagnostics
@@ -5514,7 +5561,7 @@ components:
       additionalProperties: false
       type: object
       title: ClassicSpec
-      description: Least-squares curves for each person, and for each study's means and pooled answers.
+      description: Least-squares curves for each person, and for each study's means and pooled answers, under each condition.
     Coefficient:
       properties:
         estimate:
@@ -10496,6 +10543,84 @@ components:
       - beyond_sample
       title: Setting
       description: The covariate values that a curve or an index is for.
+    SharingTest:
+      properties:
+        parameter:
+          type: string
+          enum:
+          - alpha
+          - q0
+          title: Parameter
+        among:
+          type: string
+          enum:
+          - conditions
+          - groups
+          title: Among
+        group:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Group
+          description: 'Among conditions: whose curves they are, or null for everyone''s.'
+        condition:
+          anyOf:
+          - additionalProperties:
+              anyOf:
+              - type: number
+              - type: string
+              - type: 'null'
+            type: object
+          - type: 'null'
+          title: Condition
+          description: 'Among groups: the one that the curves are under.'
+        method:
+          type: string
+          enum:
+          - mean
+          - pooled
+          title: Method
+        curves:
+          items:
+            type: string
+          type: array
+          title: Curves
+          description: 'The conditions or groups compared: those that have a curve.'
+        shared:
+          type: number
+          title: Shared
+          description: The one value that fits them best.
+        f:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: F
+        df:
+          type: integer
+          title: Df
+        residual_df:
+          type: integer
+          title: Residual Df
+        p:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P
+      type: object
+      required:
+      - parameter
+      - among
+      - group
+      - condition
+      - method
+      - curves
+      - shared
+      - f
+      - df
+      - residual_df
+      - p
+      title: SharingTest
+      description: The extra-sum-of-squares F test of one value for several group curves. It takes their points as independent.
     Shifted:
       properties:
         name:
@@ -11994,10 +12119,14 @@ components:
         participants:
           type: integer
           title: Participants
+        tasks:
+          type: integer
+          title: Tasks
       type: object
       required:
       - reason
       - participants
+      - tasks
       title: Unfitted
     Uniform:
       properties:

@@ -49,7 +49,7 @@ class ParticipantsQuery(PeopleChoice, PageRequest, Reading):
     "/participants", response_model=Page.__class_getitem__(Participant), responses={200: {"content": {"text/csv": {}}}}
 )
 def list_estimates(lab: Lab, engine: Database, fit_id: UUID, asked: Annotated[ParticipantsQuery, Query()]) -> Response:
-    """Each of the lab's own people in a demand, classic or combined fit."""
+    """Each of the lab's own people in a demand, classic or combined fit, once for each of their conditions."""
     fit = open_fit(engine, lab, fit_id, asked.allow_unconverged, lambda analysis: analysis.participant)
     if why := fit.why_no_people():
         raise ApiError(409, "no-result", why)
@@ -68,7 +68,7 @@ def list_estimates(lab: Lab, engine: Database, fit_id: UUID, asked: Annotated[Pa
 
 @router.get("/participants/left-out")
 def list_left_out(lab: Lab, engine: Database, fit_id: UUID, paging: Paging) -> Page[Exclusion]:
-    """The ledger person by person: whose answers were left out, and why."""
+    """The ledger task by task: whose answers were left out, and why."""
     require_result(engine, lab, fit_id, True, lambda analysis: analysis.dataset_kind == "purchase_task")
     return page(engine, results.exclusion_rows(lab, fit_id), paging, lambda row: Exclusion(**row._asdict()))
 

@@ -20,7 +20,7 @@ from db.tables import (
 )
 from demandpool.demand.results.schema import Curves
 from demandpool.finished import Fit, is_outlying
-from demandpool.job import Outcome
+from demandpool.job import Outcome, StoredExclusion
 from demandpool.summaries import Band
 
 
@@ -39,7 +39,12 @@ def store(connection: Connection, job: Job, outcome: Outcome) -> None:
     copy(index_estimates, ({"level": "population"} | row for row in outcome.result.get("indices", [])))
     copy(participant_estimates, map(_participant_row, outcome.participants))
     copy(curve_points, _points(outcome.curves))
-    copy(exclusions, (vars(each) | {"participant_id": each.key} for each in outcome.exclusions))
+    copy(exclusions, map(_exclusion_row, outcome.exclusions))
+
+
+def _exclusion_row(exclusion: StoredExclusion) -> dict[str, Any]:
+    condition = None if exclusion.condition is None else to_json(exclusion.condition).decode()
+    return vars(exclusion) | {"participant_id": exclusion.key, "condition": condition}
 
 
 def _participant_row(person: dict[str, Any]) -> dict[str, Any]:
@@ -73,7 +78,7 @@ def finished_fit(connection: Connection, job_id: UUID) -> Fit:
 
 
 def exclusion_rows(lab_id: int, job_id: UUID) -> Select[*tuple[Any, ...]]:
-    columns = exclusions.c["number", "study", "reason", "answers", "participant_left_out"]
+    columns = exclusions.c["number", "study", "condition", "reason", "answers", "task_left_out", "participant_left_out"]
     return _of_own_people(
         select(*columns, participants.c.own_id.label("id")).where(exclusions.c.job_id == job_id), lab_id
     )

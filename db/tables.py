@@ -224,6 +224,8 @@ exclusions = Table(
     _required("reason", Text),
     _required("answers", Integer),
     _required("participant_left_out", Boolean),
+    Column("condition", JSON),
+    Column("task_left_out", Boolean),
 )
 
 participant_estimates = Table(

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import polars as pl
 
@@ -36,6 +36,10 @@ def as_labels(values: pl.Series) -> pl.Series:
         return values
     labels = {value: as_label(value) for value in values.drop_nulls().unique()}
     return values.replace_strict(labels, return_dtype=pl.String) if labels else values.cast(pl.String)
+
+
+def condition_in_words(condition: Mapping[str, float | str | None] | None) -> str:
+    return ", ".join(f"{name} = {as_label(value)}" for name, value in (condition or {}).items() if value is not None)
 
 
 def in_order(labels: Iterable[str]) -> list[str]:

@@ -38,11 +38,14 @@ def _count_tasks(result: Json) -> None:
             counts["tasks"] = counts["participants"] if counts is ledger["used"] else None
     if result["kind"] in ("demand", "two_step"):
         _give_each_person_one_task(result["studies"])
+    if result["kind"] == "classic":
+        _give_each_person_one_task([*result["groups"], *result["unfitted"]])
+        result |= {"tests": [], "groups": [each | {"condition": None} for each in result["groups"]]}
 
 
-def _give_each_person_one_task(studies: list[Json]) -> None:
-    for study in studies:
-        study["tasks"] = study["participants"]
+def _give_each_person_one_task(counts: list[Json]) -> None:
+    for each in counts:
+        each["tasks"] = each["participants"]
 
 
 def _count_the_models_tasks(header: Json, arrays: dict[str, Floats]) -> None:

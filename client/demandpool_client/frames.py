@@ -54,7 +54,8 @@ def as_frame(rows: list[Json]) -> Frame:
     import pandas as pd
 
     frame = pd.json_normalize(rows, sep="_")
-    first = [name for name in ("name", "level", "study", "term", "id", *ENDS) if name in frame]
+    conditions = [name for name in frame.columns if name.startswith("condition_")]
+    first = [name for name in ("name", "level", "study", "term", "id", *conditions, *ENDS) if name in frame]
     frame = frame[first + [name for name in frame.columns if name not in first]]
     return frame.astype({name: float for name in (*ENDS, "mean", "sd") if name in frame})
 

@@ -70,12 +70,20 @@ class AnswerSeries:
         """On the log scale."""
         return minimise(lambda at, rows: self[rows].best_rate(np.exp(at)).value, np.tile(LOG_KS, (len(self.prices), 1)))
 
-    def covariance(self, q0: Floats, rate: Floats, k: Floats, with_k: bool) -> Floats:
-        """Of log Q0, log alpha and perhaps log k, for a residual variance of 1."""
-        demand, relative = self.demand(rate, k), self.relative(rate, k)
+    def predicted(self, q0: Floats, rate: Floats, k: Floats) -> Floats:
+        relative = self.relative(rate, k)
+        return np.log10(q0)[:, None] + relative if self.equation == "exponential" else q0[:, None] * relative
+
+    def slopes(self, q0: Floats, rate: Floats, k: Floats, with_k: bool) -> Floats:
+        """Of each point's prediction, along log Q0, log alpha and perhaps log k."""
+        demand = self.demand(rate, k)
         on_rate = -demand.exponent if self.equation == "simplified" else demand.elasticity
         of_log = np.stack([1 + on_rate, on_rate, demand.log_relative][: 2 + with_k], axis=-1)
-        slopes = of_log / LN10 if self.equation == "exponential" else of_log * (q0[:, None] * relative)[..., None]
+        return of_log / LN10 if self.equation == "exponential" else of_log * self.predicted(q0, rate, k)[..., None]
+
+    def covariance(self, q0: Floats, rate: Floats, k: Floats, with_k: bool) -> Floats:
+        """Of log Q0, log alpha and perhaps log k, for a residual variance of 1."""
+        slopes = self.slopes(q0, rate, k, with_k)
         curvatures, axes = np.linalg.eigh(slopes.swapaxes(1, 2) * self.weights[:, None] @ slopes)
         curvatures[curvatures < 1e-15 * curvatures[:, -1:]] = np.nan
         return axes / curvatures[:, None] @ axes.swapaxes(1, 2)

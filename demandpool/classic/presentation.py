@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from demandpool.classic.spec import FEWEST_IN_A_GROUP, ClassicCurve, ClassicPerson, ClassicResult
+from demandpool.classic.spec import FEWEST_IN_A_GROUP, ClassicCurve, ClassicGroup, ClassicPerson, ClassicResult
 from demandpool.demand.describing import DESCRIPTIVE_ANSWERS
 from demandpool.demand.report.methods import data_sentences
 from demandpool.finished import Fit
-from demandpool.labels import counted
+from demandpool.labels import condition_in_words, counted
 from demandpool.report.descriptives import DESCRIPTIVE_TABLES
 from demandpool.report.figures.catalogue import Figure
 from demandpool.report.figures.intervals import Panel, Row, draw_intervals
@@ -14,9 +14,9 @@ from demandpool.report.figures.options import Layout, PersonOptions
 from demandpool.report.figures.people import Document, PersonFigure, identity, not_shown, scatter
 from demandpool.report.figures.style import Drawing
 from demandpool.report.presentation import Presentation
-from demandpool.report.table import Cell, Estimate, Table
+from demandpool.report.table import Cell, Estimate, Styled, Table
 from demandpool.report.tables import ledger_table, tables_of
-from demandpool.report.wording import percent, software, units_note
+from demandpool.report.wording import joined, percent, software, units_note
 from demandpool.summaries import Summary
 
 EQUATIONS = {
@@ -29,6 +29,7 @@ CHOICES_OF_K = {
     "shared": "fitted, as one value for all",
     "fitted": "fitted for each curve",
 }
+FITTED_TO = {"mean": "the means", "pooled": "all answers"}
 CURVE_COLUMNS = ["Q0", "Alpha", "k", "Pmax", "Omax", "Essential value", "R²"]
 
 
@@ -41,12 +42,16 @@ def _peak_and_fit(curve: ClassicCurve) -> list[Cell]:
     return [curve.k, *peaks, curve.essential_value, curve.r_squared]
 
 
+def _whose(curve: ClassicGroup) -> str:
+    return ", ".join(filter(None, [curve.group or "Everyone", condition_in_words(curve.condition)]))
+
+
 def _groups_table(fit: Fit) -> Table:
     result: ClassicResult = fit.parsed
     rows: list[list[Cell]] = [
         [
-            each.group or "Everyone",
-            {"mean": "the means", "pooled": "all answers"}[each.method],
+            _whose(each),
+            FITTED_TO[each.method],
             each.participants,
             Estimate(each.q0, each.q0_lower, each.q0_upper, each.q0_se, each.reason if each.q0 is None else None),
             Estimate(each.alpha, each.alpha_lower, each.alpha_upper, each.alpha_se),
@@ -64,13 +69,35 @@ def _groups_table(fit: Fit) -> Table:
     )
 
 
+def _tests_table(fit: Fit) -> Table:
+    result: ClassicResult = fit.parsed
+    rows: list[list[Cell]] = [
+        [
+            each.group or condition_in_words(each.condition) or "Everyone",
+            f"{len(each.curves)} {each.among}",
+            FITTED_TO[each.method],
+            {"alpha": "Alpha", "q0": "Q0"}[each.parameter],
+            each.shared,
+            each.f,
+            each.df,
+            each.residual_df,
+            Styled(each.p, "p"),
+        ]
+        for each in result.tests
+    ]
+    columns = ["Within", "Across", "Fitted to", "Parameter", "Shared value", "F", "df", "Residual df", "p"]
+    note = "Extra-sum-of-squares tests, which take the points as independent. A small p speaks against one value."
+    return Table("One alpha, or one Q0, for several curves", columns, rows, [note], keys=4)
+
+
 def _terminal(fit: Fit) -> list[Table]:
     rows = [
-        [each.study, each.id, each.q0, each.alpha, *_peak_and_fit(each)]
+        [each.study, each.id, condition_in_words(each.condition), each.q0, each.alpha, *_peak_and_fit(each)]
         for each in map(ClassicPerson.model_validate, fit.people)
     ]
-    curves = Table(counted(len(rows), "person", "people"), ["Study", "Id", *CURVE_COLUMNS], rows, keys=2, most_shown=50)
-    return [curves, *tables_of(fit, "indices", "ledger").values()]
+    title = counted(len({(each["study"], each["id"]) for each in fit.people}), "person", "people")
+    curves = Table(title, ["Study", "Id", "Condition", *CURVE_COLUMNS], rows, keys=3, most_shown=50)
+    return [curves, *tables_of(fit, "indices", "tests", "ledger").values()]
 
 
 def _draw_groups(fit: Fit, options: Layout) -> Drawing:
@@ -81,7 +108,7 @@ def _draw_groups(fit: Fit, options: Layout) -> Drawing:
         rows = []
         for each in result.groups:
             median, lower, upper = (getattr(each, name + end) for end in ("", "_lower", "_upper"))
-            estimate, label = Summary(median=median, lower=lower, upper=upper), each.group or "Everyone"
+            estimate, label = Summary(median=median, lower=lower, upper=upper), _whose(each)
             rows.append(Row(label, estimate, each.group is None, methods[each.method], each.reason))
         panels.append(Panel(title, rows))
     note = f"Bars are {percent(result.spec.interval)} confidence intervals, which take the points as independent."
@@ -103,6 +130,10 @@ def _methods(result: ClassicResult) -> Iterator[str]:
         f"answers of {groups} that had at least {FEWEST_IN_A_GROUP} participants. Means were at the prices that all of "
         "a group's studies asked."
     )
+    if conditions := dict.fromkeys(name for each in result.groups for name in each.condition or {}):
+        yield f"Each {joined(conditions)} had curves of its own."
+    if result.tests:
+        yield "Whether group curves shared alpha, or Q0, was judged by extra-sum-of-squares F tests."
     if spec.equation != "simplified":
         value = f" ({result.k:.3g})" if result.k is not None else ""
         yield f"The span k was {CHOICES_OF_K[spec.k] + value if isinstance(spec.k, str) else f'fixed at {spec.k:g}'}."
@@ -110,14 +141,15 @@ def _methods(result: ClassicResult) -> Iterator[str]:
 
 
 def _findings(result: ClassicResult) -> Iterator[str]:
-    yield f"A curve was fitted for {counted(result.fitted, 'participant')}, by the {result.spec.equation} equation."
-    yield from (f"No curve for {each.participants:,}: {each.reason}" for each in result.unfitted)
+    unit = "participant" if result.ledger.used.tasks == result.ledger.used.participants else "task"
+    yield f"A curve was fitted for {counted(result.fitted, unit)}, by the {result.spec.equation} equation."
+    yield from (f"No curve for {each.tasks:,}: {each.reason}" for each in result.unfitted)
 
 
 GROUPS = Figure("Group curves", "Least-squares estimates for each group.", _draw_groups)
 PRESENTATION = Presentation(
     "Classic demand curves",
-    tables={"ledger": ledger_table, "indices": _groups_table, **DESCRIPTIVE_TABLES},
+    tables={"ledger": ledger_table, "indices": _groups_table, "tests": _tests_table, **DESCRIPTIVE_TABLES},
     figures=lambda fit: {"forest": GROUPS} if fit.parsed.groups else {},
     person_figures={"estimates": PersonFigure("Each person's estimates", "By least squares.", _draw_people)},
     methods=_methods,

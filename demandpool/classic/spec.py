@@ -1,23 +1,27 @@
 """What a user asks of classic fits, and what they report."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, Field
 
 from demandpool.data.choice import Choice
 from demandpool.data.descriptives import Descriptives, OwnRecord
-from demandpool.data.ledger import Ledger
+from demandpool.data.ledger import Condition, Ledger
 from demandpool.types import Name
 from demandpool.verdict import Verdict
 
 Equation = Literal["exponential", "exponentiated", "simplified"]
 PersistencePart = Literal["bp0", "pmax", "omax", "alpha"]
+Method = Literal["mean", "pooled"]
+Shared = Literal["alpha", "q0"]
+METHODS: tuple[Method, ...] = get_args(Method)
+SHARED: tuple[Shared, ...] = get_args(Shared)
 LEAST_K, MOST_K = 0.05, 50
 FEWEST_IN_A_GROUP = 3  # a curve of fewer would be little more than one person's
 
 
 class ClassicSpec(Choice):
-    """Least-squares curves for each person, and for each study's means and pooled answers."""
+    """Least-squares curves for each person, and for each study's means and pooled answers, under each condition."""
 
     kind: Literal["classic"] = "classic"
     equation: Equation = Field("exponentiated", description="Koffarnus's; or Hursh and Silberberg's; or with no k.")
@@ -63,6 +67,7 @@ class ClassicCurve(BaseModel):
 class _Person(BaseModel):
     study: str
     id: str
+    condition: Condition = None
 
 
 class ClassicPerson(OwnRecord, ClassicCurve, _Person):
@@ -72,24 +77,44 @@ class ClassicPerson(OwnRecord, ClassicCurve, _Person):
 
 class _Group(BaseModel):
     group: str | None = Field(description="Null for everyone.")
-    method: Literal["mean", "pooled"]
+    condition: Condition = Field(description="Null where the fit's tasks do not differ in one.")
+    method: Method
     participants: int
+    tasks: int
 
 
 class ClassicGroup(ClassicCurve, _Group):
     pass
 
 
+class SharingTest(BaseModel):
+    """The extra-sum-of-squares F test of one value for several group curves. It takes their points as independent."""
+
+    parameter: Shared
+    among: Literal["conditions", "groups"]
+    group: str | None = Field(description="Among conditions: whose curves they are, or null for everyone's.")
+    condition: Condition = Field(description="Among groups: the one that the curves are under.")
+    method: Method
+    curves: list[str] = Field(description="The conditions or groups compared: those that have a curve.")
+    shared: float = Field(description="The one value that fits them best.")
+    f: float | None
+    df: int
+    residual_df: int
+    p: float | None
+
+
 class Unfitted(BaseModel):
     reason: str
     participants: int
+    tasks: int
 
 
 class ClassicResult(BaseModel):
     kind: Literal["classic"] = "classic"
     k: float | None = Field(description="Where it is the same for all.")
     groups: list[ClassicGroup]
-    fitted: int = Field(description="How many people have a curve.")
+    tests: list[SharingTest]
+    fitted: int = Field(description="How many tasks, one per person and condition, have a curve.")
     unfitted: list[Unfitted]
     diagnostics: Verdict
     notes: list[str]

@@ -10,7 +10,9 @@ from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
 from rich.text import Text
 
+from demandpool.data.ledger import FILTERED
 from demandpool.finished import Fit
+from demandpool.labels import condition_in_words
 from demandpool.report.findings import diagnostics
 from demandpool.report.table import Table
 from demandpool.report.tables import answer_tables
@@ -61,6 +63,9 @@ def show_fit(fit: Fit) -> None:
         said.update(table.notes)
     gone = [[each.study, each.id, each.reason] for each in fit.exclusions if each.participant_left_out]
     show(Table("People left out", ["Study", "Id", "Reason"], gone, keys=2, most_shown=20))
+    lost = [each for each in fit.exclusions if each.condition and each.task_left_out and each.reason != FILTERED]
+    tasks = [[each.study, each.id, condition_in_words(each.condition), each.reason] for each in lost]
+    show(Table("Tasks left out", ["Study", "Id", "Condition", "Reason"], tasks, keys=3, most_shown=20))
     say(*fit.document.get("notes", []), *diagnostics(fit))
     if fit.people:
         say("--json and --out give all that is known of each person.")

@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     score = command("score", "ask:score", "estimate new people from a finished fit")
     for user in (ask, score):
         user.add_argument("folder", type=Path, metavar="DIR", help="written by `fit --out`")
-    ask.add_argument("question", help="such as curves, indices, forest, contrast or scenarios")
+    ask.add_argument("question", help="such as curves, indices, forest, contrast, groups or scenarios")
     ask.add_argument("fields", nargs="*", metavar="FIELD=VALUE", help="as in the HTTP query, such as name=omax")
     score.add_argument("file", type=Path, help="their answers; for a combined fit, a table or the JSON of a request")
     score.add_argument("--prices", default="", metavar="P,P", help="add each person's curves at these prices")

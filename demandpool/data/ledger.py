@@ -186,11 +186,12 @@ def filtered(pool: Pool, spec: Choice) -> pl.Series:
     return kept
 
 
-def tasks_of(pool: Pool) -> pl.DataFrame:
-    """The pool's series, each with its `condition`."""
-    if not pool.conditions:
+def tasks_of(pool: Pool, conditions: list[str] | None = None) -> pl.DataFrame:
+    """The pool's series, each with its `condition`: by default, in all of the pool's."""
+    names = list(pool.conditions) if conditions is None else conditions
+    if not names:
         return pool.series.with_columns(condition=None)
-    values = pl.DataFrame({name: pool.covariates[name] for name in pool.conditions})
+    values = pl.DataFrame({name: pool.covariates[name] for name in names})
     has_one = pl.Series(values.select(pl.any_horizontal(pl.all().is_not_null())))
     return pool.series.with_columns(condition=pl.when(has_one).then(values.to_struct()))
 

@@ -31,6 +31,7 @@ QUESTIONS = {
     "indices": lambda fit: fit.indices(),
     "forest": lambda fit: fit.ask("forest", name="omax"),
     "contrast": lambda fit: fit.contrast("stopped", prices=[1], study="clinic", versus_study="campus"),
+    "groups": lambda fit: fit.groups("male", name=["intensity", "median_omax"]),
     "scenarios": lambda fit: fit.scenarios(0.5, cut=0.2),
     "participants": lambda fit: fit.participants(outlying=False),
     "one participant": lambda fit: fit.participants(study="campus", id=3, prices=[1]),

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.publishing.browser import CHROMIUM, Visit, chromium
 from tests.publishing.cases import ARRAY_FORMULA, FORMULA, SCRIPT, hostile_wide
 from tests.service.harness import KEY
+from tests.service.test_conditions import two_visits
 from tests.support import ROOT
 
 
@@ -106,6 +107,21 @@ def test_a_combined_fit_shows_estimates_and_outliers(browser, service, tmp_path)
     visit.tab("Participants")
     expect(page.get_by_role("region", name="Outliers")).to_contain_text("row 2 is outlying (outcome 900")
     expect(page.locator(".chart")).to_have_count(3)
+    assert visit.troubles == []
+
+
+def test_participants_have_a_row_and_a_curve_for_each_condition(browser, service, tmp_path):
+    (tmp_path / "visits.csv").write_text(two_visits(seed=4))
+    visit = Visit(browser, service.port)
+    visit.sign_in(KEY)
+    visit.page.get_by_label("Drop a file here").set_input_files(tmp_path / "visits.csv")
+    visit.press("Use these data")
+    visit.page.get_by_role("combobox", name="visit").select_option(label="All, compared")
+    visit.press("Start the fit")
+    visit.tab("Participants")
+    expect(visit.page.get_by_role("region", name="Participants")).to_contain_text("visit = pre")
+    visit.page.get_by_label("Curve of 2, trial, visit = pre").click()
+    expect(visit.page.get_by_text("Participant 2 of study trial, under visit = pre").first).to_be_attached()
     assert visit.troubles == []
 
 

@@ -1,10 +1,13 @@
 """Several tasks per person: who and what a fit takes, and how it counts them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from demandpool.demand.analysis import allowed_sample
 from demandpool.demand.model.sample import prepare
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.errors import InputError
@@ -102,3 +105,17 @@ def test_a_study_with_one_task_pools_at_a_stated_condition(covariate, value):
 def test_what_cannot_model_several_tasks_is_refused(spec, message):
     with pytest.raises(InputError, match=message):
         sample(**spec)
+
+
+def test_the_floors_for_another_labs_data_count_people():
+    def allowed(people, treated, covariates):
+        rows = [f"{who},{visit},{who < treated},{9 + who},5,0" for who in range(people) for visit in range(1, 9)]
+        lent = replace(dataset("\n".join(["id,visit,treated,0,1,2", *rows])), borrowed=True)
+        return allowed_sample([lent], DemandSpec(covariates=covariates))
+
+    assert len(allowed(10, 0, ["visit"]).people) == 80
+    with pytest.raises(InputError, match="fewer than 10 people"):
+        allowed(9, 0, ["visit"])
+    assert allowed(20, 10, ["visit", "treated"]).model.repeated
+    with pytest.raises(InputError, match="a level has fewer than 10"):
+        allowed(20, 9, ["visit", "treated"])

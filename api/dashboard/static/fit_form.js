@@ -17,7 +17,7 @@ function taskOptions(reports) {
   const columns = unique(reports.flatMap((report) => Object.keys(report.read.covariates)));
   const studies = checkboxes("Studies", names, true);
   const covariates = checkboxes("Covariates", columns.filter((name) => !conditions.has(name)), false);
-  const choices = [...conditions].map(([name, values]) => ({ name, values, input: select(values) }));
+  const choices = [...conditions].map(([name, values]) => ({ name, values, input: select([...values, ["", "All, compared"]]) }));
   const kind = select([
     ["demand", "Hierarchical demand model"], ["two_step", "One-step beside two-step"],
     ["sensitivity", "Sensitivity to each study"], ["classic", "Classic least-squares curves"],
@@ -36,10 +36,11 @@ function taskOptions(reports) {
   adapt();
 
   function spec() {
-    const where = Object.fromEntries(choices.map(({ name, values, input }) => [name, values[input.selectedIndex]]));
+    const where = given(Object.fromEntries(choices.map(({ name, values, input }) => [name, values[input.selectedIndex]])));
+    const compared = choices.filter(({ name }) => !(name in where)).map(({ name }) => ({ name, categorical: true }));
     if (names.length && !studies.chosen().length) throw new Error("Tick at least one study.");
     if (studies.chosen().length < names.length) where.study = studies.chosen();
-    const own = isClassic() ? { equation: equation.value } : { preset: preset.value, covariates: covariates.chosen() };
+    const own = isClassic() ? { equation: equation.value } : { preset: preset.value, covariates: [...compared, ...covariates.chosen()] };
     return given({ kind: kind.value, where, screening: screening.value, max_price: maxPrice.value && Number(maxPrice.value), ...own });
   }
   const controls = [

@@ -9,6 +9,8 @@ const PAGE = 15;
 const INDICES = [["intensity", "Intensity"], ["alpha", "Alpha"], ["pmax", "Pmax"], ["omax", "Omax"], ["breakpoint", "Breakpoint"]];
 const remarks = (...texts) => texts.filter(Boolean).join("; ");
 const BEYOND = { pmax: "pmax_at_edge", omax: "pmax_at_edge", breakpoint: "breakpoint_beyond_prices" };
+const conditionOf = (person) => Object.entries(person.condition ?? {});
+const conditionInWords = (person) => conditionOf(person).filter(([, value]) => value != null).map((pair) => pair.join(" = ")).join(", ");
 const outlyingRow = (row) => `row ${row.row} is outlying (outcome ${row.outcome}, adjusted p ${pValue(row.p_adjusted)})`;
 
 /** A breakpoint far above every price is no number to quote. */
@@ -57,17 +59,22 @@ async function combinedOutliers({ path, query }) {
 export function participantsTab(fit) {
   const { path, query, result } = fit, kind = PEOPLE_TABLES[result.kind], curve = h("div", { tabindex: -1 });
   const drawn = (name, more, controls) => figure(() => [`${path}/participants/figures/${name}`, { ...query, ...more() }], controls);
-  const showCurve = ({ study, id }) => fill(curve, drawn("consumption", () => ({ study, id })));
+  const showCurve = (person) => {
+    const condition = conditionOf(person).map(([name, value]) => `${name}:${value ?? ""}`);
+    return fill(curve, drawn("consumption", () => ({ study: person.study, id: person.id, condition })));
+  };
 
   function peopleTable(title, people, ...below) {
     const choose = (person) => () => showCurve(person).focus();
+    const under = people.some((person) => person.condition) ? [conditionInWords] : [];
+    const label = (person) => `Curve of ${[person.id, person.study, conditionInWords(person)].filter(Boolean).join(", ")}`;
     const rows = people.map((person) => [
-      result.kind === "demand" ? link(person.id, choose(person), { "aria-label": `Curve of ${person.id}, ${person.study}` }) : person.id,
-      person.study, ...kind.cells(person, result), kind.remark(person),
+      result.kind === "demand" ? link(person.id, choose(person), { "aria-label": label(person) }) : person.id,
+      person.study, ...under.map((words) => words(person)), ...kind.cells(person, result), kind.remark(person),
     ]);
-    const numeric = [false, false, ...kind.columns.map(() => true)];
+    const numeric = [false, false, ...under.map(() => false), ...kind.columns.map(() => true)];
     const notes = people.length ? kind.notes : ["Nobody."];
-    return table({ title, columns: ["Id", "Study", ...kind.columns, "Remarks"], rows, numeric, notes }, below);
+    return table({ title, columns: ["Id", "Study", ...under.map(() => "Condition"), ...kind.columns, "Remarks"], rows, numeric, notes }, below);
   }
 
   const study = select([["", "All"], ...(result.studies ?? []).map((each) => each.name)]), id = h("input", { type: "search" });

@@ -5,8 +5,9 @@ from functools import partial
 import numpy as np
 
 from demandpool.demand.report.curves import POINTS, TITLES, price_grid
-from demandpool.errors import InputError
+from demandpool.errors import InputError, listing
 from demandpool.finished import Fit
+from demandpool.labels import condition_in_words
 from demandpool.report.figures.axes import PriceAxis, titled
 from demandpool.report.figures.lines import Series, Values, curve_layers, height_for, observed_at
 from demandpool.report.figures.options import PersonOptions
@@ -32,8 +33,11 @@ INDICES = {"intensity": "Intensity", "alpha": "Alpha", "pmax": "Pmax", "omax": "
 
 
 def _draw_person(name: str, fit: Fit, people: list[Document], options: PersonOptions) -> Drawing:
-    if options.id is None or len(people) > 1:
+    if options.id is None or len({each["study"] for each in people}) > 1:
         raise InputError("Name one person, by `id` and, where studies share it, `study`.", field="id")
+    if len(people) > 1:
+        known = listing(condition_in_words(each["condition"]) for each in people)
+        raise InputError(f"This person has several tasks: {known}. Choose one, as `name:value`.", field="condition")
     result, (person,) = fit.parsed, people
     asked = sorted({*next(each.prices for each in result.studies if each.name == person["study"]), *person["prices"]})
     prices = sorted({*price_grid(asked, None, POINTS), *asked[:: len(asked) // 100 + 1]})
@@ -62,9 +66,11 @@ def _draw_person(name: str, fit: Fit, people: list[Document], options: PersonOpt
             "point", {"x": x, "y": observed_at(y)}, shape="cross", angle=45, filled=True, color=RED, size=70
         )
         layers.append(crosses | {"data": {"values": zeros}})
+    under = f", under {condition_in_words(person['condition'])}" if person.get("condition") else ""
     notes = [
-        f"Participant {person['id']} of study {person['study']}. Points are the answers used; the line and band are "
-        f"the posterior median and {percent(result.spec.interval)} credible interval, with 0 once they have stopped.",
+        f"Participant {person['id']} of study {person['study']}{under}. Points are the answers used; the line and "
+        f"band are the posterior median and {percent(result.spec.interval)} credible interval, with 0 once they have "
+        "stopped.",
     ]
     if lapse_prices and result.spec.after_first_zero == "drop_answers":
         notes.append("They bought again after their first zero, and the fit leaves those purchases out.")

@@ -16,6 +16,7 @@ class Layout(Strict):
 class PersonOptions(Layout):
     study: Name | None = None
     id: Name | None = Field(None, description="For one person's curve.")
+    condition: list[Name] = Field([], max_length=30, description="`name:value`, to choose among a person's tasks.")
     name: Name | None = Field(None, description="The index to show.")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from demandpool.errors import InputError, listing
 from demandpool.finished import Fit
+from demandpool.labels import NUMBER, as_label, condition_in_words, folded
 from demandpool.report.figures.axes import scale_title, value_axis
 from demandpool.report.figures.lines import height_for
 from demandpool.report.figures.options import PersonOptions, refuse_unused
@@ -44,7 +45,8 @@ def marked_points(
 
 
 def identity(person: Document, outlying: bool | None) -> Document:
-    return {"study": person["study"], "id": person["id"], "kind": OUTLYING if outlying else USUAL}
+    who = ", ".join(filter(None, [person["id"], condition_in_words(person.get("condition"))]))
+    return {"study": person["study"], "id": who, "kind": OUTLYING if outlying else USUAL}
 
 
 def scatter(
@@ -115,8 +117,22 @@ class PersonFigure(NamedTuple):
     options: tuple[str, ...] = ("study",)
 
 
+def _is_under(task: Document, text: str) -> bool:
+    """Whether it has the condition `name:value`. No value stands for a blank."""
+    for name, value in (task.get("condition") or {}).items():
+        if folded(text[: len(name) + 1]) == folded(f"{name}:"):
+            given = text[len(name) + 1 :]
+            if isinstance(value, float) and NUMBER.fullmatch(given):
+                given = as_label(float(given))
+            return folded(given) == folded("" if value is None else as_label(value))
+    return False
+
+
 def person_spec(fit: Fit, figure: PersonFigure, people: list[Document], options: PersonOptions) -> Chart:
     """`people` are those whom the options choose: one or more."""
-    refuse_unused(options, figure.options)
+    refuse_unused(options, (*figure.options, "condition"))
+    known = dict.fromkeys(condition_in_words(each.get("condition")) for each in people)
+    if not (people := [each for each in people if all(_is_under(each, text) for text in options.condition)]):
+        raise InputError(f"No task has that condition. There are {listing(known)}.", field="condition")
     drawing = figure.draw(fit, people, options)
     return finish(drawing, figure.title, figure.caption, options.width, options.notes, fit.converged)
