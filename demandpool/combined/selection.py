@@ -76,8 +76,6 @@ def choose_rows(datasets: list[Dataset], spec: CombinedSpec, only: list[str] | N
 
 
 def _pool_tables(datasets: list[Dataset]) -> Pool:
-    if not datasets:
-        raise InputError("A fit of the combined model needs at least one dataset.", field="datasets")
     return pool([replace(each, series=each.series.with_row_index("place", 1)) for each in datasets], "table")
 
 

@@ -8,13 +8,14 @@ from demandpool.finished import Fit
 from demandpool.report.figures.catalogue import figure_spec, figures_of
 from demandpool.report.figures.render import render
 from demandpool.report.outline import outline
-from demandpool.report.templates import from_template
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 FIGURE_WIDTH = 720
 
 
 def report_page(fit: Fit) -> bytes:
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to load
+
     figures, report = figures_of(fit), outline(fit)
 
     def drawn(name: str) -> dict[str, Any]:
@@ -22,4 +23,5 @@ def report_page(fit: Fit) -> bytes:
         return {"notes": spec["usermeta"]["notes"], "svg": b64encode(render(spec, "svg")).decode()}
 
     record = json.dumps(report.record, indent=1, ensure_ascii=False)
-    return from_template("report.html", report=report, drawn=drawn, record=record, policy=POLICY).encode()
+    pages = Environment(loader=PackageLoader("demandpool.report", "."), autoescape=True, undefined=StrictUndefined)
+    return pages.get_template("report.html").render(report=report, drawn=drawn, record=record, policy=POLICY).encode()

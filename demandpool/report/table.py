@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, Field
 
 from demandpool.report.spreadsheet import to_csv
-from demandpool.report.templates import from_template
 from demandpool.report.wording import UNCONVERGED, merged, number, with_interval
 from demandpool.summaries import Summary
 
@@ -92,10 +91,6 @@ class Table:
             rows=rows,
             notes=[*self.all_notes(), *beyond, *(f"[{at}] {cause}" for cause, at in reasons.items())],
         )
-
-    def _repr_html_(self) -> str:
-        """As the report has it. Jupyter calls this."""
-        return from_template("table.html", table=self.text(), label="")
 
     def records(self) -> list[dict[str, Any]]:
         records = [

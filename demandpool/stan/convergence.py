@@ -7,16 +7,12 @@ from typing import Protocol, TypeVar
 from demandpool.deadline import DeadlineError, check_deadline
 from demandpool.stan.program import Chains
 from demandpool.types import Progress
-
-
-class Judged(Protocol):
-    @property
-    def converged(self) -> bool: ...
+from demandpool.verdict import Verdict
 
 
 class WithDiagnostics(Protocol):
     @property
-    def diagnostics(self) -> Judged: ...
+    def diagnostics(self) -> Verdict: ...
 
 
 Attempt = TypeVar("Attempt", bound=WithDiagnostics)

@@ -11,6 +11,7 @@ from demandpool.demand.results.questions import QUESTIONS
 from demandpool.report.table import Estimate, Table
 from demandpool.report.tables import answer_tables, tables_of
 from demandpool.report.wording import MINUS, NO_NUMBER, UNCONVERGED, number, with_interval
+from demandpool_client.asking import _html
 from tests.publishing.cases import SCRIPT
 
 
@@ -84,6 +85,6 @@ def test_an_answer_with_no_tables_of_its_own_is_shown_as_its_rows(hostile):
 
 
 def test_a_table_shows_itself_in_a_notebook():
-    html = Table(SCRIPT, [SCRIPT, "Pmax"], [[SCRIPT, Estimate(9.0, 8.0, 12.0)]], [SCRIPT])._repr_html_()
+    html = _html(Table(SCRIPT, [SCRIPT, "Pmax"], [[SCRIPT, Estimate(9.0, 8.0, 12.0)]], [SCRIPT]).text().model_dump())
     assert ("<script" in html, html.count("&lt;script&gt;")) == (False, 4)
     assert "9.00 (8.00 to 12.0)" in re.sub("<.*?>", "", html)
