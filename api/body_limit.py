@@ -15,7 +15,7 @@ def limit_body(app: ASGIApp) -> ASGIApp:
         most = MOST_BYTES if upload else MOST_JSON_BYTES
 
         def refuse_above_limit(size: int) -> None:
-            if size > most + FORM_ROOM * upload:
+            if size > most + (FORM_ROOM if upload else 0):
                 raise HTTPException(413, f"The body is larger than the limit of {most:,} bytes.")
 
         async def counting() -> Message:

@@ -30,7 +30,7 @@ from demandpool_client.frames import FilePath, Frame, frame_of, plain
 
 
 def fit(
-    data: "Readable | Data | Sequence[Readable | Data]" = (),
+    data: "Readable | Data | Sequence[Readable | Data] | None" = None,
     mapping: Json | None = None,
     *,
     progress: bool = True,
@@ -60,8 +60,8 @@ def fit(
     """
     wanted = validated(any_spec(), plain(spec), "spec")
     kind = ANALYSES[wanted.kind].dataset_kind or "purchase_task"
-    several: Sequence[Any] = data if isinstance(data, list | tuple) else [data]
-    if mapping and all(isinstance(each, Data) for each in several):
+    several: Sequence[Any] = data if isinstance(data, list | tuple) else [] if data is None else [data]
+    if mapping and several and all(isinstance(each, Data) for each in several):
         raise InputError("These data are read already. Give the mapping to `read`.", field="mapping")
     files = []
     for number, each in enumerate(several, start=1):

@@ -26,7 +26,7 @@ def _score_request(fit: Fit, sent: SubjectRows, own_data: Callable[[], list[Data
 
 def _score_dataset(fit: Fit, table: Dataset, prices: Sequence[float]) -> SubjectScores:
     if prices:
-        raise InputError("--prices is for a demand fit.")
+        raise InputError("Only a demand fit gives curves at prices.", field="prices")
     return score(fit.posterior, validated(SubjectRows, {"rows": pl.DataFrame(table.covariates).to_dicts()}))
 
 
