@@ -60,7 +60,9 @@ def fit(
     """
     wanted = validated(any_spec(), plain(spec), "spec")
     kind = ANALYSES[wanted.kind].dataset_kind or "purchase_task"
-    several: Sequence[Any] = data if isinstance(data, list | tuple) else [] if data is None else [data]
+    if data is None:
+        data = []
+    several: Sequence[Any] = data if isinstance(data, list | tuple) else [data]
     if mapping and several and all(isinstance(each, Data) for each in several):
         raise InputError("These data are read already. Give the mapping to `read`.", field="mapping")
     files = []

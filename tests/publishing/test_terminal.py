@@ -84,7 +84,7 @@ def test_an_answer_with_no_tables_of_its_own_is_shown_as_its_rows(hostile):
     assert (text.columns, text.rows, text.notes) == (["study", "mean"], [["a", "0.123"]], [UNCONVERGED])
 
 
-def test_a_table_shows_itself_in_a_notebook():
+def test_a_notebooks_table_keeps_text_as_text():
     html = _html(Table(SCRIPT, [SCRIPT, "Pmax"], [[SCRIPT, Estimate(9.0, 8.0, 12.0)]], [SCRIPT]).text().model_dump())
     assert ("<script" in html, html.count("&lt;script&gt;")) == (False, 4)
     assert "9.00 (8.00 to 12.0)" in re.sub("<.*?>", "", html)
