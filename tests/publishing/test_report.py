@@ -32,7 +32,7 @@ def changed(finished, **fields):
 
 def test_the_report_is_whole_and_self_contained(hostile):
     page = report_page(hostile).decode()
-    assert (page.count("<table"), page.count("<img")) == (8, 14)
+    assert (page.count("<table"), page.count("<img")) == (11, 14)
     assert {source[:5] for source in re.findall(r'(?:src|href)="([^#][^"]*)"', page)} == {"data:"}
     assert "<script" not in page
     assert "&lt;script&gt;alert(1)&lt;/script&gt;" in page
@@ -98,7 +98,7 @@ def test_a_fit_of_version_0_1_has_a_report(hostile):
     kept = {name: value for name, value in hostile.document.items() if name not in newer}
     old = Fit(kept | {"versions": {"demandpool": "0.1.0", "cmdstan": "2.39.0"}}, hostile.stored)
     page = report_page(old).decode()
-    assert (page.count("<table"), page.count("<img"), "made by version 0.1" in page) == (7, 10, True)
+    assert (page.count("<table"), page.count("<img"), "made by version 0.1" in page) == (10, 10, True)
 
 
 def test_the_methods_follow_the_spec(hostile):
@@ -118,10 +118,10 @@ def test_the_methods_follow_the_spec(hostile):
 @pytest.mark.parametrize(
     ("spec", "tables", "figures", "words"),
     [
-        ({"kind": "classic"}, 2, 1, "Koffarnus"),
-        ({"kind": "two_step", **BRIEF}, 5, 2, "REML, with Hartung-Knapp"),
-        ({"kind": "sensitivity", "leave_out": ["studies"], **BRIEF}, 3, 1, "without each study in turn"),
-        ({"preset": "published", "where": {"study": SCRIPT}, "sampler": BRIEF["sampler"]}, 4, 7, "price list"),
+        ({"kind": "classic"}, 4, 1, "Koffarnus"),
+        ({"kind": "two_step", **BRIEF}, 7, 2, "REML, with Hartung-Knapp"),
+        ({"kind": "sensitivity", "leave_out": ["studies"], **BRIEF}, 5, 1, "without each study in turn"),
+        ({"preset": "published", "where": {"study": SCRIPT}, "sampler": BRIEF["sampler"]}, 6, 7, "price list"),
     ],
 )
 def test_other_kinds_have_their_report(spec, tables, figures, words):
