@@ -73,16 +73,17 @@ def _part_variables_from_terms(header: Json, arrays: dict[str, Floats]) -> None:
     header["model"]["variables"] = list(variables.values())
 
 
-def _add_a_shape_of_1(header: Json, arrays: dict[str, Floats]) -> None:
+def _add_a_shape_and_shared_effects(header: Json, arrays: dict[str, Floats]) -> None:
     header["model"]["shape"] = 1
     arrays["draws/shape"] = np.ones_like(arrays["draws/sigma"])
+    arrays["draws/person_covariance"] = np.zeros_like(arrays["draws/covariance"])
 
 
 # Each takes a result of any kind. A new field of a spec whose default is not what old fits did is set here.
 RESULT_STEPS: list[Callable[[Json], None]] = [_add_what_0_1_lacked, _add_what_0_2_lacked, _count_tasks]
 # Each takes a demand posterior's header and its arrays.
 POSTERIOR_STEPS: list[Callable[[Json, dict[str, Floats]], None]] = [
-    _add_a_shape_of_1,
+    _add_a_shape_and_shared_effects,
     _count_the_models_tasks,
     _part_variables_from_terms,
 ]

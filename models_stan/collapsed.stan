@@ -47,13 +47,15 @@ transformed data {
   vector[n_rows] ones = ones_vector(n_rows);
 }
 parameters {
-  vector[n_scores] z;
+  vector[n_scores + 3 * n_persons] z;
 }
 transformed parameters {
   #include blocks/parameters.stan
   real log_likelihood = log_likelihood_offset;
+  real log_person_effects;
   {
     #include blocks/predictors.stan
+    log_person_effects = of_persons;
     // The polynomials serve only within their reach. Beyond it the likelihood is made to fall, and the check sees that.
     real shape_place = (log_shape - shape_middle) / shape_reach;
     log_likelihood -= 12 * fdim(square(shape_place), 1);
@@ -104,5 +106,5 @@ transformed parameters {
 }
 model {
   #include blocks/priors.stan
-  target += log_likelihood;
+  target += log_likelihood + log_person_effects;
 }

@@ -26,7 +26,7 @@ transformed data {
   int n_nodes = 1;
 }
 parameters {
-  vector[n_scores + (1 + hazard) * n_rows] z;
+  vector[n_scores + 3 * n_persons + (1 + hazard) * n_rows] z;
 }
 transformed parameters {
   #include blocks/parameters.stan
@@ -36,7 +36,7 @@ model {
   #include blocks/predictors.stan
   vector[n_rows] alpha_sd = inv_sqrt(rough_precision + inv_square(sd_c));
   vector[n_rows] alpha = (rough_alpha .* rough_precision + usual_alpha * inv_square(sd_c)) .* square(alpha_sd)
-      + alpha_sd .* segment(z, n_scores + 1, n_rows);
+      + alpha_sd .* segment(z, n_scores + 3 * n_persons + 1, n_rows);
   matrix[n_rows, n_nodes] nodes = rep_matrix(alpha, n_nodes);
   if (log_alpha) {
     alpha = exp(alpha);
@@ -48,7 +48,7 @@ model {
       - diag_pre_multiply(decline_sum, decline_mean);
   matrix[n_rows, n_nodes] decline_products = rep_matrix(rows_dot_product(declines, log_quantity), n_nodes);
   #include blocks/consumption.stan
-  target += sum(consumption) + sum(common_to_nodes) + sum(log(alpha_sd));
+  target += sum(consumption) + sum(common_to_nodes) + sum(log(alpha_sd)) + of_persons;
 
   if (hazard) {
     vector[n_rows] a = stopping + a_mean[:, 1] + sqrt(a_variance) .* tail(z, n_rows);

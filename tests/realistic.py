@@ -17,12 +17,13 @@ def realistic_answers(people, seed, prices=PRICES):
     most_for_one = np.exp(2.3 + 0.35 * keenness + random.normal(0, 0.5, (people, 1)))
     most_for_one = np.where(random.random((people, 1)) < 0.3, 5 * np.ceil(most_for_one / 5), most_for_one)
 
+    thrift = (random.random((people, 1)) < 0.5) * random.exponential(0.3, (people, 1))  # some cut down from the start
     with np.errstate(divide="ignore"):
-        wanted = np.minimum(habit, np.floor(budget / prices))
+        wanted = np.minimum(np.ceil(habit * (1 + 3 * prices) ** -thrift), np.floor(budget / prices))
     wanted += (prices == 0) * random.poisson(0.6, (people, 1))  # one more, if it is free
     wanted = np.where(wanted > 12, 5 * np.round(wanted / 5), wanted) * (prices <= most_for_one)
     wanted += (wanted > 0) * (random.random(wanted.shape) < 0.03)
-    distrusts_cheap = (random.random((people, 1)) < 0.08) & (prices <= random.choice(prices[:3], (people, 1)))
+    distrusts_cheap = (random.random((people, 1)) < 0.08) & (prices == 0)
     answers = np.where(distrusts_cheap | (random.random(wanted.shape) < 0.005), 0, wanted)
     return pl.DataFrame(
         {

@@ -4,11 +4,13 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain
 
+import numpy as np
+
 from demandpool.data.dataset import long_form
 from demandpool.data.descriptives import own_records
 from demandpool.demand.model.sample import Sample, prepare
 from demandpool.demand.results.checks import check_fit
-from demandpool.demand.results.cross_validation import cross_validate
+from demandpool.demand.results.cross_validation import cross_validate, deviance_with_tasks
 from demandpool.demand.results.curves import curves
 from demandpool.demand.results.heterogeneity import heterogeneity
 from demandpool.demand.results.indices import indices, subgroup_indices
@@ -18,7 +20,7 @@ from demandpool.demand.results.participants.lapses import lapses
 from demandpool.demand.results.participants.scoring import price_ranges
 from demandpool.demand.results.posterior import Posterior
 from demandpool.demand.results.power_scaling import prior_sensitivity
-from demandpool.demand.results.schema import DemandResult, Loo, Outliers
+from demandpool.demand.results.schema import DemandResult, Dic, Loo, Outliers
 from demandpool.demand.results.views import views
 from demandpool.demand.sampler.sampling import DemandSampling, sample_posterior
 from demandpool.job import Context, Outcome, Part
@@ -39,7 +41,7 @@ def run(context: Context, part: Part) -> Outcome:
         checks = threads.submit(check_fit, sample, replace(posterior, draws=sampled.narrow_draws))
         levels = views(posterior)
         all_indices, all_curves = threads.map(indices, levels), threads.map(curves, levels)
-        people, loo = _participants(sample, posterior, sampled, threads)
+        people, loo, dic = _participants(sample, posterior, sampled, threads)
     people = [each | own for each, own in zip(people, own_records(sample.selection), strict=True)]
     result = DemandResult(
         parameters=sampled.estimates,
@@ -53,7 +55,7 @@ def run(context: Context, part: Part) -> Outcome:
         ),
         prior_sensitivity=prior_sensitivity(sample, posterior),
         loo=loo,
-        dic=sampled.dic,
+        dic=dic,
         diagnostics=sampled.diagnostics,
         notes=sample.notes + fit_notes(sample, sampled.draws),
         studies=sample.model.studies,
@@ -79,17 +81,20 @@ def _useful_threads(sample: Sample) -> int:
 
 def _participants(
     sample: Sample, posterior: Posterior, sampled: DemandSampling, threads: Executor
-) -> tuple[list[Document], Loo]:
+) -> tuple[list[Document], Loo, Dic]:
     ranges = price_ranges(sample.model, sample.people)
-    unwidened = sampled.log_likelihoods if sample.spec.robust else None
+    narrow = replace(posterior, draws=sampled.narrow_draws)  # importance sampling needs the likelihood's own posterior
+    dic, unwidened = sampled.dic, sampled.log_likelihoods if sample.spec.robust else None
+    if dic is None:
+        dic, of_persons = deviance_with_tasks(sample, narrow)
+        unwidened = of_persons[sample.people.person]
     estimates, log_likelihood = Estimator(posterior).estimate(
         sample.people, ranges, in_fit=True, threads=threads, unwidened=unwidened
     )
-    if sample.spec.robust:  # widened draws are not the likelihood's posterior, which importance sampling needs
-        posterior, log_likelihood = replace(posterior, draws=sampled.narrow_draws), sampled.log_likelihoods
-    loo, elpd = cross_validate(sample, posterior, sampled.dic, log_likelihood)
+    first, elpd = sample.people.first_tasks, np.full(len(estimates), np.nan)
+    loo, elpd[first] = cross_validate(sample, narrow, dic, (log_likelihood if unwidened is None else unwidened)[first])
     lapsed = lapses(long_form(sample.roster), len(sample.roster), sample.spec.max_price)
     people = zip(
         sample.roster.select("study", "id", "condition", "key").to_dicts(), estimates, lapsed, elpd, strict=True
     )
-    return [who | estimate | flags | {"elpd": finite(own)} for who, estimate, flags, own in people], loo
+    return [who | estimate | flags | {"elpd": finite(own)} for who, estimate, flags, own in people], loo, dic

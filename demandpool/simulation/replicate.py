@@ -91,7 +91,7 @@ def _from_priors(design: Design, given: priors.Priors, covariates: Floats, rando
     var_c, var_b, var_a = np.exp([2 * chain[f"log_sd_{effect}"] for effect in "cba"])
     regressions = Regressions(*np.array([var_c, chain["b_on_c"], var_b, chain["a_on_c"], chain["a_on_b"], var_a]))
     sigma, shape = np.array(draw(resolved.sigma)), np.array(model.fixed_shape * np.exp(draw(resolved.log_shape)))
-    return Parameters(population, studies, tau, effects, sigma, regressions.covariance(), shape)
+    return Parameters(population, studies, tau, effects, sigma, regressions.covariance(), shape, np.zeros((3, 3)))
 
 
 def compare(posterior: Posterior, true: Parameters, seed: int) -> list[Comparison]:

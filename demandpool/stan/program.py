@@ -162,7 +162,7 @@ def _count_rows(output: Path) -> Iterator[int]:
 def _read(fit: cmdstanpy.CmdStanMCMC, tuning: Tuning | None) -> Chains:
     table = fit.draws().transpose(1, 0, 2)
     names = np.array([column.partition("[")[0] for column in fit.column_names])
-    variables = {name: table[..., names == name] for name in {*names, "tau"} - {"z"}}
+    variables = {name: table[..., names == name] for name in {*names, "tau"}}
     if tuning is None:
         metrics = fit.inv_metric
         tuning = Tuning(float(np.median(variables["stepsize__"])), None if metrics is None else metrics.mean(axis=0))

@@ -43,3 +43,16 @@ array[n_varying > 0 ? n_studies : 0] matrix[n_varying, n_shared + 1] coupling;
 int<lower=0> n_pulled;                                      // 0, or the length of x
 vector[n_pulled] peak;
 matrix[n_pulled, n_pulled] pull;
+
+// Where people have several tasks, a row is of a task, and the effects that a person's tasks share are sampled.
+// The rest maps standard normal scores to those effects, and bears only on speed: see sampler/person_effects.py.
+int<lower=0> n_persons;                                     // else 0
+array[n_persons > 0 ? n_rows : 0] int<lower=1, upper=n_persons> row_person;
+vector[n_persons > 0 ? n_shared + n_studies * n_varying : 0] pilot_x;
+// What each person's tasks say of their a, b and c, as exp(potential' effects - effects' precision effects / 2).
+array[6] vector[n_persons] said_precision;                  // the lower triangle, by rows
+vector[3 * n_persons] said_potential;                       // at `pilot_x`
+int<lower=0> n_shifts;                                      // a sparse matrix of how that moves with x
+vector[n_shifts] shift_size;
+array[n_shifts] int shift_column;
+array[3 * n_persons + 1] int shift_start;

@@ -1,7 +1,10 @@
-// In a local scope. Needs parameters.stan. Gives `pulled`, the x at which the likelihood is
-// evaluated, and from it `log_shape` where that is estimated; the spreads: sigma, sd_c, var_b, var_a, b_on_c, a_on_c, a_on_b;
-// `threshold`, the stopping function at each price; and for each row, before the person's own effects:
-//   stopping     their covariates' effect on stopping
+// In a local scope. Needs parameters.stan. Gives `pulled`, the x at which the likelihood is evaluated, and from it:
+//   log_shape    0 unless it is estimated
+//   the spreads  sigma, sd_c, var_b, var_a, b_on_c, a_on_c and a_on_b
+//   threshold    the stopping function at each price
+//   of_persons   the log density of the effects that people's tasks share, with its Jacobian
+// and for each row, with those shared effects but before its own:
+//   stopping     what is added to the stopping function
 //   level        their mean log quantity less their usual log intensity
 //   usual_alpha  on its link scale
 //   delta
@@ -41,3 +44,11 @@ vector[n_rows] level = mean_log_quantity - values[study, n_families - 2]
     - covariates_on[2] * shared[(n_families + 1):spreads_from];
 vector[n_rows] usual_alpha = values[study, n_families - 1] + covariates_on[3] * shared[(n_families + 1):spreads_from];
 vector[n_rows] delta = study_delta[study];
+
+real of_persons = 0;
+if (n_persons > 0) {
+  #include blocks/person_effects.stan
+  stopping += own_a[row_person];
+  level -= own_b[row_person];
+  usual_alpha += own_c[row_person];
+}

@@ -66,6 +66,12 @@ def test_so_does_each_studys_whatever_its_prices():
         assert_follows(view, pool.filter(study=view.study))
 
 
+def test_a_rise_stands_only_where_the_answers_clearly_show_it(table):
+    distrusted = table.with_columns(quantity=pl.when(pl.col("id") % 3 == 0, price=0).then(0).otherwise("quantity"))
+    rises = np.diff(curves(views(posterior_of(distrusted))[0]).mean_consumption.median) > 0
+    assert np.flatnonzero(rises).tolist() == [0]
+
+
 def test_real_drinkers_are_followed_and_spend_most_near_5():
     table = pl.read_csv(shared("data/demand/apt_full_long.csv"), columns=["id", "price", "quantity"])
     (view,) = views(posterior_of(table), "population")

@@ -175,14 +175,20 @@ def test_an_index_is_null_where_too_few_draws_have_it(undefined, is_null):
     draws.population[:undefined, -1] = np.log(2.5)
     pmax = by_name(views(known_posterior(design, np.zeros((1, 0)), draws)[0], "population")[0])["pmax"]
     assert pmax.defined_share == 1 - undefined / 100
-    assert (pmax.median is None) == is_null == ("delta is below e" in (pmax.reason or ""))
+    assert (pmax.median is None) == is_null == ("delta times shape is below e" in (pmax.reason or ""))
 
 
 def test_the_top_price_is_never_given_as_a_peak():
     found, _ = known_posterior(truth(sizes=(10,), prices=[0.01, 0.05, 0.1], covariates=[]), np.zeros((1, 0)))
     index = by_name(views(found, "population")[0])
     assert index["market_pmax"].median is None
-    assert [name for name in index if index[name].beyond_prices] == ["intensity", "pmax", "omax", "breakpoint"]
+    assert [name for name in index if index[name].beyond_prices] == [
+        "intensity",
+        "pmax",
+        "omax",
+        "breakpoint",
+        "market_intensity",
+    ]
 
 
 def test_one_study_has_no_new_study(world):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from demandpool.demand.model.equation import DemandCurve
-from demandpool.demand.model.parameters import Parameters, Regressions
+from demandpool.demand.model.parameters import Parameters, Regressions, TaskParameters
 from demandpool.demand.model.people import People
 from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect
 from demandpool.types import Bools, Floats, Ints
@@ -53,17 +53,27 @@ class PersonParameters(NamedTuple):
     """The parameters as they bear on each person: those of their study and, among several draws, of their draw."""
 
     values: Floats  # (people, families)
-    shift: Floats  # (people, 3), by their covariates
+    shift: Floats  # (people, 3), by their covariates and any other tasks
     noise: Floats  # the variance of an answer; this and the next two broadcast against (people, nodes)
     chain: Regressions
     shape: Floats
 
     @classmethod
     def of(cls, people: People, parameters: Parameters) -> "PersonParameters":
+        rows: tuple[Ints, ...]
         if parameters.sigma.ndim:
-            return cls.among(parameters, people.draw, people.study, people.covariates)
-        shift, chain = people.covariates @ parameters.effects, Regressions.of(parameters.covariance)
-        return cls(parameters.studies[people.study], shift, parameters.sigma**2, chain, parameters.shape)
+            own, rows = (
+                cls.among(parameters, people.draw, people.study, people.covariates),
+                (people.draw, people.task),
+            )
+        else:
+            shift, chain = people.covariates @ parameters.effects, Regressions.of(parameters.covariance)
+            own = cls(parameters.studies[people.study], shift, parameters.sigma**2, chain, parameters.shape)
+            rows = (people.task,)
+        if not isinstance(parameters, TaskParameters):
+            return own
+        chain = Regressions.of(parameters.task_covariance[rows][:, None])
+        return own._replace(shift=own.shift + parameters.task_mean[rows], chain=chain)
 
     @classmethod
     def among(cls, draws: Parameters, draw: Ints, study: Ints, covariates: Floats) -> "PersonParameters":

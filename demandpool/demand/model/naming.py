@@ -41,6 +41,12 @@ def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
         what = "Variance of" if first == second else f"Covariance of {parts[first]} and"
         label = f"{what} {parts[second]} between people"
         yield Named(f"Sigma[{first + 1},{second + 1}]", label, draws.covariance[..., first, second])
+        if model.repeated:
+            label = f"{what} {parts[second]} that a person's tasks share"
+            yield Named(f"Sigma_person[{first + 1},{second + 1}]", label, draws.person_covariance[..., first, second])
+    for column, part in enumerate(PARTS if model.repeated else ()):
+        shared = draws.person_covariance[..., column, column] / draws.covariance[..., column, column]
+        yield Named(f"reliability_{part}", f"Test-retest reliability of {parts[column]}", shared)
     for index, study in enumerate(model.studies):
         for column in model.varying:
             yield family(model, draws.studies[..., index, :], column, study.name)

@@ -1,7 +1,7 @@
 """Values of a demand model's parameters: one set, or many along a leading axis of draws."""
 
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,24 +15,39 @@ class Parameters:
     tau: Floats  # (varying families,)
     effects: Floats  # (terms, 3), per unit of the covariate
     sigma: Floats  # ()
-    covariance: Floats  # (3, 3), of the person effects
+    covariance: Floats  # (3, 3), of the person effects in any one task
     shape: Floats  # ()
+    person_covariance: Floats  # (3, 3), of the part that a person's tasks share; 0 where each has one
 
     def arrays(self) -> dict[str, Floats]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def __getitem__(self, draws: int | slice | Ints) -> "Parameters":
-        return Parameters(**{name: values[draws] for name, values in self.arrays().items()})
+    def __getitem__(self, draws: int | slice | Ints) -> Self:
+        return type(self)(**{name: values[draws] for name, values in self.arrays().items()})
 
-    def mean(self) -> "Parameters":
-        return Parameters(**{name: values.mean(axis=0) for name, values in self.arrays().items()})
+    def mean(self) -> Self:
+        return type(self)(**{name: values.mean(axis=0) for name, values in self.arrays().items()})
 
-    def repeated(self, count: int) -> "Parameters":
+    def repeated(self, count: int) -> Self:
         """One set as so many identical draws."""
-        return Parameters(**{name: np.repeat(values[None], count, axis=0) for name, values in self.arrays().items()})
+        return type(self)(**{name: np.repeat(values[None], count, axis=0) for name, values in self.arrays().items()})
 
     def __len__(self) -> int:
         return len(self.sigma)
+
+
+@dataclass(frozen=True)
+class TaskParameters(Parameters):
+    """With a prior of its own for each task's effects, given what else is known of its person's."""
+
+    task_mean: Floats  # (tasks, 3)
+    task_covariance: Floats  # (tasks, 3, 3)
+
+    @classmethod
+    def of(cls, draws: Parameters, mean: Floats, covariance: Floats) -> "TaskParameters":
+        """From the mean and the covariance of the effects that each task shares with its person's others."""
+        own = draws.covariance - draws.person_covariance
+        return cls(**draws.arrays(), task_mean=mean, task_covariance=own[..., None, :, :] + covariance)
 
 
 class Regressions(NamedTuple):

@@ -63,6 +63,11 @@ class People:
         """How many different people the tasks are of."""
         return len(np.unique(self.person))
 
+    @property
+    def first_tasks(self) -> Ints:
+        """The row of each person's first."""
+        return np.flatnonzero(np.diff(self.person, prepend=-1))
+
     def renumbered(self) -> "People":
         """As a whole of their own, with studies, people and tasks counted from 0."""
         study, person = (np.unique(each, return_inverse=True)[1] for each in (self.study, self.person))

@@ -7,14 +7,17 @@ import numpy as np
 from demandpool.data.covariates import PARTS
 from demandpool.demand.model.naming import EFFECT_NAMES
 from demandpool.demand.model.parameters import Parameters, Regressions
-from demandpool.demand.model.priors import HalfNormal, InverseWishart, LogNormal, Normal
+from demandpool.demand.model.priors import Chain, HalfNormal, InverseWishart, LogNormal, Normal
 from demandpool.demand.model.sample import Sample
+from demandpool.demand.model.structure import with_stopping_scaled
 from demandpool.types import Floats
 
 
 def log_prior(sample: Sample, draws: Parameters) -> Floats:
     """Up to a constant, and without the studies' normal distribution, which belongs to the model."""
     model, priors = sample.model, sample.spec.priors
+    if model.repeated:
+        draws = with_stopping_scaled(draws, Regressions.of(draws.covariance - draws.person_covariance).var_a ** -0.5)
     parts: list[tuple[Any, Floats]] = [(priors.sigma, draws.sigma)]
     parts += [(priors.of(name), values) for name, values in zip(model.families, draws.population.T, strict=True)]
     parts += [(priors.of(f"tau_{model.families[column]}"), draws.tau[:, column]) for column in model.varying]
@@ -24,12 +27,16 @@ def log_prior(sample: Sample, draws: Parameters) -> Floats:
         for term in model.terms_on(part):
             scale = model.terms[term].scale if sample.spec.standardise_covariates else 1
             parts.append((priors.of(EFFECT_NAMES[effect]), draws.effects[:, term, effect] * scale))
-    if isinstance(priors.covariance, InverseWishart):
-        parts.append((priors.covariance, draws.covariance))
-    else:
-        chain = Regressions.of(draws.covariance)._asdict()
-        chain |= {f"log_sd_{effect}": np.log(chain[f"var_{effect}"]) / 2 for effect in "abc"}
-        parts += [(prior, chain[name]) for name, prior in priors.of("covariance")]
+    covariances: list[tuple[Any, Floats]] = [(priors.covariance, draws.covariance - draws.person_covariance)]
+    if model.repeated:
+        covariances.append((priors.person_covariance, draws.person_covariance))
+    for prior, covariance in covariances:
+        if isinstance(prior, Chain):
+            chain = Regressions.of(covariance)._asdict()
+            chain |= {f"log_sd_{effect}": np.log(chain[f"var_{effect}"]) / 2 for effect in "abc"}
+            parts += [(each, chain[name]) for name, each in prior]
+        else:
+            parts.append((prior, covariance))
     return np.sum([_density(prior, values) for prior, values in parts], axis=0)
 
 

@@ -97,7 +97,10 @@ class Priors(Strict):
     gamma_x: Location | None = None
     alpha_x: Location | None = None
     sigma: Noise | None = None
-    covariance: Covariance | None = None
+    covariance: Covariance | None = Field(
+        None, description="Where people have several tasks, of each task's own effects."
+    )
+    person_covariance: Chain | None = Field(None, description="Of the effects that a person's tasks share.")
     tau_beta0: Spread | None = None
     tau_log_slope: Spread | None = None
     tau_beta10: Spread | None = None
@@ -131,9 +134,19 @@ class Scales(NamedTuple):
 def default_priors(model: DemandModel, scales: Scales) -> Priors:
     wide = model.stopping.prior_width
     unit = 1 if model.alpha_link == "log" else scales.alpha  # an alpha that is no logarithm has a unit
+    # With several tasks, stopping is on the narrower scale of a task's own a, and the variance is in two parts.
+    wide, split = (2, np.log(2) / 2) if model.repeated else (wide, 0)
+    effects = Chain(
+        log_sd_c=Normal(mean=np.log(unit) - 0.25 - split, sd=0.75),
+        log_sd_b=Normal(mean=-0.5 - split, sd=0.75),
+        log_sd_a=Normal(sd=0.75),
+        b_on_c=Normal(sd=1 / unit),
+        a_on_c=Normal(sd=1.5 * wide / unit),
+        a_on_b=Normal(sd=1.5 * wide),
+    )
     return Priors(
         beta0=Normal(sd=2.5 * wide),
-        log_slope=Normal(sd=1),
+        log_slope=Normal(mean=split, sd=1),
         beta10=Normal(sd=5),
         beta11=Normal(sd=3),
         log_q0=Normal(mean=scales.log_intensity, sd=1.5),
@@ -146,14 +159,8 @@ def default_priors(model: DemandModel, scales: Scales) -> Priors:
         gamma_x=Normal(sd=1),
         alpha_x=Normal(sd=unit),
         sigma=LogNormal(log_mean=-1, log_sd=1),
-        covariance=Chain(
-            log_sd_c=Normal(mean=np.log(unit) - 0.25, sd=0.75),
-            log_sd_b=Normal(mean=-0.5, sd=0.75),
-            log_sd_a=Normal(sd=0.75) if model.stopping.estimates_sd_a else None,
-            b_on_c=Normal(sd=1 / unit),
-            a_on_c=Normal(sd=1.5 * wide / unit),
-            a_on_b=Normal(sd=1.5 * wide),
-        ),
+        covariance=effects if model.stopping.estimates_sd_a else effects.model_copy(update={"log_sd_a": None}),
+        person_covariance=effects,
         tau_beta0=HalfNormal(scale=wide),
         tau_log_slope=HalfNormal(scale=0.5),
         tau_beta10=HalfNormal(scale=1),
@@ -186,6 +193,8 @@ def resolve_priors(given: Priors, published: bool, model: DemandModel, scales: S
     names |= {"beta_x", "gamma_x", "alpha_x", "sigma", "covariance"}
     if model.estimates_shape:
         names.add("log_shape")
+    if model.repeated:
+        names.add("person_covariance")
     defaults = default_priors(model, scales)
     if foreign := sorted(_set_in(given).keys() - names):
         raise InputError(
@@ -197,6 +206,9 @@ def resolve_priors(given: Priors, published: bool, model: DemandModel, scales: S
         if chain.log_sd_a and not model.stopping.estimates_sd_a:
             raise InputError("The breakpoint form fixes log_sd_a at 0.", field="spec.priors.covariance.log_sd_a")
         chosen["covariance"] = _set_in(defaults)["covariance"].model_copy(update=_set_in(chain))
+    chosen["person_covariance"] = defaults.of("person_covariance").model_copy(
+        update=_set_in(chosen["person_covariance"])
+    )
     return Priors(**{name: chosen[name] for name in names})
 
 

@@ -1,5 +1,7 @@
 """Purchase-task data drawn from a demand model."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 
@@ -8,7 +10,7 @@ from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect
 from demandpool.demand.model.truth import COLUMNS, Design, Truth
 from demandpool.errors import InputError
-from demandpool.types import Bools, Floats
+from demandpool.types import Bools, Floats, Ints
 
 
 def draw_curves(
@@ -18,17 +20,26 @@ def draw_curves(
     covariates: Floats,
     random: np.random.Generator,
     asked: Bools | bool = True,
+    person: Ints | None = None,
 ) -> tuple[Bools, Floats]:
-    """As (people, prices), for new people of one study: who has stopped, and their expected log quantities."""
+    """As (people, prices), for new people of one study: who has stopped, and their expected log quantities.
+
+    Where people have several tasks, a row is a task, and `person` numbers them from 0.
+    """
     values, prices = parameters.studies[study], model.prices_asked(study)
-    effects = random.multivariate_normal(np.zeros(3), parameters.covariance, len(covariates), method="eigh")
-    person = covariates @ parameters.effects + effects
-    predictor = model.threshold(values, prices) + person[:, [Effect.STOPPING]]
+    normal = partial(random.multivariate_normal, np.zeros(3), method="eigh")
+    if person is None or not model.repeated:
+        effects = normal(parameters.covariance, len(covariates))
+    else:
+        effects = normal(parameters.covariance - parameters.person_covariance, len(covariates))
+        effects += normal(parameters.person_covariance, person.max() + 1)[person]
+    effects += covariates @ parameters.effects
+    predictor = model.threshold(values, prices) + effects[:, [Effect.STOPPING]]
     stopped = model.stopping.draw_stopped(predictor, random, asked)
     with np.errstate(over="ignore", invalid="ignore"):
-        alpha = model.alpha(values[ALPHA] + person[:, [Effect.ALPHA]])
+        alpha = model.alpha(values[ALPHA] + effects[:, [Effect.ALPHA]])
         curve = DemandCurve(alpha, model.delta(values), shape=parameters.shape)
-        expected = values[LOG_Q0] + person[:, [Effect.INTENSITY]] + curve.at(prices).log_relative
+        expected = values[LOG_Q0] + effects[:, [Effect.INTENSITY]] + curve.at(prices).log_relative
     return stopped, expected
 
 

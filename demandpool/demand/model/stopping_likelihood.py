@@ -13,7 +13,7 @@ from demandpool.demand.model.patterns import Patterns
 from demandpool.demand.model.people import People
 from demandpool.demand.model.structure import DemandModel
 from demandpool.numerics.normal_table import log_normal_cdf
-from demandpool.types import Floats
+from demandpool.types import Bools, Floats
 
 NEGLIGIBLE_DEPTH = 60  # in log density below a person's peak
 FAR_TAIL = -25  # a normal score past which an interval may reach beyond the table
@@ -54,6 +54,14 @@ class BreakpointLikelihood(StoppingLikelihood):
             if (far := inner < FAR_TAIL).any():
                 log_inner[far], log_outer[far] = log_ndtr(inner[far]), log_ndtr(outer[far])
             return self.given.log_density + log_inner + np.log(1 - np.exp(log_outer - log_inner))
+
+    def moments(self, log_chance: Floats, wanted: Bools) -> tuple[Floats, Floats]:
+        """How far stopping as they did moves the mean of x'beta + a, and its variance then. 0 where not wanted."""
+        ends = np.clip(self.bounds(), -1e3, 1e3)
+        with np.errstate(over="ignore", invalid="ignore"):
+            heights = np.where(wanted, np.exp(-(ends**2) / 2 - log_chance), 0) / np.sqrt(2 * np.pi)
+        mean, sd = heights[1] - heights[0], self.given.stopping_sd
+        return sd * mean, sd**2 * np.clip(1 + ends[0] * heights[0] - ends[1] * heights[1] - mean**2, 0, 1)
 
     def quantiles(self, shares: Floats) -> Floats:
         low, high = self.bounds()

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from demandpool.data.covariates import Part, Term, Variable
 from demandpool.data.terms import Factor
+from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.stopping import FORMS, Stopping
 from demandpool.types import Floats
 
@@ -176,3 +177,27 @@ class DemandModel(Form):
         for each in self.studies if study is None else [self.studies[study]]:
             answered[tuple(each.price_list or each.prices)] += each.tasks
         return np.array(answered.most_common(1)[0][0])
+
+
+def with_stopping_scaled(draws: Parameters, factor: Floats) -> Parameters:
+    """The same breakpoint model, with its latent scale stretched by a factor for each draw."""
+    population, studies, tau, effects = (
+        each.copy() for each in (draws.population, draws.studies, draws.tau, draws.effects)
+    )
+    for values in (population[:, None], studies):
+        values[..., INTERCEPT] *= factor[:, None]
+        values[..., SLOPES] += np.log(factor)[:, None, None]
+    tau[:, :1] *= factor[:, None]
+    effects[..., Effect.STOPPING] *= factor[:, None]
+    by_effect = np.c_[factor, np.ones((len(factor), 2))]
+    by_pair = by_effect[:, :, None] * by_effect[:, None]
+    return Parameters(
+        population,
+        studies,
+        tau,
+        effects,
+        draws.sigma,
+        draws.covariance * by_pair,
+        draws.shape,
+        draws.person_covariance * by_pair,
+    )

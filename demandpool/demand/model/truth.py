@@ -130,4 +130,5 @@ class Truth(Design):
             np.array(values["sigma"]),
             self.covariance(),
             np.array(values.get("shape", self.fixed_shape)),
+            np.zeros((3, 3)),
         )

@@ -28,13 +28,15 @@ def anchor(resampling: Resampling) -> dict[Anchored, Anchors]:
     gaps: dict[Anchored, Gaps] = {"stopped": CurveGaps(resampling, "stopped"), "medians": MedianGaps(resampling)}
     if resampling.sample.model.alpha_link == "log":
         gaps["quantity"] = CurveGaps(resampling, "quantity")
-    return {name: _anchors(resampling, each) for name, each in gaps.items() if len(each.grid)}
+    return {name: anchors for name, each in gaps.items() if (anchors := _anchors(resampling, each))}
 
 
-def _anchors(resampling: Resampling, gaps: Gaps) -> Anchors:
+def _anchors(resampling: Resampling, gaps: Gaps) -> Anchors | None:
     sample, random = resampling.sample, resampling.random
     study, centred = sample.people.study, sample.people.centred_by_study()
     of_studies = [gaps.of(np.flatnonzero(study == index))[0] for index in range(len(sample.model.studies))]
+    if not any(gap.draws.size for gap in of_studies):
+        return None
     of_levels = draw_departures(of_studies, gaps.grid, random)
 
     of_terms = np.zeros((len(of_levels), len(sample.model.terms), len(gaps.grid)))

@@ -123,8 +123,9 @@ def _replicates(
     asked = np.zeros((len(members), len(prices)), bool)
     asked[members.searchsorted(answers["person"].to_numpy()), prices.searchsorted(answers["price"].to_numpy())] = True
     covariates, people, found = sample.people.covariates[members], asked.sum(axis=0), []
+    person = sample.people.person[members] - sample.people.person[members[0]]
     for draw in draws:
-        stopped, expected = draw_curves(sample.model, draw, study, covariates, random, asked)
+        stopped, expected = draw_curves(sample.model, draw, study, covariates, random, asked, person)
         buying = (asked & ~stopped).astype(float)
         logs = np.minimum(expected + draw.sigma * random.standard_normal(asked.shape, np.float32), LARGEST_LOG)
         buyers = buying.sum(axis=0)

@@ -11,6 +11,7 @@ from scipy import sparse
 from demandpool.data.observed import FEWEST_PEOPLE
 from demandpool.demand.model.parameters import Parameters, evenly_spaced
 from demandpool.demand.model.person_posterior import by_person, locate
+from demandpool.demand.model.repeated import Propagation
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.results.answers import observed_answers
 from demandpool.demand.results.departures import Gap
@@ -30,7 +31,7 @@ class Resampling:
 
     sample: Sample
     draws: Parameters
-    weights: Floats  # (people, draws)
+    weights: Floats  # (tasks, draws), the same for all of a person's
     random: np.random.Generator
 
     @cached_property
@@ -40,11 +41,37 @@ class Resampling:
     def study_shares(self, members: Ints) -> Floats:
         return np.bincount(self.sample.people.study[members], minlength=len(self.sample.model.studies)) / len(members)
 
-    def market(self, members: Ints, draws: Parameters) -> Market:
+    def market(self, members: Ints, draws: Parameters, as_selected: bool = True) -> Market:
         """Of people like these. It is rough where they are of several studies."""
         model, shares = self.sample.model, self.study_shares(members)
         groups = Groups.of(self.sample.people.covariates[members])
-        return market_of(model, draws, shares @ draws.studies, groups, model.market_prices(int(shares.argmax())))
+        values = shares @ draws.studies
+        if as_selected:
+            values[:, list(model.intercepts)] += self._selection[members].mean(axis=0)
+        return market_of(model, draws, values, groups, model.market_prices(int(shares.argmax())))
+
+    @cached_property
+    def _propagation(self) -> Propagation | None:
+        if not self.sample.model.repeated:
+            return None
+        with np.errstate(all="ignore"):
+            return Propagation.settled(self.sample.model, self.sample.people, self.draws.mean())
+
+    @property
+    def middle(self) -> Parameters:
+        """Of the draws, with each task's own prior where people have several."""
+        return self._propagation.given_others()[0] if self._propagation else self.draws.mean()
+
+    @cached_property
+    def _selection(self) -> Floats:
+        """For each task, how its person's effects differ from everyone's.
+
+        Where people drop out according to their earlier answers, those who remain differ, and that is no misfit.
+        """
+        if not self._propagation:
+            return np.zeros((len(self.sample.people), 3))
+        effects = self._propagation.of_persons().moments()[0][0]
+        return (effects - effects.mean(axis=0))[self.sample.people.person]
 
     def noise(self, people: Floats) -> Floats:
         return self.random.normal(0, ONE_PERSONS_CHANGE / people, (len(self.draws), len(people)))
@@ -91,8 +118,8 @@ class CurveGaps(Gaps):
         resampled = link.of(observed) + (by_person @ resampling.weights).T * link.slope(observed)
 
         in_each, at_middle = (
-            link.of(link.predicted(resampling.market(members, draws), prices))
-            for draws in (resampling.draws, resampling.draws.mean().repeated(1))
+            link.of(link.predicted(resampling.market(members, draws, as_selected), prices))
+            for draws, as_selected in [(resampling.draws, True), (resampling.draws.mean().repeated(1), False)]
         )
         modelled = link.of(predicted) + np.nan_to_num(in_each - at_middle)
         gap = resampled + resampling.noise(firm["counted"].to_numpy()) - modelled
@@ -101,9 +128,13 @@ class CurveGaps(Gaps):
 
     def _firm_prices(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Those at which enough people stand behind the average for its sampling error to be known."""
-        counted = (pl.col(self.average) > 0).sum()
+        who, positive = (
+            pl.lit(pl.Series(self.resampling.sample.people.person)).gather("person"),
+            pl.col(self.average) > 0,
+        )
+        rows, counted = rows.with_columns(who=who), pl.col("who").filter(positive).n_unique()
         if self.average == "stopped":
-            counted = pl.min_horizontal(counted, pl.len() - counted)
+            counted = pl.min_horizontal(counted, pl.col("who").filter(~positive).n_unique())
         prices = rows.group_by("price").agg(counted=counted).filter(pl.col("counted") >= FEWEST_PEOPLE).sort("price")
         return prices[evenly_spaced(len(prices), MOST_PRICES)]
 
@@ -137,7 +168,11 @@ class MedianGaps(Gaps):
         resampling, peaks = self.resampling, self._peaks[members]
         low, median, high = np.quantile(peaks, [0.3, 0.5, 0.7], axis=(0, 2))
         modelled = median_peaks(resampling.market(members, resampling.draws)).T
-        if len(members) < 2 * FEWEST_PEOPLE or not (low > 0).all() or not (modelled > 0).all():
+        if (
+            resampling.sample.people[members].headcount < 2 * FEWEST_PEOPLE
+            or not (low > 0).all()
+            or not (modelled > 0).all()
+        ):
             return self._none()
         above, modelled = (peaks > median[:, None]).mean(axis=2), np.log(modelled)
         influence = (above - above.mean(axis=0)) * np.log(high / low) / 0.4 / (len(members) - 1)
@@ -150,7 +185,7 @@ class MedianGaps(Gaps):
     @cached_property
     def _peaks(self) -> Floats:
         """As (people, 2, samples)."""
-        sample, middle = self.resampling.sample, self.resampling.draws.mean()
+        sample, middle = self.resampling.sample, self.resampling.middle
         shares = even_shares(len(sample.people) * SAMPLES_OF_A_PERSON).T.reshape(
             -1, len(sample.people), SAMPLES_OF_A_PERSON
         )

@@ -46,7 +46,7 @@ def index_draws(view: View, names: Sequence[str] = tuple(LABELS)) -> dict[str, F
     if "market_intensity" in names and not view.no_mean:
         found["market_intensity"] = view.thinned_market().consumption(np.zeros(1), elasticities=False).mean[:, 0]
     if {"median_pmax", "median_omax"} & {*names}:
-        found["median_pmax"], found["median_omax"] = view.median_peaks()
+        found["median_pmax"], found["median_omax"] = view.median_peaks
     return {name: absent if view.unavailable else found.get(name, absent) for name in names}
 
 
@@ -64,6 +64,8 @@ def indices(view: View, names: Sequence[str] = tuple(LABELS)) -> list[IndexEstim
 
 def beyond_prices(view: View, name: str, draws: dict[str, Floats]) -> bool:
     """Whether an index rests on prices that were not asked."""
+    if name in ("median_pmax", "median_omax"):  # most people's spending is still rising at the top price
+        return bool(np.median(view.median_peaks[0]) >= 0.99 * view.market.prices[-1])
     if name not in PRICE_OF:
         return name in ("intensity", "market_intensity") and view.beyond_prices(0)
     median = summarise_defined(draws[PRICE_OF[name]], view.interval).median

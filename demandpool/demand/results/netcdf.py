@@ -31,7 +31,9 @@ def to_netcdf(posterior: Posterior) -> bytes:
             variables[parameter.name + ("" if parameter.study is None else "_study")].append(parameter)
 
     draws = {"Sigma": posterior.draws.covariance}
-    dimensions = {"Sigma": ["effect", "other_effect"]}
+    if posterior.model.repeated:
+        draws["Sigma_person"] = posterior.draws.person_covariance
+    dimensions = {name: ["effect", "other_effect"] for name in draws}
     labels: dict[str, list[str]] = {"effect": list(PARTS), "other_effect": list(PARTS)}
     for name, entries in variables.items():
         if entries[0].study is None and entries[0].term is None:

@@ -64,7 +64,7 @@ class Posterior:
         if weights is None:
             return cls(header, draws, new_study, groups, statistics)
         kept, random = anchored_draws(len(draws)), np.random.default_rng([spec.seed, 3])
-        anchors = anchor(Resampling(sample, draws[kept], weights(kept, random), random))
+        anchors = anchor(Resampling(sample, draws[kept], weights(kept, random)[people.person], random))
         return cls(header, draws, new_study, groups, statistics, anchors)
 
     @property

@@ -8,7 +8,7 @@ from demandpool.data.descriptives import Descriptives
 from demandpool.data.ledger import Ledger
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.demand.model.structure import Study
-from demandpool.summaries import Band, Labelled, ParameterEstimate, Summary
+from demandpool.summaries import Band, Labelled, ParameterEstimate, Summary, finite
 from demandpool.verdict import Diagnostics
 
 Level = Literal["population", "study", "new_study"]
@@ -74,6 +74,14 @@ class Dic(BaseModel):
     dic: float | None
     mean_deviance: float | None
     effective_parameters: float | None
+
+    @classmethod
+    def of(cls, mean: float, at_middle: float) -> "Dic":
+        """From the log likelihood's mean over the draws, and its value at their middle."""
+        effective = 2 * (at_middle - mean)
+        return cls(
+            dic=finite(effective - 2 * mean), mean_deviance=finite(-2 * mean), effective_parameters=finite(effective)
+        )
 
 
 class Loo(BaseModel):

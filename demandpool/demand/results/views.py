@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -66,6 +67,7 @@ class View:
         """For mean consumption, which costs an integral per draw and price."""
         return self.anchored or self.market.thinned(evenly_spaced(len(self.market.values), MOST_MARKET_DRAWS))
 
+    @cached_property
     def median_peaks(self) -> Floats:
         departure = self.anchored.departures.get("medians") if self.anchored else None
         return median_peaks(self.market.thinned(anchored_draws(len(self.market.values))), departure)

@@ -36,7 +36,7 @@ def exact_at(layout: VectorLayout, pilot: Pilot, x: Floats, tick: Callable[[], N
     which = evenly_spaced(len(x), round(share * np.clip(CHECKED_PEOPLE_DRAWS / people, FEWEST_CHECKED, MOST_CHECKED)))
     found = np.empty((3, people, len(which)))
     with np.errstate(all="ignore"):  # a total that is not finite fails the check
-        for grid in across_draws(layout.model, pilot.grids, layout.parameters(x[which], pilot.tau)):
+        for grid in across_draws(layout.model, pilot.grids, pilot.at(layout, x[which])):
             tick()
             found[:, grid.members, grid.people.draw] = grid.integral()[0], *grid.span()
     return Exact(which, x[which], found[0], found[1], found[2])

@@ -9,7 +9,7 @@ import numpy as np
 from demandpool.demand.model.people import People
 from demandpool.demand.model.person_posterior import log_likelihoods, relocate
 from demandpool.demand.model.shape_series import ShapeRange
-from demandpool.demand.sampler.exact import Exact
+from demandpool.demand.sampler.exact import FEWEST_CHECKED, Exact, exact_at
 from demandpool.demand.sampler.layout import step_share
 from demandpool.demand.sampler.node_levels import ROWS, NodeLevels
 from demandpool.demand.sampler.pilot import Pilot, expand
@@ -26,7 +26,7 @@ from demandpool.verdict import Integration
 MOST_LOG_WEIGHT_SD = 0.1
 AIMED_LOG_WEIGHT_SD = 0.05  # when adapting, since the next check has other draws
 GROSS_LOG_WEIGHT_SD = 5
-FIRST_NODE_ERROR, LEAST_NODE_ERROR = 0.02, 0.001
+WARM_UP_NODE_ERROR, FIRST_NODE_ERROR, LEAST_NODE_ERROR = 0.1, 0.02, 0.001
 PEOPLE_PER_STUDY = [55, 80, 120, 200, 350, 700, np.inf]  # and four studies' more, at least seven in all
 SIZING_DRAWS = 3
 SHAPE_SDS, LONGEST_SHAPE_REACH = 5.5, 1.5  # how far the polynomials in log shape reach
@@ -48,6 +48,8 @@ class Likelihood:
         self._node_levels = np.full(len(people), sum(len(people) <= size for size in (150, 40, 20)))
         self._weights = self._representatives()
         self._nodes = NodeLevels(priors.layout, people, pilot)
+        if pilot.person_effects:
+            self._prepare_for_person_effects(pilot.person_effects.potential.size)
         self._rule = self._nodes.rule(self._node_levels, self._weights)
         self._shapes = self._likely_shapes()
         likely = np.tile(pilot.likelihood.centre, (2, 1))
@@ -100,15 +102,28 @@ class Likelihood:
     def _levels(self) -> tuple[object, ...]:
         return int((self._weights > 0).sum()), self._grid_level, self._node_levels.tobytes(), self._shapes
 
+    def _prepare_for_person_effects(self, count: int) -> None:
+        """A task's posterior moves far with them, and too few nodes would make even the warm-up crawl."""
+        pilot, layout, random = self._pilot, self._priors.layout, np.random.default_rng(0)
+        x = pilot.likelihood.centre + random.normal(size=(FEWEST_CHECKED, layout.size)) @ self._root
+        exact = exact_at(layout, pilot, np.c_[x, random.normal(size=(len(x), count))], lambda: None)
+        self._nodes = replace(self._nodes, exact=exact.only(np.isfinite(exact.log_likelihood)))
+        self._node_levels = self._nodes.raised(self._node_levels, self._weights, WARM_UP_NODE_ERROR, len(ROWS))[0]
+
+    @cached_property
+    def _root(self) -> Floats:
+        """Of the pilot's covariance. It is the symmetric one, which does not depend on the eigenvectors' signs."""
+        pilot = self._pilot
+        information = (pilot.likelihood + self._priors.normal_parts(pilot.likelihood.centre, pilot.tau)).information
+        curvatures, axes = np.linalg.eigh(information)
+        return (axes / np.sqrt(np.maximum(np.abs(curvatures), 1))) @ axes.T
+
     def _likely_shapes(self) -> ShapeRange | None:
         pilot, layout = self._pilot, self._priors.layout
         if not layout.model.estimates_shape:
             return None
         entry, centre = layout.names.index("log_shape"), pilot.likelihood.centre
-        curvatures, axes = np.linalg.eigh((pilot.likelihood + self._priors.normal_parts(centre, pilot.tau)).information)
-        reach = min(
-            SHAPE_SDS * np.sqrt(axes[entry] ** 2 @ (1 / np.maximum(np.abs(curvatures), 1))), LONGEST_SHAPE_REACH
-        )
+        reach = min(SHAPE_SDS * float(np.linalg.norm(self._root[entry])), LONGEST_SHAPE_REACH)
         return ShapeRange.between(centre[entry] - reach, centre[entry] + reach)
 
     def _cover_shapes(self, x: Floats) -> None:
@@ -150,7 +165,7 @@ class Likelihood:
     def _take_best(self, level: int, x: Floats, wanted: Floats) -> float:
         """Far from the pilot its quadratic can do harm, so a rule for everyone is also tried without."""
         data = self._data(level, x)
-        options = [data | remainder_data(), data] if self._everyone else [data]
+        options = [data | remainder_data(), data] if self._everyone and data["n_remainder"] else [data]
         errors = [_spread(wanted - self._at(each, x)) for each in options]
         best = 0 if errors[0] <= AIMED_LOG_WEIGHT_SD / 2 else int(np.argmin(errors))
         self.data, self._grid_level = options[best], level
@@ -162,15 +177,19 @@ class Likelihood:
 
     def _data(self, level: int, x: Floats) -> StanData:
         pilot, layout = self._pilot, self._priors.layout
-        rule = self._stopping.with_grid(self._rule, pilot.parameters, level, layout.parameters(x, pilot.tau))
+        rule = self._stopping.with_grid(
+            self._rule, pilot.parameters, level, layout.parameters(x[:, : layout.size], pilot.tau)
+        )
         data = collapsed_data(self._priors, rule, pilot.parameters, self._shapes)
+        if pilot.person_effects:  # the pilot's quadratic has them integrated out, so it can mend nothing here
+            return data | pilot.person_data(rule.people)
         coarse = expand(self._program, self._priors, rule, pilot.likelihood.centre, pilot.tau)
         return data | remainder_data(pilot.likelihood, coarse) if np.isfinite(coarse.information).all() else data
 
     def _representatives(self) -> Floats:
         """How many people each stands for."""
         count, total = len(self._people), PEOPLE_PER_STUDY[self._people_level] * max(self._priors.layout.studies + 4, 7)
-        if total > 0.8 * count:
+        if total > 0.8 * count or self._pilot.person_effects:
             return np.ones(count)
         chosen, weight = representatives(self._people, self._sizes, round(total))
         return np.bincount(chosen, weight, count).astype(float)
@@ -179,10 +198,7 @@ class Likelihood:
     def _sizes(self) -> Floats:
         """How far each person's log likelihood is from a quadratic: its third difference across the posterior."""
         pilot, layout, centre = self._pilot, self._priors.layout, self._pilot.likelihood.centre
-        curvatures, axes = np.linalg.eigh((pilot.likelihood + self._priors.normal_parts(centre, pilot.tau)).information)
-        scores = np.random.default_rng(0).normal(size=(SIZING_DRAWS, layout.size))
-        # The symmetric root, which does not depend on the signs that the eigenvectors came with.
-        directions = scores @ (axes / np.sqrt(np.maximum(np.abs(curvatures), 1))) @ axes.T
+        directions = np.random.default_rng(0).normal(size=(SIZING_DRAWS, layout.size)) @ self._root
 
         def at(step: Floats) -> Floats:
             return log_likelihoods(relocate(layout.model, pilot.grids, layout.parameters(centre + step, pilot.tau)))

@@ -8,6 +8,8 @@ Entries are in units that make them of order 1, whatever the data's currency and
 Under the hazard form, data fix the stopping parameters only relative to the SD of a and a step's own
 noise together, so that is their unit. The last shared entry is the step's share of that SD: the
 likelihood is far nearer a quadratic in it than in the log SD of a, for which it stands.
+
+Where people have several tasks, the spreads are of each task's own effects, and those of the shared ones come last.
 """
 
 from dataclasses import dataclass
@@ -23,6 +25,7 @@ from demandpool.demand.model.structure import ALPHA, DELTA, INTERCEPT, LOG_Q0, D
 from demandpool.types import Floats
 
 SPREADS = ["log_sigma", "log_sd_c", "log_sd_b", "b_on_c", "a_on_c", "a_on_b"]
+PERSON_SPREADS = [f"person_{name}" for name in ("log_sd_c", "log_sd_b", "log_sd_a", "b_on_c", "a_on_c", "a_on_b")]
 STEP_SD = np.sqrt(2)  # roughly, of the logistic noise in a decision to stop
 LEAST_STEP_SHARE, MOST_STEP_SHARE = 0.005, 0.9999
 
@@ -56,6 +59,8 @@ class VectorLayout:
         names = [*self.model.families, *effects, *SPREADS]
         if self.model.estimates_shape:
             names.append("log_shape")
+        if self.model.repeated:
+            names += PERSON_SPREADS
         return [*names, "log_sd_a"] if self.has_step_share else names
 
     @property
@@ -152,6 +157,10 @@ class VectorLayout:
         var_a = np.exp(2 * spreads[-1]) if self.has_step_share else np.ones_like(sigma)
         chain = Regressions(sd_c**2, b_on_c, sd_b**2, a_on_c, a_on_b, var_a)
         shape = np.exp(spreads[6]) if self.model.estimates_shape else np.full_like(sigma, self.model.fixed_shape)
-        return Parameters(
-            population, studies, tau * varying_unit, effects, np.asarray(sigma), chain.covariance(), np.asarray(shape)
-        )
+        own = chain.covariance()
+        of_person = np.zeros_like(own)
+        if self.model.repeated:
+            (var_c, var_b, var_a), (b_on_c, a_on_c, a_on_b) = np.exp(2 * spreads[-6:-3]), spreads[-3:]
+            of_person = Regressions(var_c, b_on_c, var_b, a_on_c, a_on_b, var_a).covariance()
+        sigma, shape = np.asarray(sigma), np.asarray(shape)
+        return Parameters(population, studies, tau * varying_unit, effects, sigma, own + of_person, shape, of_person)

@@ -18,6 +18,7 @@ ROWS = [*GAUSS_ROWS, *EVEN_ROWS]  # by level
 MANY_PEOPLE = 2000
 SUM_ROOM = 5  # the remainder mends part of the error that people have in common
 ONE_PERSONS_SHARE = 15  # one person's error can be far larger in other draws
+STRAYING_SDS = 4
 EXACT_WITHIN = 1e-5  # closer than this, the exact likelihood is no judge
 
 
@@ -61,15 +62,17 @@ class NodeLevels:
     def _rule_at_level(self, who: Ints, level: int) -> Rule:
         model, at, people = self.layout.model, self.pilot.parameters, self.people[who]
         if level >= len(GAUSS_ROWS) and self.exact:
-            return even_rule(
-                model, people, at, self.exact.low[who].min(axis=1), self.exact.high[who].max(axis=1), self.nodes(level)
-            )
+            low, high = self.exact.low[who], self.exact.high[who]
+            if model.repeated:  # a person's effects will stray further than in these few draws
+                low = np.c_[low, low.mean(axis=1) - STRAYING_SDS * low.std(axis=1)]
+                high = np.c_[high, high.mean(axis=1) + STRAYING_SDS * high.std(axis=1)]
+            return even_rule(model, people, at, low.min(axis=1), high.max(axis=1), self.nodes(level))
         grids = [grid.rows(rows) for grid in self.pilot.grids if (rows := np.isin(grid.members, who)).any()]
         return gauss_rule(model, people, at, grids, self.nodes(level))
 
     def _errors(self, who: Ints, level: int) -> Floats:
         assert self.exact
-        model, draws = self.layout.model, self.layout.parameters(self.exact.x, self.pilot.tau)
+        model, draws = self.layout.model, self.pilot.at(self.layout, self.exact.x)
         with np.errstate(all="ignore"):
             rule, errors = self._rule_at_level(who, level), self.exact.of_people[who]
             for rows, people, nodes in nodes_at_draws(model, rule.people, rule.nodes, draws):

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.people import People
 from demandpool.demand.model.person_posterior import Grid, locate
+from demandpool.demand.sampler.layout import VectorLayout
+from demandpool.demand.sampler.person_effects import PersonEffects
 from demandpool.demand.sampler.prior_table import PriorTable
 from demandpool.demand.sampler.quadratic import Quadratic
 from demandpool.demand.sampler.quadrature import Rule, gauss_rule, representatives
@@ -16,7 +19,7 @@ from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.demand.sampler.whitening import KNOTS, tau_quantiles, whitening_data
 from demandpool.errors import FitError
 from demandpool.numerics.newton import newton_step
-from demandpool.stan.program import Program
+from demandpool.stan.program import Program, StanData
 from demandpool.types import Floats
 
 PILOT_NODES, PILOT_GRID_LEVEL = 7, 2
@@ -34,17 +37,35 @@ class Pilot:
     tau: Floats
     parameters: Parameters
     grids: list[Grid]
+    # Where people have several tasks:
+    scores: Floats | None = None  # (persons, shared entries)
+    person_effects: PersonEffects | None = None
+
+    def at(self, layout: VectorLayout, points: Floats) -> Parameters:
+        """Each point is an `x`, followed by the scores of any person effects that are sampled."""
+        x = points[:, : layout.size]
+        draws = layout.parameters(x, self.tau)
+        return self.person_effects.given(draws, x, points[:, layout.size :]) if self.person_effects else draws
+
+    def person_data(self, rows: People) -> StanData:
+        return self.person_effects.stan_data(rows.person) if self.person_effects else {}
 
 
 def expand(program: Program, priors: PriorTable, rule: Rule, x: Floats, tau: Floats) -> Quadratic:
     """The value, gradient and information at `x` under a rule, from differences of Stan's gradient."""
     layout = priors.layout
     program.load(collapsed_data(priors, rule, layout.parameters(x, tau)) | whitening_data(priors))
-    # A population value acts only through its studies' values. Studies do not meet, so one nudge
-    # of it serves its family in all of them at once.
+    values, gradients = program.gradients(x + DIFFERENCE * np.eye(1 + layout.shared, layout.size, -1))
+    return Quadratic(x, values[0], gradients[0], information_from(layout, (gradients[0] - gradients[1:]) / DIFFERENCE))
+
+
+def information_from(layout: VectorLayout, changes: Floats) -> Floats:
+    """From how the gradient falls along each shared entry.
+
+    A population value acts only through its studies' values. Studies do not meet, so one nudge of it serves its
+    family in all of them at once.
+    """
     shared, varying = layout.shared, layout.varying
-    values, gradients = program.gradients(x + DIFFERENCE * np.eye(1 + shared, layout.size, -1))
-    changes = (gradients[0] - gradients[1:]) / DIFFERENCE
     information = np.zeros((layout.size, layout.size))
     information[varying:shared] = changes[varying:]
     information[shared:, varying:shared] = changes[varying:, shared:].T
@@ -52,7 +73,7 @@ def expand(program: Program, priors: PriorTable, rule: Rule, x: Floats, tau: Flo
         own = layout.deviations(study)
         information[own, own] = changes[:varying, own]
     of_seen = (information + information.T)[varying:, varying:] / 2
-    return Quadratic(x, values[0], gradients[0], layout.seen.T @ of_seen @ layout.seen)
+    return layout.seen.T @ of_seen @ layout.seen
 
 
 def find_pilot(program: Program, priors: PriorTable, people: People, tick: Callable[[], None]) -> Pilot:
@@ -61,9 +82,9 @@ def find_pilot(program: Program, priors: PriorTable, people: People, tick: Calla
     few = max(FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY * priors.layout.studies)
     if len(people) > 2 * few:
         chosen, _ = representatives(people, np.ones(len(people)), few)
-        rough = _climb(program, priors, people[chosen], x, tau, tick)
+        rough = climb(partial(visit, program, priors, people[chosen]), priors, x, tau, tick)
         x, tau = rough.likelihood.centre, rough.tau
-    return _climb(program, priors, people, x, tau, tick)
+    return climb(partial(visit, program, priors, people), priors, x, tau, tick)
 
 
 def visit(program: Program, priors: PriorTable, people: People, x: Floats, tau: Floats) -> Pilot | None:
@@ -79,8 +100,12 @@ def visit(program: Program, priors: PriorTable, people: People, x: Floats, tau: 
     return Pilot(found, tau, parameters, grids) if usable else None
 
 
-def _climb(
-    program: Program, priors: PriorTable, people: People, x: Floats, tau: Floats, tick: Callable[[], None]
+def climb(
+    visit: Callable[[Floats, Floats], Pilot | None],
+    priors: PriorTable,
+    x: Floats,
+    tau: Floats,
+    tick: Callable[[], None],
 ) -> Pilot:
     def posterior(pilot: Pilot) -> Quadratic:
         return pilot.likelihood + priors.normal_parts(pilot.likelihood.centre, tau)
@@ -89,7 +114,7 @@ def _climb(
         here = posterior(pilot)
         return newton_step(here.gradient, here.information, LEAST_CURVATURE, reach)
 
-    best = visit(program, priors, people, x, tau)
+    best = visit(x, tau)
     if best is None:
         raise FitError(
             "The likelihood could not be computed at its start. Check for answers and prices of absurd size."
@@ -104,7 +129,7 @@ def _climb(
             step, promise = step_from(best, reach)
         if promise < CLOSE_ENOUGH or reach < SHORTEST_STEP:
             break
-        trial = visit(program, priors, people, best.likelihood.centre + step, tau)
+        trial = visit(best.likelihood.centre + step, tau)
         if trial is not None and posterior(trial).value > posterior(best).value:
             best, reach = trial, min(2 * reach, LONGEST_STEP)
         else:

@@ -6,7 +6,7 @@ import numpy as np
 
 from demandpool.demand.model.priors import HalfNormal, InverseWishart, LogNormal, Normal, Uniform, UniformFromZero
 from demandpool.demand.model.spec import DemandSpec
-from demandpool.demand.sampler.layout import SPREADS, VectorLayout
+from demandpool.demand.sampler.layout import PERSON_SPREADS, SPREADS, VectorLayout
 from demandpool.demand.sampler.quadratic import Quadratic
 from demandpool.stan.program import StanData
 from demandpool.types import Floats
@@ -37,6 +37,8 @@ class PriorTable:
         def row(name: str) -> tuple[float, ...]:
             if name in (*SPREADS, "log_sd_a"):
                 prior = priors.sigma if name == "log_sigma" else getattr(priors.covariance, name, None)
+            elif name in PERSON_SPREADS:
+                prior = getattr(priors.person_covariance, name.removeprefix("person_"))
             else:
                 prior = priors.of(name)
             match prior:

@@ -1,5 +1,6 @@
 """Sample a demand model until it has converged: more draws, smaller steps, finer integration or none."""
 
+import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,9 +10,10 @@ import numpy as np
 
 from demandpool.deadline import DeadlineError
 from demandpool.demand.model.naming import named_parameters
-from demandpool.demand.model.parameters import Parameters
+from demandpool.demand.model.parameters import Parameters, Regressions
 from demandpool.demand.model.person_posterior import log_likelihoods, relocate
 from demandpool.demand.model.sample import Sample
+from demandpool.demand.model.structure import with_stopping_scaled
 from demandpool.demand.results.posterior import PersonWeights, Posterior
 from demandpool.demand.results.schema import Dic
 from demandpool.demand.sampler.exact import Exact, exact_at
@@ -19,6 +21,7 @@ from demandpool.demand.sampler.integration import Likelihood
 from demandpool.demand.sampler.layout import VectorLayout
 from demandpool.demand.sampler.pilot import find_pilot
 from demandpool.demand.sampler.prior_table import PriorTable
+from demandpool.demand.sampler.repeated_pilot import find_repeated_pilot
 from demandpool.demand.sampler.sandwich import Sandwich
 from demandpool.demand.sampler.stan_data import direct_data
 from demandpool.demand.sampler.stopping import stopping_sampler
@@ -27,7 +30,7 @@ from demandpool.errors import FitError
 from demandpool.stan.convergence import ever_longer, until_converged
 from demandpool.stan.diagnostics import estimate_parameters, judge, too_divergent
 from demandpool.stan.program import Chains, Program, StanData, Tuning, open_program
-from demandpool.summaries import ParameterEstimate, finite
+from demandpool.summaries import ParameterEstimate
 from demandpool.types import Floats, Progress
 from demandpool.verdict import Diagnostics, Integration
 
@@ -35,6 +38,7 @@ TRIAL_DRAWS = 20
 MISLEADING_ERROR = 1  # as a log weight's SD
 FIRST_STEP_SIZE = 0.5
 NORMAL_STEP_SIZE, NORMAL_TREE_DEPTH, NORMAL_STRETCH = 0.5, 2, 1.3
+PATH_WITH_PERSON_EFFECTS = 1.4  # in posterior SDs
 GROWTH = 0.6  # of chains that are too short
 SLOW_MIXING = 0.05  # effective draws per draw
 
@@ -53,7 +57,7 @@ class DemandSampling:
     statistics: dict[str, Floats]  # the sampler's own, as (chains, draws)
     estimates: list[ParameterEstimate]
     diagnostics: Diagnostics
-    dic: Dic
+    dic: Dic | None  # None where the effects that tasks share were sampled
     # The draws at which the likelihood was evaluated, which in a robust fit are narrower, and everyone's at a few.
     narrow_draws: Parameters
     log_likelihoods: Floats
@@ -75,13 +79,20 @@ class _Run:
         self.layout = VectorLayout(sample.model, sample.scales)
         self.priors = PriorTable.of(self.layout, sample.spec)
         self.random = np.random.default_rng(sample.spec.seed)
-        self.pilot = find_pilot(program, self.priors, sample.people, lambda: report("finding the posterior", 0.02))
-        self.sandwich = Sandwich.of(self.priors, self.pilot, sample.people.study) if sample.spec.robust else None
+        people, tick = sample.people, partial(report, "finding the posterior", 0.02)
+        if sample.model.repeated:
+            self.pilot = find_repeated_pilot(program, self.priors, sample.spec, people, tick)
+        else:
+            self.pilot = find_pilot(program, self.priors, people, tick)
+        self.person_scores = 3 * people.headcount if sample.model.repeated else 0
+        self.sandwich = (
+            Sandwich.of(self.priors, self.pilot, people.study[people.first_tasks]) if self.spec.robust else None
+        )
         self.picture = self.pilot.likelihood  # of the likelihood that is sampled
         if self.sandwich:
             self.picture = self.sandwich.flattened(self.priors, self.picture)
         self.quantiles = spread_quantiles(self.priors, self.picture, self.pilot.tau)
-        self.care = 0 if len(sample.people) > 100 else 1
+        self.care = 0 if len(people) > 100 and people.headcount > 30 else 1
 
     def attempts(self) -> Generator[DemandSampling, None, None]:
         """Each better than the last, until there is nothing left to try."""
@@ -102,7 +113,7 @@ class _Run:
         likelihood = Likelihood(self.program, self.priors, self.people, self.pilot, self.quantiles)
         tick = partial(self.report, "refining the integration", 0.2)
         while True:
-            trial = self._warm_up(likelihood.data, person_scores=0)
+            trial = self._warm_up(likelihood.data, task_scores=0)
             exact = self._exact(trial, "warming up", 0.2, share=0.6)
             integration = likelihood.check(exact, _log_likelihood(trial))
             if not likelihood.adapt(exact, _log_likelihood(trial), tick):
@@ -123,6 +134,7 @@ class _Run:
 
     def _direct_attempts(self) -> Iterator[DemandSampling]:
         data = direct_data(self.priors, self.people, self.pilot.parameters, self.pilot.grids)
+        data |= self.pilot.person_data(self.people)
         while True:
             for chains in self._longer(
                 self._warm_up(data, len(self.people) * stopping_sampler(self.layout.model).direct_effects)
@@ -148,10 +160,10 @@ class _Run:
     def _pulled(self, chains: Chains) -> Floats:
         return self.sandwich.pulled(chains.pooled("x")) if self.sandwich else chains.pooled("x")
 
-    def _warm_up(self, data: StanData, person_scores: int) -> Chains:
+    def _warm_up(self, data: StanData, task_scores: int) -> Chains:
         self._load(data)
         size = self.layout.size + self.layout.varying
-        spread = np.r_[np.ones(size), np.full(person_scores, 0.1)]
+        spread = np.r_[np.ones(size + self.person_scores), np.full(task_scores, 0.1)]
         return self.program.sample(
             self.random.normal(0, spread, (self.spec.sampler.chains, len(spread))),
             Tuning(FIRST_STEP_SIZE, np.ones(len(spread)) if self.care else None),
@@ -165,8 +177,12 @@ class _Run:
         """Ever longer chains. The trial's draws had each chain's own step size, and serve as further warm-up."""
 
         # With no spreads, a long step means a normal posterior, which three longer steps cross as well as seven.
-        normal = not (self.care or len(self.quantiles)) and trial.tuning.step_size > NORMAL_STEP_SIZE
+        normal = (
+            not (self.care or len(self.quantiles) or self.person_scores) and trial.tuning.step_size > NORMAL_STEP_SIZE
+        )
         depth, stretch = (NORMAL_TREE_DEPTH, NORMAL_STRETCH) if normal else (None, 1)
+        if self.person_scores and not self.care:  # in so many dimensions a full turn buys more than is needed
+            depth = math.ceil(math.log2(1 + PATH_WITH_PERSON_EFFECTS / trial.tuning.step_size))
         tuning = replace(trial.tuning, step_size=stretch * trial.tuning.step_size)
 
         def carry_on(chains: Chains, draws: int, stage: str, start: float, width: float) -> Chains:
@@ -180,18 +196,30 @@ class _Run:
         return ever_longer(first, more, GROWTH, self.spec.sampler.max_draws)
 
     def _exact(self, chains: Chains, stage: str, done: float, share: float = 1) -> Exact:
-        return exact_at(self.layout, self.pilot, self._pulled(chains), lambda: self.report(stage, done), share)
+        scores = chains.pooled("z")[:, self.layout.size + self.layout.varying :][:, : self.person_scores]
+        return exact_at(
+            self.layout, self.pilot, np.c_[self._pulled(chains), scores], lambda: self.report(stage, done), share
+        )
 
     def _assess(self, chains: Chains, exact: Exact, integration: Integration | None) -> DemandSampling:
-        count, draws = self.spec.sampler.chains, self.layout.parameters(chains.pooled("x"), chains.pooled("tau"))
+        count, draws = self.spec.sampler.chains, self._reported(chains.pooled("x"), chains)
         estimates = estimate_parameters(list(named_parameters(self.layout.model, draws)), count, self.spec.interval)
-        kept = [name for name in chains.variables if name.endswith("__") or name == "log_likelihood"]
+        kept = [name for name in chains.variables if name.endswith("__")]
+        if "log_likelihood" in chains.variables and not self.person_scores:  # with those, it is only given them
+            kept.append("log_likelihood")
         statistics = {name: chains.variables[name][..., 0] for name in sorted(kept)}
         diagnostics = judge(estimates, int(statistics["divergent__"].sum()), count, len(draws), integration)
-        narrow = self.layout.parameters(self._pulled(chains), chains.pooled("tau"))
+        narrow = self._reported(self._pulled(chains), chains)
         weights = partial(self.sandwich.person_weights, chains.pooled("x")) if self.sandwich else None
-        dic = self._dic(chains, exact)
+        dic = None if self.person_scores else self._dic(chains, exact)
         return DemandSampling(draws, statistics, estimates, diagnostics, dic, narrow, exact.of_people, weights)
+
+    def _reported(self, x: Floats, chains: Chains) -> Parameters:
+        """With several tasks, Stan fixes the variance of a task's own a. Results fix its whole variance, as for one."""
+        draws = self.layout.parameters(x, chains.pooled("tau"))
+        return (
+            with_stopping_scaled(draws, Regressions.of(draws.covariance).var_a ** -0.5) if self.person_scores else draws
+        )
 
     def _dic(self, chains: Chains, exact: Exact) -> Dic:
         with np.errstate(all="ignore"):
@@ -200,10 +228,7 @@ class _Run:
             if "log_likelihood" in chains.variables:  # which tracks the exact one over all the draws
                 mean += _log_likelihood(chains).mean() - _log_likelihood(chains)[exact.which[known]].sum() / known.sum()
             middle = self.layout.parameters(self._pulled(chains).mean(axis=0), self.pilot.tau)
-            effective = 2 * (log_likelihoods(relocate(self.layout.model, self.pilot.grids, middle)).sum() - mean)
-        return Dic(
-            dic=finite(effective - 2 * mean), mean_deviance=finite(-2 * mean), effective_parameters=finite(effective)
-        )
+            return Dic.of(mean, log_likelihoods(relocate(self.layout.model, self.pilot.grids, middle)).sum())
 
     def _seed(self) -> int:
         return int(self.random.integers(2**31))

@@ -9,16 +9,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import ndtri, softmax, stdtrit
+from scipy.special import ndtri, stdtrit
 
-from demandpool.demand.model.person_posterior import by_person, log_density
+from demandpool.demand.model.person_posterior import by_person
 from demandpool.demand.sampler.layout import VectorLayout
 from demandpool.demand.sampler.pilot import Pilot
 from demandpool.demand.sampler.prior_table import PriorTable
 from demandpool.demand.sampler.quadratic import Quadratic
+from demandpool.demand.sampler.scores import in_own_study, nudged, task_scores
 from demandpool.types import Floats, Ints
 
-DIFFERENCE = 1e-5
 FEWEST_DEGREES = 4  # of freedom
 LEAST_PRIOR_PRECISION = 0.5  # keeps the directions of which the data say nothing out of the stretch
 
@@ -121,27 +121,12 @@ def _curvature(priors: PriorTable, likelihood: Quadratic) -> Floats:
 
 def _scores(layout: VectorLayout, pilot: Pilot, study: Ints) -> sparse.csr_array:
     """The slope of each person's log likelihood, less the mean in their study."""
-    model, slopes = layout.model, []
-    nudged = pilot.likelihood.centre + DIFFERENCE * np.eye(layout.shared, layout.size)
-    for grid in pilot.grids:
-        mass, changes = softmax(grid.log_density, axis=1), []
-        for name, x in zip(layout.names, nudged, strict=True):
-            at = layout.parameters(x, pilot.tau)
-            nodes = grid.nodes.with_shape(model, grid.people, at.shape) if name == "log_shape" else grid.nodes
-            with np.errstate(invalid="ignore"):  # far nodes have no density, and no mass
-                change = log_density(model, grid.people, at, nodes) - grid.log_density
-                changes.append(np.where(mass > 1e-9, mass * change, 0).sum(axis=1) / DIFFERENCE)
-        slopes.append(np.nan_to_num(np.column_stack(changes), posinf=0, neginf=0))
-    scores = by_person(pilot.grids, slopes)
+    if (scores := pilot.scores) is None:
+        moved = nudged(layout, pilot.likelihood.centre, lambda x: layout.parameters(x, pilot.tau))
+        scores = by_person(pilot.grids, [task_scores(layout, grid, moved) for grid in pilot.grids])
     sizes = np.bincount(study)[study, None]
-    scores -= np.column_stack([np.bincount(study, column) for column in scores.T])[study] / sizes
-    scores *= np.sqrt(sizes / np.maximum(sizes - 1, 1))
-
-    # A nudge of a population value was, for each person, a nudge of their own study's.
-    columns = np.tile(np.arange(layout.shared), (len(study), 1))
-    columns[:, : layout.varying] += layout.shared + layout.varying * study[:, None]
-    rows = np.repeat(np.arange(len(study)), layout.shared)
-    return sparse.csr_array((scores.ravel(), (rows, columns.ravel())), shape=(len(study), layout.size))
+    centred = scores - np.column_stack([np.bincount(study, column) for column in scores.T])[study] / sizes
+    return in_own_study(layout, centred * np.sqrt(sizes / np.maximum(sizes - 1, 1)), study)
 
 
 def _studies_apart(layout: VectorLayout, covariance: Floats) -> Floats:

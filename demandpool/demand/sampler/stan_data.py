@@ -4,10 +4,11 @@ import numpy as np
 
 from demandpool.data.covariates import PARTS
 from demandpool.demand.model.consumption_likelihood import PersonParameters, consumption_part
-from demandpool.demand.model.parameters import Parameters, Regressions
+from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.people import People
 from demandpool.demand.model.person_posterior import Grid, by_person
 from demandpool.demand.model.shape_series import ShapeRange, ShapeSeries
+from demandpool.demand.sampler.person_effects import NO_PERSON_EFFECTS
 from demandpool.demand.sampler.prior_table import PriorTable
 from demandpool.demand.sampler.quadratic import Quadratic
 from demandpool.demand.sampler.quadrature import Rule
@@ -62,7 +63,8 @@ def direct_data(priors: PriorTable, people: People, at: Parameters, grids: list[
     model = priors.layout.model
     mean, variance = by_person(grids, [np.column_stack(grid.moments()) for grid in grids]).T
     # The population's part is taken out of each person's posterior, and Stan puts it back at each draw.
-    var_c = Regressions.of(at.covariance).var_c
+    own = PersonParameters.of(people, at)
+    var_c = np.ravel(own.chain.var_c)
     precision = np.maximum(1 / variance - 1 / var_c, 1e-3 / var_c)
     data = {
         "log_alpha": int(model.alpha_link == "log"),
@@ -70,7 +72,7 @@ def direct_data(priors: PriorTable, people: People, at: Parameters, grids: list[
         "most_purchases": people.prices.shape[1],
         "prices": people.prices,
         "log_quantity": people.log_quantity,
-        "rough_alpha": mean + (mean - PersonParameters.of(people, at).mean_alpha) / (var_c * precision),
+        "rough_alpha": mean + (mean - own.mean_alpha) / (var_c * precision),
         "rough_precision": precision,
     }
     return _common_data(priors, people) | stopping_sampler(model).direct_data(people, at, mean) | data
@@ -78,23 +80,27 @@ def direct_data(priors: PriorTable, people: People, at: Parameters, grids: list[
 
 def _common_data(priors: PriorTable, people: People) -> StanData:
     layout, model = priors.layout, priors.layout.model
-    return priors.stan_data() | {
-        "log_delta": int(model.delta_link == "log"),
-        "estimates_shape": int(model.estimates_shape),
-        "n_pulled": 0,
-        "peak": [],
-        "pull": [],
-        "n_studies": layout.studies,
-        "n_families": layout.families,
-        "n_varying": layout.varying,
-        "n_terms": [len(model.terms_on(part)) for part in PARTS],
-        "n_shared": layout.shared,
-        "fixed_unit": layout.fixed_unit,
-        "on_stopping": layout.on_stopping,
-        "n_rows": len(people),
-        "study": people.study + 1,
-        "covariates": people.covariates[:, [term for term, _ in layout.effects]],
-        "purchases": people.purchases,
-        "mean_log_quantity": people.mean_log_quantity,
-        "squares": (people.log_quantity**2).sum(axis=1),
-    }
+    return (
+        priors.stan_data()
+        | NO_PERSON_EFFECTS
+        | {
+            "log_delta": int(model.delta_link == "log"),
+            "estimates_shape": int(model.estimates_shape),
+            "n_pulled": 0,
+            "peak": [],
+            "pull": [],
+            "n_studies": layout.studies,
+            "n_families": layout.families,
+            "n_varying": layout.varying,
+            "n_terms": [len(model.terms_on(part)) for part in PARTS],
+            "n_shared": layout.shared,
+            "fixed_unit": layout.fixed_unit,
+            "on_stopping": layout.on_stopping,
+            "n_rows": len(people),
+            "study": people.study + 1,
+            "covariates": people.covariates[:, [term for term, _ in layout.effects]],
+            "purchases": people.purchases,
+            "mean_log_quantity": people.mean_log_quantity,
+            "squares": (people.log_quantity**2).sum(axis=1),
+        }
+    )

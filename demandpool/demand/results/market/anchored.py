@@ -15,7 +15,7 @@ from demandpool.types import Floats, Ints
 
 MOST_PRICES, LONGEST_STEP = 80, 0.8  # of the prices that are joined; the step is in log price
 FINE_POINTS = 600
-CLEAR_RISE = 0.995  # the share of draws in which mean consumption must rise for a rise to stand
+CLEAR_RISE = 0.975  # the share of draws in which mean consumption must rise for a rise to stand
 
 Average = Literal["quantity", "stopped"]
 Anchored = Literal[Average, "medians"]
@@ -143,11 +143,11 @@ class AnchoredMarket(Market):
         moved = self._moved("quantity")
         steps = np.diff(moved, prepend=moved[:, :1])
         rises = (np.maximum(steps, 0) * ((steps > 0).mean(axis=0) > CLEAR_RISE)).cumsum(axis=1)
-        return self._joined(rises + np.minimum.accumulate(moved - rises, axis=1))
+        return self._joined(rises - _never_falling(rises - moved))
 
     @cached_property
     def _stopped_scores(self) -> Any:
-        return self._joined(np.maximum.accumulate(self._moved("stopped"), axis=1))
+        return self._joined(_never_falling(self._moved("stopped")))
 
     @cached_property
     def _fine_stopped(self) -> tuple[Floats, Floats]:
@@ -158,4 +158,14 @@ class AnchoredMarket(Market):
         """A curve in log price with no kink, which rises and falls only where the values do."""
         from scipy.interpolate import PchipInterpolator  # slow to import
 
-        return PchipInterpolator(self.model.log_price(self._joined_prices), np.nan_to_num(values), axis=1)
+        return PchipInterpolator(self.model.log_price(self._joined_prices), values, axis=1)
+
+
+def _never_falling(draws: Floats) -> Floats:
+    """Each draw's isotonic regression, in which the prices at which draws vary least count most."""
+    draws = np.nan_to_num(draws)
+    weights, found = 1 / (draws.var(axis=0) + 1e-9), np.full(draws.shape, -np.inf)
+    for start in range(draws.shape[1]):
+        means = (draws * weights)[:, start:].cumsum(axis=1) / weights[start:].cumsum()
+        found[:, start:] = np.maximum(found[:, start:], np.minimum.accumulate(means[:, ::-1], axis=1)[:, ::-1])
+    return found

@@ -14,6 +14,7 @@ from demandpool.demand.model.consumption_likelihood import PersonParameters
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.people import People
 from demandpool.demand.model.person_posterior import locate
+from demandpool.demand.model.repeated import given_other_tasks
 from demandpool.demand.model.structure import Effect
 from demandpool.demand.results.participants.effects import Effects, draw_effects
 from demandpool.demand.results.participants.outliers import OUTLYING_BELOW, answer_probabilities, person_probabilities
@@ -40,8 +41,8 @@ class Estimator:
     @cached_property
     def draws(self) -> Parameters:
         """The fewer the people in the fit, the more the parameters' uncertainty matters."""
-        people = sum(study.participants for study in self.posterior.model.studies)
-        count = np.clip(2 ** round(np.log2(PEOPLE_TIMES_DRAWS / people)), FEWEST_DRAWS, MOST_DRAWS)
+        tasks = sum(study.tasks for study in self.posterior.model.studies)
+        count = np.clip(2 ** round(np.log2(PEOPLE_TIMES_DRAWS / tasks)), FEWEST_DRAWS, MOST_DRAWS)
         draws = _of_any_study(self.posterior) if self.new_study else self.posterior.draws
         available = 2 ** int(np.log2(len(draws)))  # the samples must divide evenly among the draws
         return draws[self.posterior.thinned(min(MOST_DRAWS if self.new_study else count, available))]
@@ -61,9 +62,11 @@ class Estimator:
         """
         own_variance = np.full(len(people), np.inf if in_fit else 0.0) if unwidened is None else unwidened.var(axis=1)
 
+        draws = given_other_tasks(self.posterior.model, people, self.draws)
+
         def of(block: Ints) -> tuple[list[Document], Floats]:
             with np.errstate(over="ignore", invalid="ignore", divide="ignore"):  # what is not finite becomes null
-                return self._estimate(people[block], ranges[block], own_variance[block], np.array(prices, float))
+                return self._estimate(people[block], draws, ranges[block], own_variance[block], np.array(prices, float))
 
         order = np.argsort(people.pattern, kind="stable")  # alike people share work
         blocks = np.array_split(order, -(-len(order) // PEOPLE_AT_ONCE))
@@ -72,11 +75,11 @@ class Estimator:
         return [documents[at] for at in back], np.concatenate(log_likelihoods)[back]
 
     def _estimate(
-        self, people: People, ranges: Floats, own_variance: Floats, prices: Floats
+        self, people: People, draws: Parameters, ranges: Floats, own_variance: Floats, prices: Floats
     ) -> tuple[list[Document], Floats]:
-        model, middle = self.posterior.model, self.draws.mean()
+        model, middle = self.posterior.model, draws.mean()
         home = locate(model, people, middle)
-        effects, log_likelihood = draw_effects(model, home, self.draws)
+        effects, log_likelihood = draw_effects(model, home, draws)
         indices = person_indices(effects, *ranges.T[..., None])
         columns: dict[str, Any] = {name: self._summaries(name, indices[name], ranges) for name in INDICES}
         columns["pmax_at_edge"] = ((indices["pmax"] == ranges[:, [1]]).mean(axis=1) > 0.5).tolist()
@@ -160,7 +163,8 @@ def _of_any_study(posterior: Posterior) -> Parameters:
         if posterior.model.varying:
             values[:, column] = draws.population[:, column]
             covariance[:, effect, effect] += draws.tau[:, column] ** 2
-    return replace(draws, studies=values[:, None], covariance=covariance)
+    shared = draws.person_covariance + posterior.model.repeated * (covariance - draws.covariance)
+    return replace(draws, studies=values[:, None], covariance=covariance, person_covariance=shared)
 
 
 def person_indices(effects: Effects, lowest: Floats, highest: Floats) -> dict[str, Floats]:

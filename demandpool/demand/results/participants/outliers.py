@@ -46,7 +46,7 @@ def answer_probabilities(model: DemandModel, people: People, home: list[Grid], m
 def _share_below(model: DemandModel, people: People, parameters: Parameters, mean: Floats, sd: Floats) -> Floats:
     # Without one answer, alpha can be as vague as its prior: the nodes are dense at its posterior and reach that far.
     own, width = PersonParameters.of(people, parameters), people.purchases.max()
-    reach = np.abs(mean - own.mean_alpha) + REACH_SDS * np.sqrt(own.chain.var_c)
+    reach = np.abs(mean - own.mean_alpha) + REACH_SDS * np.sqrt(own.chain.var_c).ravel()
     stretch = np.arcsinh(reach / sd / 2)[:, None] * np.linspace(-1, 1, POINTS)
     at = mean[:, None] + 2 * sd[:, None] * np.sinh(stretch)
     nodes = Nodes.of(model, people, at, parameters.shape)
@@ -58,7 +58,8 @@ def _share_below(model: DemandModel, people: People, parameters: Parameters, mea
     level = level - own.chain.b_on_c * (at - own.mean_alpha[:, None])
     error = people.log_quantity[:, None, :width] + level[..., None] - model.delta(own.values)[:, None, None] * decline
     error *= np.arange(width) < people.purchases[:, None, None]
-    pull = own.chain.var_b / (own.noise + np.maximum(people.purchases - 1, 0)[:, None, None] * own.chain.var_b)
+    var_b = np.reshape(own.chain.var_b, (-1, 1, 1))
+    pull = var_b / (own.noise + np.maximum(people.purchases - 1, 0)[:, None, None] * var_b)
     score = (error - pull * (error.sum(axis=2, keepdims=True) - error)) / np.sqrt(own.noise * (1 + pull))
     # Where a rising curve has exploded, taking one answer out cannot be done by subtraction.
     log_weight = np.where(np.abs(score) < 1e4, log_mass[..., None] + score**2 / 2, -1e300)
