@@ -8,7 +8,7 @@ from tests.support import PRICES, truth
 
 SHARED = np.array([[0.75, -0.08, 0.15], [-0.08, 0.2, 0.03], [0.15, 0.03, 0.25]])
 OWN = np.array(
-    [[0.3845, -0.02, 0.06], [-0.02, 0.05, 0.01], [0.06, 0.01, 0.11]]
+    [[0.4345, -0.02, 0.06], [-0.02, 0.05, 0.01], [0.06, 0.01, 0.11]]
 )  # so that a's variance is near 1 given b and c
 # On stopping, intensity and alpha.
 EFFECTS = {

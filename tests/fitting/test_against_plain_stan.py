@@ -2,6 +2,7 @@
 
 import cmdstanpy
 import numpy as np
+import polars as pl
 import pytest
 from arviz_stats.base import array_stats
 from scipy.signal import find_peaks
@@ -14,7 +15,9 @@ from demandpool.demand.model.sample import prepare
 from demandpool.demand.model.simulate import simulate
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.stan.build import SOURCES, build
+from tests import plain_repeated, trials
 from tests.support import dataset, fit, posterior, shared, truth
+from tests.trials import trial
 
 CHAINS = 4
 CHAIN = ["log_sd_c", "log_sd_b", "b_on_c", "a_on_c", "a_on_b"]
@@ -113,7 +116,9 @@ def plain_draws(sample, rough, draws, folder):
     effects = found.get("effects", np.zeros((len(sigma), 0, 3)))
     single = (centred == 1) & (middle["alpha_leap"] == 0)
     people = {name: np.where(single, np.exp(found[f"{name}_raw"]), np.nan).T for name in ("intensity", "alpha")}
-    return Parameters(found["population"], found["studies"], found["tau"], effects, sigma, covariance, shape), people
+    return Parameters(
+        found["population"], found["studies"], found["tau"], effects, sigma, covariance, shape, 0 * covariance
+    ), people
 
 
 def error(values):
@@ -136,6 +141,20 @@ def assert_people_agree(estimates, sampled):
     assert (len(gaps) > 200, max(gaps) < 0.06, usual.max() < 1.2, np.abs(errors).max() < 4) == (True,) * 4
 
 
+def assert_parameters_agree(case, model, ours, plain, main=slice(None)):
+    gaps, ratios, r_hats = {}, {}, {}
+    for one, other in zip(named_parameters(model, ours), named_parameters(model, plain), strict=True):
+        first, second, name = one.values, other.values, (one.name, one.study)
+        r_hats[name] = float(array_stats.rhat(second.reshape(CHAINS, -1)))
+        gaps[name] = (abs(first.mean() - second.mean()) - 2 * np.hypot(error(first), error(second))) / second.std()
+        ratios[name] = first[main].std() / second.std()
+    print(f"{case}: means differ by up to {max(gaps.values()):.3f} SD beyond Monte Carlo error;")
+    print(f"SD ratios {min(ratios.values()):.3f} to {max(ratios.values()):.3f}; R-hat {max(r_hats.values()):.3f}")
+    assert not {name: value for name, value in r_hats.items() if value > 1.03}, "the oracle has not converged"
+    assert not {name: gap for name, gap in gaps.items() if gap > 0.1}
+    assert not {name: ratio for name, ratio in ratios.items() if abs(ratio - 1) > 0.1}
+
+
 @pytest.mark.parametrize(("case", "draws"), [("simulated", 4000), ("cpt_pooled_long.csv", 1000)])
 def test_posteriors_agree(case, draws, tmp_path):
     design = truth(sizes=(25, 20, 30, 15, 20, 25), values={"tau_log_q0": 0.4, "tau_log_alpha0": 0.4, "shape": 1.5})
@@ -151,14 +170,16 @@ def test_posteriors_agree(case, draws, tmp_path):
     # change peaks at once. The oracle never gets there, so SDs are compared without that part.
     main = Regressions.of(ours.covariance).a_on_c < (np.inf if case == "simulated" else 0.85)
     assert main.mean() > 0.97
-    gaps, ratios, r_hats = {}, {}, {}
-    for one, other in zip(named_parameters(sample.model, ours), named_parameters(sample.model, plain), strict=True):
-        first, second, name = one.values, other.values, (one.name, one.study)
-        r_hats[name] = float(array_stats.rhat(second.reshape(CHAINS, -1)))
-        gaps[name] = (abs(first.mean() - second.mean()) - 2 * np.hypot(error(first), error(second))) / second.std()
-        ratios[name] = first[main].std() / second.std()
-    print(f"{case}: means differ by up to {max(gaps.values()):.3f} SD beyond Monte Carlo error;")
-    print(f"SD ratios {min(ratios.values()):.3f} to {max(ratios.values()):.3f}; R-hat {max(r_hats.values()):.3f}")
-    assert not {name: value for name, value in r_hats.items() if value > 1.03}, "the oracle has not converged"
-    assert not {name: gap for name, gap in gaps.items() if gap > 0.1}
-    assert not {name: ratio for name, ratio in ratios.items() if abs(ratio - 1) > 0.1}
+    assert_parameters_agree(case, sample.model, ours, plain, main)
+
+
+def test_posteriors_agree_with_several_tasks(tmp_path):
+    """A trial, pooled with a study of one task."""
+    pool = [trial(45, 1).with_columns(study=pl.lit("A")), trial(25, 2, visits=1).with_columns(study=pl.lit("B"))]
+    spec = trials.SPEC | {"robust": False, "sampler": {"draws": 1500}}
+    spec["covariates"] = [each for each in spec["covariates"] if each != "arm:visit"]
+    outcome, sample = fit(pl.concat(pool), **spec), prepare([dataset(pl.concat(pool))], DemandSpec(**spec))
+    assert outcome.converged
+    plain, tasks = plain_repeated.plain_draws(sample, 1500, tmp_path)
+    assert_parameters_agree("several tasks", sample.model, posterior(outcome).draws, plain)
+    assert_people_agree(outcome.participants, tasks)

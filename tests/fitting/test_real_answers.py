@@ -1,5 +1,7 @@
 """Default fits of answers that do not follow the model. `make bench` does the same at length, on public data."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -22,7 +24,6 @@ from tests.real_answers import (
 from tests.realistic import PRICES, realistic_answers
 from tests.support import dataset, find, fit, posterior, shared
 
-EXPONENTIAL = {"shape": 1, "robust": False, "after_first_zero": "drop_answers"}
 INDICES = ["intensity", "alpha", "pmax", "omax", "median_pmax", "median_omax", "breakpoint", "essential_value"]
 
 
@@ -46,9 +47,9 @@ def assert_follows(view, table):
     assert (found.means.mean() >= 0.9, found.changes.mean() >= 0.9, found.unfounded_rises.any()) == (True, True, False)
 
 
-def test_mean_consumption_follows_the_answers_where_the_exponential_model_does_not(table, population):
+def test_mean_consumption_follows_the_answers_where_the_model_alone_does_not(table, population):
     assert_follows(population, table)
-    assert agreement(views(posterior_of(table, **EXPONENTIAL), "population")[0], table).changes.mean() < 0.6
+    assert agreement(replace(population, anchored=None), table).changes.mean() < 0.7
 
 
 @pytest.mark.parametrize("male", [0, 1])
