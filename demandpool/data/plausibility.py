@@ -7,7 +7,7 @@ import polars as pl
 from demandpool.data.blank_codes import REMEDY, code_warning, undeclared_codes
 from demandpool.data.dataset import long_form
 from demandpool.data.pooling import Pool
-from demandpool.errors import InputError
+from demandpool.errors import InputError, listing
 
 FEWEST_TO_JUDGE, FEWEST_RISING = 3, 5
 MOST_UNSHARED = 0.9
@@ -15,13 +15,34 @@ LEAST_CODE_IN_ANSWERS = 100  # people do answer 99
 MEANS = r"(?i)(^|[^a-z])(means?|averages?|avg|medians?)([^a-z]|$)"
 
 
-def refuse_implausible(pool: Pool, answers: pl.DataFrame, columns: Iterable[str], falling: bool = True) -> None:
-    """For the answers that a fit uses and the columns that it names. Cross-price data need not be `falling`."""
+def refuse_implausible(
+    pool: Pool, answers: pl.DataFrame, columns: Iterable[str], falling: bool = True, amounts: bool = True
+) -> None:
+    """For the answers that a fit uses and the columns that it names.
+
+    Cross-price data need not be `falling`, and a fit that can take yes or no answers does not need `amounts`.
+    """
     members = answers["series"].unique(maintain_order=True)
     refuse_blank_codes(pool, members, columns)
     _refuse_coded_answers(pool, answers)
     for doubt in doubts(pool.series[members], falling):
         raise InputError(doubt, field="datasets")
+    if amounts and (studies := yes_no_studies(pool.series[members])):
+        raise InputError(
+            f"The answers of {listing(studies)} are all yes or no (1 or 0), and this kind of fit needs amounts. "
+            "A demand fit takes them.",
+            field="datasets",
+        )
+
+
+def yes_no_studies(series: pl.DataFrame) -> list[str]:
+    """Those with enough people to tell."""
+    each = series.select("study", answer=pl.col("quantities").list.unique())
+    answer = pl.col("answer").explode().drop_nulls()
+    studies = each.group_by("study", maintain_order=True).agg(
+        yes_no=answer.is_in([0.0, 1.0]).all() & (answer.max() == 1) & (pl.len() >= FEWEST_TO_JUDGE)
+    )
+    return studies.filter("yes_no")["study"].to_list()
 
 
 def refuse_blank_codes(pool: Pool, members: pl.Series, columns: Iterable[str]) -> None:
@@ -67,8 +88,6 @@ def doubts(series: pl.DataFrame, falling: bool = True) -> Iterator[str]:
                 f"Hardly any two people in {name} were asked the same price, so the column read as prices may hold "
                 "something else. Name the right one as `price` in the mapping, or round the prices."
             )
-        elif study["yes_or_no"]:
-            yield f"The answers of {name} are all yes or no (1 or 0), and this fit needs amounts."
         elif len(studies) > 1 and _like_means(study, studies):
             yield (
                 f"The answers of {name} look like a study's means, not a person's. A fit would count them as one "
@@ -106,17 +125,15 @@ def study_shapes(series: pl.DataFrame) -> pl.DataFrame:
         series=pl.len(), rises=(pl.col("change") > 0).sum(), falls=(pl.col("change") < 0).sum()
     )
     amounts = (
-        answers.with_columns(fraction=(quantity * 2).floor() != quantity * 2, binary=(quantity == 0) | (quantity == 1))
+        answers.with_columns(fraction=(quantity * 2).floor() != quantity * 2)
         .group_by("number", "price")
-        .agg(pl.len(), pl.sum("fraction", "binary"), most=quantity.max())
+        .agg(pl.len(), pl.sum("fraction"))
         .group_by("number")
         .agg(
             unshared=(((pl.col("len") == 1) & (price > 0)).sum() / pl.col("len").filter(price > 0).sum()).fill_nan(0),
             counting=(price.sort().diff() == 1).mean() > 0.8,
             fractions=pl.sum("fraction") / pl.sum("len"),
-            yes_or_no=(pl.sum("binary") == pl.sum("len")) & (pl.max("most") == 1),
         )
     )
     names = each.group_by("number").agg(pl.first("study"), named_means=pl.col("id").head(20).str.contains(MEANS).all())
-    studies = names.join(people, on="number").join(amounts, on="number").sort("number")
-    return studies.with_columns(pl.col("yes_or_no") & (pl.col("series") >= FEWEST_TO_JUDGE))
+    return names.join(people, on="number").join(amounts, on="number").sort("number")

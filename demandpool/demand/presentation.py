@@ -10,7 +10,7 @@ from demandpool.demand.report.curves import draw_curve
 from demandpool.demand.report.methods import methods
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.people import PERSON_FIGURES
-from demandpool.demand.report.wording import LEADING_INDICES, index_titles
+from demandpool.demand.report.wording import index_titles, leading_indices
 from demandpool.demand.results.schema import DemandResult
 from demandpool.finished import Fit
 from demandpool.report.descriptives import DESCRIPTIVE_TABLES
@@ -42,6 +42,8 @@ def _figures(fit: Fit) -> dict[str, Figure]:
     result: DemandResult = fit.parsed
     found = {}
     for name, (title, caption) in CURVES.items():
+        if result.spec.stopping_only and name in ("consumption", "expenditure", "elasticity"):
+            continue
         no_mean = name.startswith(("mean", "market")) and result.spec.alpha_link == "identity"
         if not (no_mean or (name == "market_elasticity" and result.spec.stopping.depends_on_price_list)):
             options: tuple[str, ...] = (*OF_CURVES, "scale") if name.endswith("consumption") else OF_CURVES
@@ -49,7 +51,7 @@ def _figures(fit: Fit) -> dict[str, Figure]:
     if result.checks and any(any(each.consumption.observed) for each in result.checks.studies):
         found["observed"] = Figure(observed.TITLE, observed.FITTED_CAPTION, observed.draw_fitted_answers, ("study",))
         for name, (subject, caption) in CHECKS.items():
-            if getattr(result.checks.studies[0], name):
+            if getattr(result.checks.studies[0], name) and (name == "stopped" or not result.spec.stopping_only):
                 draw = partial(observed.draw_check, name)
                 found[f"check_{name}"] = Figure(f"{subject}, observed against predicted", caption, draw, ("study",))
     caption, options = "In each study, in the population, and predicted for a new study.", ("name", *SETTING)
@@ -75,7 +77,9 @@ def _terminal(fit: Fit) -> Iterator[Table]:
     if len(fit.parsed.studies) > 1:
         yield tables.by_level(fit)
     if fit.parsed.subgroups:
-        yield tables.subgroups(fit, LEADING_INDICES)  # the market's indices are not stored, and take a while
+        yield tables.subgroups(
+            fit, leading_indices(fit.parsed.spec.stopping_only)
+        )  # the market's indices are not stored, and take a while
     yield from tables_of(fit, "parameters", "heterogeneity", "sample", "ledger").values()
 
 

@@ -121,7 +121,9 @@ class Variations:
             diagnostics=verdict,
             parameters=[measured(each, interval) for each in named_parameters(model, draws)],
             indices=[index for index, _ in measured_indices(view)],
-            new_study=[measured(family(model, posterior.new_study, column), interval) for column in model.varying],
+            new_study=[
+                measured(family(model, posterior.new_study, column), interval) for column in model.reported_varying
+            ],
         )
 
     def compare(self, refits: list[Refit], versions: dict[str, str]) -> SensitivityResult:

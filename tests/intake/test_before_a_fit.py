@@ -43,10 +43,9 @@ OWN_PRICES = "id,price,quantity\n" + "".join(f"p{n // 3},{1.1 * n + 0.3:.1f},{9 
         (FILES / "rising.csv", {}, "does not fall.*cross-price fit"),
         (FILES / "row_numbers_named_X.csv", {"price": "X"}, "row numbers"),
         (OWN_PRICES, {}, "Hardly any two people"),
-        (FILES / "yes_no.csv", {}, "yes or no"),
         ("id,0,1,2\na,9,999,1\nb,8,4,2\n", {}, "answer 999"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_refused(prepare, pooled, content, mapping, cause):
     with pytest.raises(InputError, match=cause):

@@ -22,6 +22,10 @@ def family(model: DemandModel, values: Floats, column: int, study: str | None = 
 
 
 def named_parameters(model: DemandModel, draws: Parameters) -> Iterator[Named]:
+    return (each for each in _every_parameter(model, draws) if model.estimates(each.name))
+
+
+def _every_parameter(model: DemandModel, draws: Parameters) -> Iterator[Named]:
     labels = _family_labels(model)
     parts = ["stopping", *(label.lower() for label in labels[LOG_Q0:DELTA])]
     for column in range(len(labels)):

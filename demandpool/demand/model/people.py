@@ -68,6 +68,13 @@ class People:
         """The row of each person's first."""
         return np.flatnonzero(np.diff(self.person, prepend=-1))
 
+    def without_amounts(self) -> "People":
+        """With only the prices between which they stopped."""
+        nothing = np.zeros((len(self), 1))
+        return replace(
+            self, purchases=0 * self.purchases, prices=nothing, log_quantity=nothing, mean_log_quantity=nothing[:, 0]
+        )
+
     def renumbered(self) -> "People":
         """As a whole of their own, with studies, people and tasks counted from 0."""
         study, person = (np.unique(each, return_inverse=True)[1] for each in (self.study, self.person))

@@ -195,6 +195,7 @@ def resolve_priors(given: Priors, published: bool, model: DemandModel, scales: S
         names.add("log_shape")
     if model.repeated:
         names.add("person_covariance")
+    names = set(filter(model.estimates, names))
     defaults = default_priors(model, scales)
     if foreign := sorted(_set_in(given).keys() - names):
         raise InputError(

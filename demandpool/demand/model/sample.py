@@ -26,6 +26,7 @@ from demandpool.data.ledger import Selection, filtered, refuse_unmodelled_condit
 from demandpool.data.plausibility import refuse_implausible
 from demandpool.data.pooling import Pool, pool
 from demandpool.data.pooling_notes import lost_study_notes, pooling_notes
+from demandpool.demand.model import yes_no
 from demandpool.demand.model.equation import exponent_at
 from demandpool.demand.model.people import People
 from demandpool.demand.model.priors import Scales, resolve_priors
@@ -87,7 +88,7 @@ class Sample:
     def subset(self, kept: Bools) -> "Sample":
         """Some of the tasks, under a model whose parameters mean the same."""
         people = self.people[kept]
-        _refuse_flat(people)
+        _refuse_flat(people, self.spec)
         studies = []
         for index in np.unique(people.study):
             own = people[people.study == index]
@@ -123,9 +124,10 @@ def prepare(datasets: list[Dataset], spec: DemandSpec, simulated: bool = False) 
     selection = select(pooled, spec, spec.after_first_zero, columns)
     answers = selection.answers
     _refuse_unfittable(selection)
+    spec = yes_no.with_stopping_only_settled(spec, selection, simulated)
     if not simulated:
         read = [each.column or each.name for _, each in single_covariates(spec.covariates) if each.by_study is None]
-        refuse_implausible(pooled, answers, [*read, *spec.where])
+        refuse_implausible(pooled, answers, [*read, *spec.where], amounts=False)
 
     members, task = np.unique(answers["series"].to_numpy(), return_inverse=True)
     roster = selection.roster
@@ -137,7 +139,10 @@ def prepare(datasets: list[Dataset], spec: DemandSpec, simulated: bool = False) 
     people = People.from_answers(
         study, matrix, task, answers["price"].to_numpy(), answers["quantity"].to_numpy(), person
     )
-    _refuse_flat(people)
+    if spec.stopping_only:
+        people = people.without_amounts()
+        assumed.append(yes_no.NOTE)
+    _refuse_flat(people, spec)
     spec, model, scales = _resolve(spec, people, studies, variables, terms)
     _refuse_unrepeatable(model)
     notes = _notes(pooled, members.tolist(), studies) + assumed
@@ -188,12 +193,14 @@ def _refuse_unrepeatable(model: DemandModel) -> None:
         )
 
 
-def _refuse_flat(people: People) -> None:
-    if not people.purchases.any():
+def _refuse_flat(people: People, spec: DemandSpec) -> None:
+    if np.isnan(people.last_purchase).all():
         raise InputError(
             "Nobody buys anything before their first zero, so there is no demand to fit.", field="datasets"
         )
-    if np.abs(people.log_quantity).max() < 1e-12:
+    if spec.stopping_only and np.isnan(people.first_zero).all():
+        raise InputError("Everyone buys at every price, so there is no stopping to fit.", field="datasets")
+    if not spec.stopping_only and np.abs(people.log_quantity).max() < 1e-12:
         raise InputError(
             "Nobody's consumption changes with price before they stop, so there is no consumption curve to fit.",
             field="datasets",
@@ -246,6 +253,7 @@ def _resolve(
         variables=variables,
         terms=terms,
         delta_by_study=spec.delta_by_study,
+        stopping_only=bool(spec.stopping_only),
         repeated=people.headcount < len(people),
     )
     scales = _scales(people, stop_price)
@@ -259,7 +267,7 @@ def _scales(people: People, stop_price: float) -> Scales:
     fall = np.minimum((first - people.log_quantity) / 3, 0.9)
     telling = (people.prices > 0) & (fall > 0.05)
     alphas = exponent_at(-fall[telling]) / people.prices[telling]
-    intensity = (first[:, 0] + people.mean_log_quantity)[people.purchases > 0].mean()
+    intensity = (first[:, 0] + people.mean_log_quantity)[~np.isnan(people.last_purchase)].mean()
     return Scales(intensity, stop_price, float(np.median(alphas)) if len(alphas) else 0.1 / stop_price)
 
 

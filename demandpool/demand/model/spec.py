@@ -89,6 +89,9 @@ class DemandOptions(Choice, Parametrisation):
         description="Widen intervals where people vary more than the model expects, "
         "and anchor the curves that average over people to their answers.",
     )
+    stopping_only: bool | None = Field(
+        None, description="Model only who buys at all. By default it is so where every answer is yes or no (1 or 0)."
+    )
     delta_by_study: bool = False
     priors: Priors = Priors()
     interval: float = Field(0.95, ge=0.5, le=0.999, description="The probability within equal-tailed intervals.")

@@ -69,6 +69,7 @@ class DemandModel(Form):
     knots: list[float]
     reference_price: float | None
     delta_by_study: bool
+    stopping_only: bool = False  # see yes_no.py
     repeated: bool = False  # someone has more than one task
 
     @property
@@ -84,6 +85,15 @@ class DemandModel(Form):
         if len(self.studies) == 1:
             return []
         return list(range(len(self.families) - (not self.delta_by_study)))
+
+    @property
+    def reported_varying(self) -> list[int]:
+        return [column for column in self.varying if self.estimates(self.families[column])]
+
+    def estimates(self, parameter: str) -> bool:
+        """Whether the data speak to the parameter or prior of this name."""
+        of_stopping = ("beta", "log_slope", "reliability_stopping", "person_covariance")
+        return not self.stopping_only or parameter.removeprefix("tau_").startswith(of_stopping)
 
     @property
     def intercepts(self) -> dict[int, Effect]:

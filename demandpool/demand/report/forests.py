@@ -6,6 +6,7 @@ from demandpool.demand.model.naming import EFFECT_NAMES, family
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.report.wording import INDEX_TITLES, index_titles, place, setting_notes
 from demandpool.demand.results.heterogeneity import forest
+from demandpool.demand.results.indices import OF_STOPPING
 from demandpool.demand.results.questions import IndicesQuestion
 from demandpool.demand.results.schema import Setting
 from demandpool.errors import InputError, listing
@@ -32,7 +33,9 @@ def usual_indices(names: Iterable[str]) -> list[str]:
 def forest_names(fit: Fit) -> dict[str, str]:
     """The parameters that differ between a demand fit's studies, with their labels."""
     model = fit.posterior.model
-    return {each.name: each.label for each in (family(model, fit.posterior.new_study, at) for at in model.varying)}
+    return {
+        each.name: each.label for each in (family(model, fit.posterior.new_study, at) for at in model.reported_varying)
+    }
 
 
 def draw_parameters(fit: Fit, options: FigureOptions) -> Drawing:
@@ -67,7 +70,9 @@ def draw_indices(fit: Fit, options: FigureOptions) -> Drawing:
         notes.append(PREDICTED)
     notes += setting_notes(found[0].setting) + _unsupported(found[0].setting)
     known = index_titles(each.name for each in found)
-    for name in chosen_names(options.name, usual_indices(known), known):
+    for name in chosen_names(
+        options.name, usual_indices(OF_STOPPING if fit.parsed.spec.stopping_only else known), known
+    ):
         own = sorted((each for each in found if each.name == name), key=lambda each: LEVEL_ORDER.index(each.level))
         rows = [
             Row(place(each.level, each.study), each, each.study is None, reason=each.reason)

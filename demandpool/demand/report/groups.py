@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from demandpool.demand.report.wording import INDEX_TITLES, LEADING_INDICES, index_titles, place
+from demandpool.demand.report.wording import INDEX_TITLES, index_titles, leading_indices, place
 from demandpool.demand.results.groups import MOST_GROUPS, GroupRow, GroupsAnswer
 from demandpool.demand.results.questions import GroupsQuestion
 from demandpool.finished import Fit
@@ -41,7 +41,9 @@ def _for_the_report(fit: Fit) -> tuple[list[GroupRow], list[str]]:
             continue
         room -= prod(sizes)
         few = max(sizes) <= MOST_LEVELS_WITH_ALL_PAIRS
-        answer = GroupsQuestion(by=by, name=LEADING_INDICES, pairs="all" if few else "first").answer(fit)
+        answer = GroupsQuestion(
+            by=by, name=leading_indices(model.stopping_only), pairs="all" if few else "first"
+        ).answer(fit)
         rows += answer.rows
         notes.append(_for_whom(answer))
         if not few:

@@ -24,11 +24,13 @@ AFTER_FIRST_ZERO = {
     "stop_after_last_purchase": "Participants were taken to have stopped after their last purchase. Earlier zeros "
     "were left out of the model, and counted as 0 in observed means.",
 }
-ROBUST = (
+WIDENED = (
     "Because answers need not follow the model, intervals were widened in each direction in which a sandwich "
-    "estimate from participants' scores exceeded the model's own variance.",
-    "Averages over participants and the median Pmax and Omax were anchored to the answers: the gap between the "
-    "observed and the modelled value, smoothed over prices and shrunk by its sampling error, was added to the model's.",
+    "estimate from participants' scores exceeded the model's own variance."
+)
+ANCHORED = (
+    "{} were anchored to the answers: the gap between the "
+    "observed and the modelled value, smoothed over prices and shrunk by its sampling error, was added to the model's."
 )
 
 
@@ -78,8 +80,28 @@ def model_sentences(spec: DemandOptions, studies_vary: bool) -> Iterator[str]:
     if knots := [f"{knot:.3g}" for knot in spec.knots or []]:
         stopping = f"piecewise {stopping} with {'knots' if len(knots) > 1 else 'a knot'} at {joined(knots)}"
     yield AFTER_FIRST_ZERO[spec.after_first_zero]
-    yield "We fitted a Bayesian hierarchical two-part model of demand."
+    if spec.stopping_only:
+        yield "We fitted a Bayesian hierarchical model of stopping alone, in which any purchase was a yes."
+    else:
+        yield "We fitted a Bayesian hierarchical two-part model of demand."
     yield f"{STOPPING[spec.cessation]} {stopping}."
+    if not spec.stopping_only:
+        yield from _consumption_sentences(spec, studies_vary)
+    elif studies_vary:
+        yield "Each study's stopping parameters were normal around the population's."
+    if spec.covariates:
+        centred = " Numeric covariates were centred." if spec.standardise_covariates else ""
+        yield f"The model included {joined(map(_covariate, spec.covariates))}.{centred}"
+    # A recorded spec does not say which priors the user set, so the preset is only named as the starting point.
+    yield f"Priors, listed in the full specification, were the {spec.preset} preset's unless set otherwise."
+    if spec.robust:
+        yield WIDENED
+        yield ANCHORED.format(
+            "The shares stopped" if spec.stopping_only else "Averages over participants and the median Pmax and Omax"
+        )
+
+
+def _consumption_sentences(spec: DemandOptions, studies_vary: bool) -> Iterator[str]:
     exponent, shape = "alpha p", ""
     if spec.shape != 1:
         exponent = "(alpha p)^shape"
@@ -92,13 +114,6 @@ def model_sentences(spec: DemandOptions, studies_vary: bool) -> Iterator[str]:
     if studies_vary:
         delta = "as was delta" if spec.delta_by_study else "and delta was common to all studies"
         yield f"Each study's stopping, intensity and alpha parameters were normal around the population's, {delta}."
-    if spec.covariates:
-        centred = " Numeric covariates were centred." if spec.standardise_covariates else ""
-        yield f"The model included {joined(map(_covariate, spec.covariates))}.{centred}"
-    # A recorded spec does not say which priors the user set, so the preset is only named as the starting point.
-    yield f"Priors, listed in the full specification, were the {spec.preset} preset's unless set otherwise."
-    if spec.robust:
-        yield from ROBUST
 
 
 def closing_sentences(result: Any, computed: str, exception: str = "") -> Iterator[str]:

@@ -83,7 +83,7 @@ def _draw_person(name: str, fit: Fit, people: list[Document], options: PersonOpt
 
 
 def _draw_estimates(fit: Fit, people: list[Document], options: PersonOptions) -> Drawing:
-    name = chosen_name(options, INDICES)
+    name = chosen_name(options, {"breakpoint": INDICES["breakpoint"]} if fit.parsed.spec.stopping_only else INDICES)
     shown = [each for each in people if ((each[name] or {}).get("median") or 0) > 0]
     flag = {"breakpoint": "breakpoint_beyond_prices", "pmax": "pmax_at_edge", "omax": "pmax_at_edge"}.get(name)
     notes = [bars_note(fit, "posterior medians"), *not_shown(len(people) - len(shown), "with no estimate above 0")]

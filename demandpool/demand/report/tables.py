@@ -6,7 +6,7 @@ from demandpool.demand.model.structure import Study
 from demandpool.demand.report.wording import INDEX_UNITS, index_titles, place, price_list_note, setting_notes
 from demandpool.demand.results.indices import LABELS, indices
 from demandpool.demand.results.schema import IndexEstimate
-from demandpool.demand.results.views import views
+from demandpool.demand.results.views import NO_AMOUNTS, views
 from demandpool.finished import Fit
 from demandpool.labels import as_label
 from demandpool.report.table import Cell, Estimate, Styled, Table
@@ -75,21 +75,21 @@ def studies(fit: Fit) -> Table:
 
 
 def _index_table(title: str, first: str, groups: dict[str, list[IndexEstimate]], notes: list[str]) -> Table:
-    titles = index_titles(each.name for found in groups.values() for each in found)
+    titles = index_titles(each.name for found in groups.values() for each in found if each.reason != NO_AMOUNTS)
     rows: list[list[Cell]] = []
     for label, found in groups.items():
         by_name = {each.name: each for each in found}
-        stopped = [Estimate.of(each.stopped_at_pmax) for each in found if each.name == "pmax"]
+        stopped = [Estimate.of(each.stopped_at_pmax) for each in found if each.name == "pmax" and "pmax" in titles]
         rows.append([label, *(Estimate.of(by_name[name]) for name in titles), *stopped])
     meanings = " ".join(f"{titles[name]}: {LABELS[name][0].lower()}{LABELS[name][1:]}." for name in titles)
     columns = [first, *titles.values(), *([STOPPED_AT_PMAX] if "pmax" in titles else [])]
-    return Table(title, columns, rows, [*notes, meanings])
+    return Table(title, columns, rows if titles else [], [*notes, meanings])
 
 
 def population(fit: Fit) -> Table:
     found = {each.name: each for each in fit.parsed.indices if each.level == "population"}
     rows: list[list[Cell]] = []
-    for name, title in index_titles(found).items():
+    for name, title in index_titles(name for name in found if found[name].reason != NO_AMOUNTS).items():
         rows.append([title, Estimate.of(found[name]), LABELS[name]])
         if stopped := found[name].stopped_at_pmax:
             rows.append([STOPPED_AT_PMAX, Estimate.of(stopped), "That Pmax ignores those who have stopped"])

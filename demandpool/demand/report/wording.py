@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from demandpool.demand.results.indices import OF_STOPPING
 from demandpool.demand.results.schema import Setting
 from demandpool.labels import as_label
 from demandpool.report.wording import NEW_STUDY, POPULATION, subgroup
@@ -21,6 +22,10 @@ INDEX_TITLES = {
 }
 LEADING_INDICES = list(INDEX_TITLES)[:5]  # what most papers report
 INDEX_UNITS = "Intensity is a quantity, Pmax and the breakpoint are prices, Omax is spending, and alpha is per price."
+
+
+def leading_indices(stopping_only: bool | None) -> list[str]:
+    return list(OF_STOPPING) if stopping_only else LEADING_INDICES
 
 
 def index_titles(names: Iterable[str]) -> dict[str, str]:

@@ -25,9 +25,11 @@ class Anchors(NamedTuple):
 
 def anchor(resampling: Resampling) -> dict[Anchored, Anchors]:
     """What too few people speak to gets no anchors."""
-    gaps: dict[Anchored, Gaps] = {"stopped": CurveGaps(resampling, "stopped"), "medians": MedianGaps(resampling)}
-    if resampling.sample.model.alpha_link == "log":
-        gaps["quantity"] = CurveGaps(resampling, "quantity")
+    gaps: dict[Anchored, Gaps] = {"stopped": CurveGaps(resampling, "stopped")}
+    if not resampling.sample.model.stopping_only:
+        gaps["medians"] = MedianGaps(resampling)
+        if resampling.sample.model.alpha_link == "log":
+            gaps["quantity"] = CurveGaps(resampling, "quantity")
     return {name: anchors for name, each in gaps.items() if (anchors := _anchors(resampling, each))}
 
 

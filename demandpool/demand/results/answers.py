@@ -12,6 +12,8 @@ def observed_answers(sample: Sample) -> pl.DataFrame:
     """Rows of person, study, price, stopped and quantity. A lapse counts as 0, and so does all after stopping."""
     given = with_implied_zeros(long_form(sample.roster), sample.roster["study"])
     given = given.filter(pl.col("price") <= (sample.spec.max_price or np.inf))
+    if sample.model.stopping_only:
+        given = given.with_columns(pl.col("quantity").sign())
     person, price = given["series"].to_numpy().astype(int), given["price"].to_numpy()
     stopped = price >= sample.people.first_zero[person]
     return pl.DataFrame(

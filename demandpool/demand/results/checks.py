@@ -128,6 +128,8 @@ def _replicates(
         stopped, expected = draw_curves(sample.model, draw, study, covariates, random, asked, person)
         buying = (asked & ~stopped).astype(float)
         logs = np.minimum(expected + draw.sigma * random.standard_normal(asked.shape, np.float32), LARGEST_LOG)
+        if sample.model.stopping_only:
+            logs = np.zeros_like(logs)
         buyers = buying.sum(axis=0)
         sums = (np.einsum("pj,pj->j", values, buying) for values in (logs, np.exp(logs)))
         found.append([people, people - buyers, buyers, *sums])
@@ -151,7 +153,7 @@ class _Checker(NamedTuple):
                 scores = _scores(np.arcsin(np.sqrt(values)), np.arcsin(np.sqrt(predicted)), least_sd)
             else:
                 # A replicate in which nobody is left says nothing of how much buyers buy.
-                scores = _scores(_logs(values), _with_gaps_filled(_logs(predicted)), 0)
+                scores = _scores(_logs(values), _with_gaps_filled(_logs(predicted)), 1e-9)
                 predicted = _with_gaps_filled(predicted)
             disagrees = self._far(scores, buyers if name == "mean_consumption" else REPLICATES)
             curves[name] = CheckedCurve(

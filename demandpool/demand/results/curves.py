@@ -51,6 +51,8 @@ def curve_draws(view: View, prices: Floats, names: Collection[str] = NAMES) -> d
     with np.errstate(over="ignore", invalid="ignore"):  # a normal alpha can be negative
         bought = typical.consumption
         draws = {"consumption": bought, "expenditure": bought * prices, "elasticity": typical.elasticity}
+    if view.no_amounts:
+        draws = {}
     if "stopped" in names:
         draws["stopped"] = view.stopping_market().stopped(prices)
     if not view.no_mean and any(name.startswith(("mean", "market")) for name in names):
@@ -66,7 +68,7 @@ def curve_draws(view: View, prices: Floats, names: Collection[str] = NAMES) -> d
 def why_missing(view: View, draws: dict[str, Floats], names: Collection[str] = NAMES) -> str | None:
     reasons = []
     if any(name not in draws for name in names):
-        reasons.append(view.no_mean or NO_SLOPE)
+        reasons.append(view.no_mean or view.no_amounts or NO_SLOPE)
     of_the_list = draws.keys() & {"stopped", "mean_consumption", "mean_expenditure", "market_elasticity_buying_less"}
     if view.market.model.stopping.depends_on_price_list and any(np.isnan(draws[name]).any() for name in of_the_list):
         reasons.append(OFF_THE_LIST)

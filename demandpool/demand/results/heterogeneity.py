@@ -31,7 +31,7 @@ class Forest(BaseModel):
 def heterogeneity(posterior: Posterior) -> list[Heterogeneity]:
     model, draws, interval = posterior.model, posterior.draws, posterior.header.interval
     found = []
-    for column in model.varying:
+    for column in model.reported_varying:
         population, tau, share = family(model, draws.population, column), draws.tau[:, column], None
         if (effect := model.intercepts.get(column)) is not None:
             share = summarise(tau**2 / (tau**2 + draws.covariance[:, effect, effect]), interval)
@@ -52,10 +52,10 @@ def forest(posterior: Posterior, name: str, every_level: list[View]) -> Forest:
     model, interval = posterior.model, posterior.header.interval
     sizes = {study.name: study.participants for study in model.studies}
     families = {family(model, posterior.new_study, column).name: column for column in range(len(model.families))}
-    if name not in LABELS and families.get(name) not in model.varying:
+    if name not in LABELS and families.get(name) not in model.reported_varying:
         shared = name in {each.name for each in named_parameters(model, posterior.draws)}
         cause = f"All studies share {name!r}" if shared else f"The fit has no {name!r}"
-        known = [*LABELS, *(each for each, column in families.items() if column in model.varying)]
+        known = [*LABELS, *(each for each, column in families.items() if column in model.reported_varying)]
         raise InputError(f"{cause}. A forest plot takes one of {', '.join(map(repr, known))}.", field="name")
 
     def of(view: View) -> Floats:

@@ -26,6 +26,7 @@ LABELS = {
 _NO_PEAK = "A typical person's spending has no peak where delta times shape is below e (2.718)"
 _NO_MARKET_PEAK = "Mean spending is highest at an end of the prices asked, so it has no peak within them"
 OF_SUBGROUPS, MOST_SUBGROUPS = ("intensity", "alpha", "pmax", "omax"), 128
+OF_STOPPING = ("breakpoint", "market_intensity", "market_pmax", "market_omax")  # all that needs no amounts
 PRICE_OF = {
     "pmax": "pmax",
     "omax": "pmax",
@@ -45,7 +46,9 @@ def index_draws(view: View, names: Sequence[str] = tuple(LABELS)) -> dict[str, F
         found["market_pmax"], found["market_omax"] = view.thinned_market().peak()
     if "market_intensity" in names and not view.no_mean:
         found["market_intensity"] = view.thinned_market().consumption(np.zeros(1), elasticities=False).mean[:, 0]
-    if {"median_pmax", "median_omax"} & {*names}:
+    if view.no_amounts:
+        found = {name: values for name, values in found.items() if name in OF_STOPPING}
+    elif {"median_pmax", "median_omax"} & {*names}:
         found["median_pmax"], found["median_omax"] = view.median_peaks
     return {name: absent if view.unavailable else found.get(name, absent) for name in names}
 
@@ -81,6 +84,8 @@ def subgroup_indices(posterior: Posterior, subgroups: list[dict[str, float | str
 
 
 def why_undefined(view: View, name: str, draws: Floats) -> str:
+    if view.no_amounts and name not in OF_STOPPING:
+        return view.no_amounts
     in_this_form = view.unavailable or (view.no_mean if name.startswith("market") else None)
     return in_this_form or f"{_cause(view, name)}. That is so in {1 - np.isfinite(draws).mean():.0%} of draws."
 

@@ -42,6 +42,7 @@ def to_netcdf(posterior: Posterior) -> bytes:
         dimension = f"{name}_term" if entries[0].study is None else "study"
         draws[name], dimensions[name] = np.column_stack([entry.values for entry in entries]), [dimension]
         labels[dimension] = [entry.study or entry.term or "" for entry in entries]
+    draws = {name: values for name, values in draws.items() if posterior.model.estimates(name)}
     by_chain = {name: np.stack(np.split(values, posterior.header.chains)) for name, values in draws.items()}
     statistics = {name: posterior.statistics[stan_name] for stan_name, name in STATISTICS.items()}
     groups: dict[str, Any] = {

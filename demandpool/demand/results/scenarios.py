@@ -48,7 +48,7 @@ def scenario(view: View, start: float, end: float | None, cut: float | None, uns
     )
     if found.reason:
         return found
-    found.beyond_prices, found.reason = view.beyond_prices(start), view.no_mean
+    found.beyond_prices, found.reason = view.beyond_prices(start), view.no_mean or view.no_amounts
     found.few_buyers = bool(few_buyers(view, np.array([max(start, end or 0)]))[0])
     if end is not None:
         draws = curve_draws(view, np.array([start, end]), CHANGES)
@@ -59,8 +59,9 @@ def scenario(view: View, start: float, end: float | None, cut: float | None, uns
         }
         found = found.model_copy(update=changes | more)
     if cut is not None:
-        price = view.typical().price_for_cut(start, cut)
-        found.typical_price_for_cut = _price(view, price, "A typical buyer's consumption never falls that far")
+        if not view.no_amounts:
+            price = view.typical().price_for_cut(start, cut)
+            found.typical_price_for_cut = _price(view, price, "A typical buyer's consumption never falls that far")
         if not view.no_mean:
             price = view.thinned_market().price_for_cut(start, cut)
             found.price_for_cut = _price(view, price, "Mean consumption does not fall that far within the prices asked")

@@ -13,6 +13,7 @@ from demandpool.demand.model.parameters import evenly_spaced
 from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect
 from demandpool.demand.results.market import Market, market_of
 from demandpool.demand.results.market.anchored import AnchoredMarket
+from demandpool.demand.results.market.yes_no import YesNoMarket
 from demandpool.demand.results.medians import median_peaks
 from demandpool.demand.results.posterior import Posterior, anchored_draws
 from demandpool.demand.results.schema import Level, Place, Setting
@@ -22,6 +23,7 @@ from demandpool.types import Floats
 
 MOST_MARKET_DRAWS = 2000
 NO_NEW_STUDY = "With one study there is no variation between studies to predict a new one from."
+NO_AMOUNTS = "A fit of stopping alone says nothing of how much anyone buys."
 NO_MEAN = (
     "A normal alpha is negative for some people, whose demand rises without bound, so there is no mean consumption."
 )
@@ -49,6 +51,10 @@ class View:
     def no_mean(self) -> str | None:
         return NO_MEAN if self.market.model.alpha_link == "identity" else None
 
+    @property
+    def no_amounts(self) -> str | None:
+        return NO_AMOUNTS if self.market.model.stopping_only else None
+
     def typical(self) -> DemandCurve:
         """The curve of a person whose own effects are 0, in each draw."""
         market = self.market
@@ -65,6 +71,8 @@ class View:
 
     def thinned_market(self) -> Market:
         """For mean consumption, which costs an integral per draw and price."""
+        if self.no_amounts:
+            return YesNoMarket.of(self.stopping_market())
         return self.anchored or self.market.thinned(evenly_spaced(len(self.market.values), MOST_MARKET_DRAWS))
 
     @cached_property

@@ -6,6 +6,7 @@ import numpy as np
 
 from demandpool.demand.model.priors import HalfNormal, InverseWishart, LogNormal, Normal, Uniform, UniformFromZero
 from demandpool.demand.model.spec import DemandSpec
+from demandpool.demand.model.yes_no import with_amounts_held
 from demandpool.demand.sampler.layout import PERSON_SPREADS, SPREADS, VectorLayout
 from demandpool.demand.sampler.quadratic import Quadratic
 from demandpool.stan.program import StanData
@@ -32,7 +33,7 @@ class PriorTable:
 
     @classmethod
     def of(cls, layout: VectorLayout, spec: DemandSpec) -> "PriorTable":
-        priors = spec.priors
+        priors = with_amounts_held(spec.priors, layout.scales) if layout.model.stopping_only else spec.priors
 
         def row(name: str) -> tuple[float, ...]:
             if name in (*SPREADS, "log_sd_a"):

@@ -94,6 +94,8 @@ class Estimator:
         probability = person_probabilities(model, home, middle, effects.distance, weights)
         columns |= {"outlying": (probability < OUTLYING_BELOW).tolist(), "outlier_probability": _listed(probability)}
         columns |= _answers(people, answer_probabilities(model, people, home, middle))
+        if model.stopping_only:
+            columns |= _of_stopping_alone(people)
         names = [term.name for term in model.terms]
         columns["terms"] = [dict(zip(names, row, strict=True)) for row in people.covariates.tolist()]
         if len(prices):
@@ -146,7 +148,8 @@ class Estimator:
     def _curves(self, own: Effects, prices: Floats) -> Document:
         samples, interval = Effects(*(values[:, None] for values in own)), self.posterior.header.interval
         stopped = prices >= samples.breakpoint
-        bought = np.where(stopped, 0, samples.curve.at(prices).consumption)
+        amount = 1.0 if self.posterior.model.stopping_only else samples.curve.at(prices).consumption
+        bought = np.where(stopped, 0, amount)
         return {
             "prices": prices.tolist(),
             "consumption": band(bought, interval).model_dump(),
@@ -190,6 +193,19 @@ def _answers(people: People, probabilities: Floats) -> dict[str, list[list[Any]]
         for own in zip(columns["prices"], columns["answer_probabilities"], strict=True)
     ]
     return {"outlying_prices": outlying} | columns
+
+
+def _of_stopping_alone(people: People) -> dict[str, list[Any]]:
+    """Their last yes and first no are all that the model reads, and it knows nothing of their amounts."""
+    ends = np.c_[people.last_purchase, people.first_zero]
+    known = ~np.isnan(ends)
+    unknown = ["intensity", "alpha", "pmax", "omax", "pmax_at_edge", "pmax_at_breakpoint", "outlier_probability"]
+    return dict.fromkeys(unknown, [None] * len(people)) | {
+        "outlying": [False] * len(people),
+        "prices": [own[given].tolist() for own, given in zip(ends, known, strict=True)],
+        "quantities": [np.array([1.0, 0.0])[given].tolist() for given in known],
+        "answer_probabilities": [[None] * given.sum() for given in known],
+    }
 
 
 def _listed(values: Floats, digits: int = 5) -> list[Any]:

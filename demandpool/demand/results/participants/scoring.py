@@ -116,6 +116,8 @@ class Scorer:
             people = People.from_answers(
                 np.maximum(study, 0), covariates, np.searchsorted(members, person[rows]), price[rows], quantity[rows]
             )
+            if self._model.stopping_only:
+                people = people.without_amounts()
             found, _ = estimator.estimate(people, price_ranges(self._model, people, new_study), prices=prices)
             for at, estimate in zip(members, found, strict=True):
                 documents[at] |= {"reason": None} | estimate
@@ -159,7 +161,7 @@ def _by_price(person: NewPerson) -> list[tuple[float, float | None]]:
 
 def price_ranges(model: DemandModel, people: People, new_study: bool = False) -> Floats:
     """The lowest and highest price that each person was asked: their study's, or their own if wider."""
-    lowest = np.where(people.purchases > 0, people.prices[:, 0], people.first_zero)
+    lowest = np.where(people.purchases > 0, people.prices[:, 0], np.fmin(people.last_purchase, people.first_zero))
     highest = np.fmax(people.last_purchase, people.first_zero)
     if new_study:  # a task that ends at the first zero does not show its top price
         return np.c_[lowest, np.where(np.isnan(people.first_zero), highest, np.fmax(highest, model.prices_asked()[-1]))]
