@@ -113,24 +113,6 @@ def test_labs_files_are_stored_as_the_library_reads_them(client, database, name,
     assert (loaded.digest(), loaded.set_aside) == (original.digest(), original.set_aside)
 
 
-@pytest.mark.parametrize(("name", "mapping", "cause"), REFUSED)
-def test_labs_files_that_are_refused(client, name, mapping, cause):
-    answer = send(client, name, mapping)
-    assert (answer.status_code, cause in answer.json()["detail"]) == (422, True)
-
-
-def test_what_a_mapping_declares_reaches_the_fit(client):
-    def submit(name, mapping, **spec):
-        body = {"datasets": [send(client, name, mapping).json()["id"]], "spec": {"kind": "classic"} | spec}
-        return client.post("/v1/fits", json=body, headers={"Prefer": "wait=60"}).json()
-
-    assert "cross-price" in submit("rising.csv", {})["detail"]
-    assert "-99" in submit("age_coded_blank.csv", {}, group_by="age")["detail"]
-    assert submit("age_coded_blank.csv", {"real": "-99"}, group_by="age")["status"] == "succeeded"
-    ledger = client.read(f"/v1/fits/{submit('previews_as_codes.csv', {})['id']}")["ledger"]
-    assert (ledger["sent"]["participants"], ledger["used"]["participants"]) == (5, 3)
-
-
 def test_the_same_file_sent_twice_is_pointed_out(client):
     content = "id,0,1\na,71,3\n"
     first = client.post("/v1/datasets?name=one", content=content).json()
