@@ -6815,6 +6815,12 @@ components:
           description: Widen intervals where people vary more than the model expects, and anchor the curves that average over
             people to their answers.
           default: true
+        stopping_only:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Stopping Only
+          description: Model only who buys at all. By default it is so where every answer is yes or no (1 or 0).
         delta_by_study:
           type: boolean
           title: Delta By Study
@@ -9616,6 +9622,12 @@ components:
             - $ref: '#/components/schemas/InverseWishart'
           - type: 'null'
           title: Covariance
+          description: Where people have several tasks, of each task's own effects.
+        person_covariance:
+          anyOf:
+          - $ref: '#/components/schemas/Chain'
+          - type: 'null'
+          description: Of the effects that a person's tasks share.
         tau_beta0:
           anyOf:
           - oneOf:
@@ -10406,6 +10418,12 @@ components:
           description: Widen intervals where people vary more than the model expects, and anchor the curves that average over
             people to their answers.
           default: true
+        stopping_only:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Stopping Only
+          description: Model only who buys at all. By default it is so where every answer is yes or no (1 or 0).
         delta_by_study:
           type: boolean
           title: Delta By Study
@@ -12061,6 +12079,12 @@ components:
           description: Widen intervals where people vary more than the model expects, and anchor the curves that average over
             people to their answers.
           default: true
+        stopping_only:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Stopping Only
+          description: Model only who buys at all. By default it is so where every answer is yes or no (1 or 0).
         delta_by_study:
           type: boolean
           title: Delta By Study

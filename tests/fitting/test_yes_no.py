@@ -98,8 +98,9 @@ def test_a_pool_with_amounts_needs_a_decision():
     data = [dataset(answers(10)), dataset(EXAMPLE)]
     with pytest.raises(InputError, match=r"'A', 'B'.*stopping_only"):
         prepare(data, DemandSpec())
-    for decision in (True, False):
-        assert prepare(data, DemandSpec(stopping_only=decision)).people.purchases.any() != decision
+    stopping, amounts = (prepare(data, DemandSpec(stopping_only=decision)) for decision in (True, False))
+    assert (stopping.people.purchases.any(), amounts.people.purchases.any()) == (False, True)
+    assert stopping.answers_hash() != amounts.answers_hash()  # or they could be ranked against each other
 
 
 @pytest.mark.parametrize(
@@ -115,3 +116,18 @@ def test_a_pool_with_amounts_needs_a_decision():
 def test_refused(spec, cause):
     with pytest.raises(InputError, match=cause):
         demandpool.fit(answers(10), progress=False, **spec)
+
+
+def test_the_same_people_under_two_conditions():
+    random, prices = np.random.default_rng(1), np.array(STUDIES["A"][1])
+    logs = random.normal(2, 0.8, (120, 1)) + random.normal([0, 0.6], 0.4, (120, 2))
+    rows = [
+        (person, visit, price, int(price < np.exp(logs[person, visit])))
+        for person, visit in np.ndindex(logs.shape)
+        for price in prices.tolist()
+    ]
+    data = pl.DataFrame(rows, ["id", "visit", "price", "quantity"], orient="row")
+    result = demandpool.fit(data, {"conditions": ["visit"]}, covariates=["visit"], progress=False).result()
+    for name, true in [("reliability_stopping", 0.8), ("beta_x", -0.6 / np.hypot(0.8, 0.4))]:
+        found = find(result["parameters"], name=name)
+        assert abs(found["median"] - true) < 3 * found["sd"] < 0.4

@@ -2,6 +2,7 @@
 
 import tracemalloc
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -17,6 +18,7 @@ from demandpool.data.intake.report import describe
 from demandpool.data.plausibility import refuse_implausible
 from demandpool.data.pooling import pool
 from demandpool.demand.model import sample as demand
+from demandpool.demand.model.consumption_likelihood import Nodes
 from demandpool.demand.model.spec import DemandSpec
 from demandpool.errors import InputError
 from demandpool.meta.sensitivity import SensitivitySpec, Variations
@@ -147,4 +149,23 @@ def test_one_long_series_neither_changes_nor_pads_the_others(k):
     result, together, peak = fitted(short + long, ClassicSpec(k=k))
     _, others, usual = fitted(short, ClassicSpec(k=result.k))
     assert together == pytest.approx(others | fitted(long, ClassicSpec(k=result.k))[1], rel=1e-5)
+    assert peak < 2 * usual
+
+
+def test_one_long_series_pads_nobody_in_a_demand_fit():
+    short = "".join(f"p{n},{price},{(20 + n % 9) / (1 + price)}\n" for n in range(2000) for price in (0, 1, 2, 4, 8))
+    long = "".join(f"a,{step / 50},{30 / (1 + step / 50)}\n" for step in range(500))
+
+    def prepared(rows):
+        data = [dataset("id,price,quantity\n" + rows)]
+        tracemalloc.start()
+        sample = demand.prepare(data, DemandSpec())
+        nodes = Nodes.of(sample.model, sample.people, np.full((len(sample.people), 3), -1.0), np.array(1.0))
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return np.array(nodes), peak
+
+    alone = prepared(long)[0]  # which also imports all that is needed
+    (together, peak), (others, usual) = prepared(short + long), prepared(short)
+    assert together == pytest.approx(np.concatenate([alone, others], axis=1))
     assert peak < 2 * usual

@@ -6,7 +6,7 @@ from polars.testing import assert_frame_equal
 from sqlalchemy import text
 
 from db import datasets
-from tests.intake.test_lab_files import FILES, READ, REFUSED
+from tests.intake.test_lab_files import FILES, READ
 from tests.intake.test_layouts import QUALTRICS, WIDE, as_text, as_xlsx
 from tests.support import dataset
 

@@ -14,7 +14,7 @@ from tests.support import command, find
 class Library:
     def check(self, name, mapping):
         data = demandpool.read(FILES / name, mapping)
-        return data.report | {"participants": data.people.to_dicts()}
+        return data.report | {"participants": data.observed.to_dicts()}
 
     def fit(self, names, mapping, spec):
         fit = demandpool.fit([FILES / name for name in names], mapping, progress=False, **spec)
@@ -87,7 +87,12 @@ YES_NO = {"stopping_only": True, "stopped": pytest.approx([0, 0.2, 0.6, 0.8], ab
 # The files, their mapping, the spec of a fit or None for only reading, and the facts or a pattern of the refusal.
 CASES = [
     ("survey_one_header.csv", {}, None, "give `prices`"),
-    ("survey_one_header.csv", {"prices": [0, 1, 2, 4]}, None, {"prices": [0, 1, 2, 4], "first_answers": [10, 6, 12, 4]}),
+    (
+        "survey_one_header.csv",
+        {"prices": [0, 1, 2, 4]},
+        None,
+        {"prices": [0, 1, 2, 4], "first_answers": [10, 6, 12, 4]},
+    ),
     ("survey_with_addresses.csv", {}, None, r"(?s)^(?!.*192\.0\.2).*give `prices`"),
     ("previews_as_codes.csv", {}, CLASSIC, {"people": [5, 3]}),
     (

@@ -28,17 +28,13 @@ class Nodes(NamedTuple):
     def of(cls, model: DemandModel, people: People, at: Floats, shape: Floats) -> "Nodes":
         """`shape` is one value, or one for each draw."""
         sums = np.empty((3, *at.shape))
-        order = np.argsort(people.purchases, kind="stable")  # neighbours then need little padding
-        blocks = -(-at.size * people.prices.shape[1] // BLOCK_CELLS)
-        for block in np.array_split(order, min(blocks, len(order))):
-            width = people.purchases[block[-1]]
+        for block in people.blocks(BLOCK_CELLS // at.shape[1]):
+            prices, log_quantity = people.bought.padded(people.start[block], people.purchases[block])
             own_shape = shape[people.draw[block], None] if shape.ndim else shape
-            decline = (
-                DemandCurve(model.alpha(at[block]), shape=own_shape).at_each(people.prices[block, None, :width]).decline
-            )
-            sums[0, block] = decline @ np.ones(width)
+            decline = DemandCurve(model.alpha(at[block]), shape=own_shape).at_each(prices[:, None]).decline
+            sums[0, block] = decline @ np.ones(prices.shape[1])
             sums[1, block] = np.einsum("pnj,pnj->pn", decline, decline)
-            sums[2, block] = np.einsum("pnj,pj->pn", decline, people.log_quantity[block, :width])
+            sums[2, block] = np.einsum("pnj,pj->pn", decline, log_quantity)
         mean = sums[0] / np.maximum(people.purchases, 1)[:, None]
         return cls(at, mean, sums[1] - sums[0] * mean, sums[2])
 
@@ -110,7 +106,7 @@ def consumption_part(model: DemandModel, people: People, own: PersonParameters, 
     residual = level[:, None] - delta * nodes.decline_mean - chain.b_on_c * c
     inflation = 1 + count * chain.var_b / noise
     weighted, b_variance = count / noise / inflation * residual, chain.var_b / inflation
-    squares = np.einsum("pj,pj->p", people.log_quantity, people.log_quantity)[:, None]
+    squares = people.squares[:, None]
     scatter = squares / noise - 2 * delta / noise * nodes.decline_products + delta**2 / noise * nodes.decline_squares
     constant = count * np.log(2 * np.pi * noise) + np.log(2 * np.pi * chain.var_c * inflation)
     b_mean = chain.var_b * weighted

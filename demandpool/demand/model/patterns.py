@@ -37,9 +37,10 @@ class Patterns:
     def of(cls, people: People) -> "Patterns":
         _, first, of_person = np.unique(people.pattern, return_index=True, return_inverse=True)
         stopped = ~np.isnan(people.first_zero[first])
-        answered = np.c_[np.arange(people.prices.shape[1]) < people.purchases[first, None], stopped]
+        bought_at = people[first].prices
+        answered = np.c_[np.arange(bought_at.shape[1]) < people.purchases[first, None], stopped]
         pattern = answered.nonzero()[0]
-        price = np.c_[people.prices[first], people.first_zero[first]][answered]
+        price = np.c_[bought_at, people.first_zero[first]][answered]
         price_study, prices, place = distinct_prices(people.study[first][pattern], price)
         asked = sparse.csr_array((np.ones(len(place)), (pattern, place)))
         return cls(of_person, first, price_study, prices, asked, stopped, place[answered.sum(axis=1).cumsum() - 1])

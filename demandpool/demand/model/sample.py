@@ -56,7 +56,8 @@ class Sample:
     def answers_hash(self) -> str:
         """The same for two samples exactly when they have the same answers of the same people."""
         answers, digest = self.selection.answers, hashlib.sha256(self.roster.select("study", "id").write_csv().encode())
-        for values in (answers["series"].rle_id(), answers["price"], answers["quantity"]):
+        quantity = answers["quantity"].sign() if self.model.stopping_only else answers["quantity"]
+        for values in (answers["series"].rle_id(), answers["price"], quantity):
             digest.update(values.to_numpy().astype("<f8").tobytes())
         return digest.hexdigest()
 
@@ -200,7 +201,7 @@ def _refuse_flat(people: People, spec: DemandSpec) -> None:
         )
     if spec.stopping_only and np.isnan(people.first_zero).all():
         raise InputError("Everyone buys at every price, so there is no stopping to fit.", field="datasets")
-    if not spec.stopping_only and np.abs(people.log_quantity).max() < 1e-12:
+    if not spec.stopping_only and people.squares.max() < 1e-24:
         raise InputError(
             "Nobody's consumption changes with price before they stop, so there is no consumption curve to fit.",
             field="datasets",
@@ -262,12 +263,13 @@ def _resolve(
 
 
 def _scales(people: People, stop_price: float) -> Scales:
-    first = people.log_quantity[:, [0]]
+    prices, log_quantity = (each[:-1] for each in people.bought)
+    first = people.bought.log_quantity[people.start] * (people.purchases > 0)
     # The alpha that would explain each fall from a person's first answer, were delta 3.
-    fall = np.minimum((first - people.log_quantity) / 3, 0.9)
-    telling = (people.prices > 0) & (fall > 0.05)
-    alphas = exponent_at(-fall[telling]) / people.prices[telling]
-    intensity = (first[:, 0] + people.mean_log_quantity)[~np.isnan(people.last_purchase)].mean()
+    fall = np.minimum((first.repeat(people.purchases) - log_quantity) / 3, 0.9)
+    telling = (prices > 0) & (fall > 0.05)
+    alphas = exponent_at(-fall[telling]) / prices[telling]
+    intensity = (first + people.mean_log_quantity)[~np.isnan(people.last_purchase)].mean()
     return Scales(intensity, stop_price, float(np.median(alphas)) if len(alphas) else 0.1 / stop_price)
 
 

@@ -21,12 +21,14 @@ def draw_curves(
     random: np.random.Generator,
     asked: Bools | bool = True,
     person: Ints | None = None,
+    at: Ints | slice = slice(None),
 ) -> tuple[Bools, Floats]:
     """As (people, prices), for new people of one study: who has stopped, and their expected log quantities.
 
     Where people have several tasks, a row is a task, and `person` numbers them from 0.
+    `at` picks some of the study's prices.
     """
-    values, prices = parameters.studies[study], model.prices_asked(study)
+    values, prices = parameters.studies[study], model.prices_asked(study)[at]
     normal = partial(random.multivariate_normal, np.zeros(3), method="eigh")
     if person is None or not model.repeated:
         effects = normal(parameters.covariance, len(covariates))

@@ -9,6 +9,7 @@ from scipy.special import stdtrit
 
 from demandpool.data.observed import FEWEST_PEOPLE
 from demandpool.demand.model.parameters import Parameters
+from demandpool.demand.model.people import of_like_length
 from demandpool.demand.model.sample import Sample
 from demandpool.demand.model.simulate import draw_curves
 from demandpool.demand.results.answers import observed_answers
@@ -119,21 +120,30 @@ def _replicates(
     sample: Sample, study: int, answers: pl.DataFrame, draws: list[Parameters], random: np.random.Generator
 ) -> Floats:
     """As (totals, draws, prices), of new samples with the study's covariates and blanks."""
-    members, prices = np.flatnonzero(sample.people.study == study), sample.model.prices_asked(study)
-    asked = np.zeros((len(members), len(prices)), bool)
-    asked[members.searchsorted(answers["person"].to_numpy()), prices.searchsorted(answers["price"].to_numpy())] = True
-    covariates, people, found = sample.people.covariates[members], asked.sum(axis=0), []
-    person = sample.people.person[members] - sample.people.person[members[0]]
-    for draw in draws:
-        stopped, expected = draw_curves(sample.model, draw, study, covariates, random, asked, person)
-        buying = (asked & ~stopped).astype(float)
-        logs = np.minimum(expected + draw.sigma * random.standard_normal(asked.shape, np.float32), LARGEST_LOG)
-        if sample.model.stopping_only:
-            logs = np.zeros_like(logs)
-        buyers = buying.sum(axis=0)
-        sums = (np.einsum("pj,pj->j", values, buying) for values in (logs, np.exp(logs)))
-        found.append([people, people - buyers, buyers, *sums])
-    return np.swapaxes(found, 0, 1)
+    prices, tasks = sample.model.prices_asked(study), np.flatnonzero(sample.people.study == study)
+    task, place = answers["person"].to_numpy(), prices.searchsorted(answers["price"].to_numpy())
+    found = np.zeros((len(Totals._fields), len(draws), len(prices)))
+    longest = (
+        answers.with_columns(length=pl.len().over("person")).select(pl.max("length").over("who"))["length"].to_numpy()
+    )
+    for rows in of_like_length(longest[np.unique(task, return_index=True)[1]]):  # a person's tasks stay together
+        members = np.sort(tasks[rows])
+        own = np.isin(task, members)
+        at, column = np.unique(place[own], return_inverse=True)
+        asked = np.zeros((len(members), len(at)), bool)
+        asked[members.searchsorted(task[own]), column] = True
+        covariates, people = sample.people.covariates[members], asked.sum(axis=0)
+        person = np.unique(sample.people.person[members], return_inverse=True)[1]
+        for index, draw in enumerate(draws):
+            stopped, expected = draw_curves(sample.model, draw, study, covariates, random, asked, person, at)
+            buying = (asked & ~stopped).astype(float)
+            logs = np.minimum(expected + draw.sigma * random.standard_normal(asked.shape, np.float32), LARGEST_LOG)
+            if sample.model.stopping_only:
+                logs = np.zeros_like(logs)
+            buyers = buying.sum(axis=0)
+            sums = (np.einsum("pj,pj->j", values, buying) for values in (logs, np.exp(logs)))
+            found[:, index, at] += [people, people - buyers, buyers, *sums]
+    return found
 
 
 class _Checker(NamedTuple):

@@ -101,6 +101,6 @@ def _common_data(priors: PriorTable, people: People) -> StanData:
             "covariates": people.covariates[:, [term for term, _ in layout.effects]],
             "purchases": people.purchases,
             "mean_log_quantity": people.mean_log_quantity,
-            "squares": (people.log_quantity**2).sum(axis=1),
+            "squares": people.squares,
         }
     )

@@ -13,7 +13,7 @@ from demandpool.numerics.normal_table import log_normal_cdf
 from demandpool.types import Floats
 
 OUTLYING_BELOW = 0.001
-POINTS, REACH_SDS, PEOPLE_AT_ONCE = 41, 6, 200
+POINTS, REACH_SDS, ANSWERS_AT_ONCE = 41, 6, 3000
 
 
 def person_probabilities(
@@ -36,8 +36,8 @@ def person_probabilities(
 def answer_probabilities(model: DemandModel, people: People, home: list[Grid], middle: Parameters) -> Floats:
     """Two-sided, for each purchase, in the shape of `people.prices`."""
     mean, variance = by_person(home, [np.column_stack(grid.moments()) for grid in home]).T
-    found, order = np.ones(people.prices.shape), np.argsort(people.purchases, kind="stable")
-    for block in np.split(order, range(PEOPLE_AT_ONCE, len(order), PEOPLE_AT_ONCE)):
+    found = np.ones(people.prices.shape)
+    for block in people.blocks(ANSWERS_AT_ONCE):
         below = _share_below(model, people[block], middle, mean[block], np.sqrt(variance[block]))
         found[block, : below.shape[1]] = 2 * np.minimum(below, 1 - below)
     return found

@@ -161,7 +161,9 @@ def _by_price(person: NewPerson) -> list[tuple[float, float | None]]:
 
 def price_ranges(model: DemandModel, people: People, new_study: bool = False) -> Floats:
     """The lowest and highest price that each person was asked: their study's, or their own if wider."""
-    lowest = np.where(people.purchases > 0, people.prices[:, 0], np.fmin(people.last_purchase, people.first_zero))
+    lowest = np.where(
+        people.purchases > 0, people.bought.price[people.start], np.fmin(people.last_purchase, people.first_zero)
+    )
     highest = np.fmax(people.last_purchase, people.first_zero)
     if new_study:  # a task that ends at the first zero does not show its top price
         return np.c_[lowest, np.where(np.isnan(people.first_zero), highest, np.fmax(highest, model.prices_asked()[-1]))]
