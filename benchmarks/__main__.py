@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks import (
     combined,
+    conditions,
     convergence,
     coverage,
     dashboard,
@@ -41,6 +42,11 @@ LONG = {
     "real-coverage": real_answers.coverage,
     "false-alarms": real_answers.false_alarms,
     "heterogeneity": real_answers.heterogeneity,
+    "own-coverage": coverage.robust,
+    "trials": conditions.trials,
+    "delays": conditions.delays,
+    "shuffled-delays": conditions.shuffled_delays,
+    "visits": conditions.scaling,
     "convergence": convergence.run,
     "load": serving.load,
     "faults": serving.faults,

@@ -82,3 +82,17 @@ def run(folder: Path) -> Iterator[Figure]:
     for name, values in found.items():
         error = np.std(values, ddof=1) / np.sqrt(len(values))
         yield Figure(name.capitalize(), np.mean(values), detail=f"Monte Carlo error {error:.2g}, of {len(values)}")
+
+
+def robust(folder: Path) -> Iterator[Figure]:
+    """Widening and anchoring must cost little where the model is right."""
+    design = truth(sizes=[PEOPLE] * STUDIES, values={"shape": 1.3}).model_dump()
+    performance = fit(kind="simulation", truth=design, replicates=100).result["performance"]
+    covered = {" ".join(filter(None, [each["name"], each["term"]])): each["coverage"]["value"] for each in performance}
+    detail = ", ".join(f"{name} {share:.2f}" for name, share in covered.items() if not 0.93 <= share <= 0.99)
+    yield Figure(
+        "Mean coverage, from 96%",
+        abs(np.mean([*covered.values()]) - 0.96),
+        0.03,
+        f"{np.mean([*covered.values()]):.3f} over {len(covered)}; {detail}",
+    )

@@ -13,6 +13,8 @@ from tests.reference.simulate import simulated
 
 LAST_RELEASE = "b84910a"  # the commit of 0.2.0
 MOST_SLOWER, REPEATS = 1.1, 3
+MOST_SLOWER_BY_DEFAULT = 1.5  # where the default demand model is fitted, which is a richer one than 0.2.0's
+RICHER = ("Default", "Two-step", "Sensitivity", "Simulation")
 
 
 def last_release() -> Path:
@@ -62,4 +64,5 @@ def run(folder: Path) -> Iterator[Figure]:
         turns = [[cost(command, *arguments, "--json") for command in commands] for _ in range(REPEATS)]
         ours, theirs = (min(costs, key=lambda each: each.cpu) for costs in zip(*turns, strict=True))
         detail = f"{ours.cpu:.1f} of {theirs.cpu:.1f} CPU s; {ours.megabytes:.0f} of {theirs.megabytes:.0f} MB"
-        yield Figure(f"{name}: CPU over the last release's", ours.cpu / theirs.cpu, MOST_SLOWER, detail)
+        most = MOST_SLOWER_BY_DEFAULT if name.startswith(RICHER) else MOST_SLOWER
+        yield Figure(f"{name}: CPU over the last release's", ours.cpu / theirs.cpu, most, detail)

@@ -141,6 +141,14 @@ class VectorLayout:
         values[INTERCEPT] = at_stop_price - model.threshold(values, np.array([scales.stop_price]))[0]
         return x
 
+    def with_steeper_fall(self, x: Floats) -> Floats:
+        """Curves that pass near the same answers, with a greater shape and a smaller delta."""
+        steeper, delta = x.copy(), self.families + DELTA
+        steeper[self.names.index("log_shape")] += 0.4
+        steeper[self.families + ALPHA] += 0.5
+        steeper[delta] += -0.4 if self.model.delta_link == "log" else -x[delta] / 3
+        return steeper
+
     def parameters(self, x: Floats, tau: Floats) -> Parameters:
         """Name the entries of one vector, or of many, in their own units."""
         draws, unit = x.shape[:-1], self.unit(x)

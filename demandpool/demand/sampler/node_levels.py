@@ -18,7 +18,7 @@ ROWS = [*GAUSS_ROWS, *EVEN_ROWS]  # by level
 MANY_PEOPLE = 2000
 SUM_ROOM = 5  # the remainder mends part of the error that people have in common
 ONE_PERSONS_SHARE = 15  # one person's error can be far larger in other draws
-STRAYING_SDS = 4
+STRAYING_SDS, SPARE_TAIL = 4, 0.17
 EXACT_WITHIN = 1e-5  # closer than this, the exact likelihood is no judge
 
 
@@ -63,7 +63,8 @@ class NodeLevels:
         model, at, people = self.layout.model, self.pilot.parameters, self.people[who]
         if level >= len(GAUSS_ROWS) and self.exact:
             low, high = self.exact.low[who], self.exact.high[who]
-            if model.repeated:  # a person's effects will stray further than in these few draws
+            if model.repeated:  # a person's effects will stray further than in these few draws, but the tails are spare
+                low, high = low + SPARE_TAIL * (high - low), high - SPARE_TAIL * (high - low)
                 low = np.c_[low, low.mean(axis=1) - STRAYING_SDS * low.std(axis=1)]
                 high = np.c_[high, high.mean(axis=1) + STRAYING_SDS * high.std(axis=1)]
             return even_rule(model, people, at, low.min(axis=1), high.max(axis=1), self.nodes(level))

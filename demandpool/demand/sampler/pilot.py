@@ -1,6 +1,7 @@
 """Find the middle of the posterior by Newton's method, laying each person's nodes anew at every step."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -77,14 +78,25 @@ def information_from(layout: VectorLayout, changes: Floats) -> Floats:
 
 
 def find_pilot(program: Program, priors: PriorTable, people: People, tick: Callable[[], None]) -> Pilot:
-    x = priors.layout.start()
-    tau = np.minimum(priors.tau_scale(x), 1)
-    few = max(FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY * priors.layout.studies)
+    def among(people: People, x: Floats, tau: Floats) -> Pilot:
+        return climb(partial(visit, program, priors, people), priors, x, tau, tick)
+
+    layout, x = priors.layout, priors.layout.start()
+    few, some = max(FIRST_PEOPLE, FIRST_PEOPLE_PER_STUDY * layout.studies), people
     if len(people) > 2 * few:
-        chosen, _ = representatives(people, np.ones(len(people)), few)
-        rough = climb(partial(visit, program, priors, people[chosen]), priors, x, tau, tick)
-        x, tau = rough.likelihood.centre, rough.tau
-    return climb(partial(visit, program, priors, people), priors, x, tau, tick)
+        some = people[representatives(people, np.ones(len(people)), few)[0]]
+    best = among(some, x, np.minimum(priors.tau_scale(x), 1))
+    if layout.model.estimates_shape:
+        # A gentle fall and a late, steep one can each be a peak of the likelihood.
+        with suppress(FitError):
+            other = among(some, layout.with_steeper_fall(best.likelihood.centre), best.tau)
+            if _height(priors, other, best.tau) > _height(priors, best, best.tau) + 2 * CLOSE_ENOUGH:
+                best = other
+    return best if some is people else among(people, best.likelihood.centre, best.tau)
+
+
+def _height(priors: PriorTable, pilot: Pilot, tau: Floats) -> float:
+    return pilot.likelihood.value + priors.normal_parts(pilot.likelihood.centre, tau).value
 
 
 def visit(program: Program, priors: PriorTable, people: People, x: Floats, tau: Floats) -> Pilot | None:

@@ -39,6 +39,7 @@ MISLEADING_ERROR = 1  # as a log weight's SD
 FIRST_STEP_SIZE = 0.5
 NORMAL_STEP_SIZE, NORMAL_TREE_DEPTH, NORMAL_STRETCH = 0.5, 2, 1.3
 PATH_WITH_PERSON_EFFECTS = 1.4  # in posterior SDs
+SHORTER_STEPS, SHORTEST_STEP = 0.6, 0.04
 GROWTH = 0.6  # of chains that are too short
 SLOW_MIXING = 0.05  # effective draws per draw
 
@@ -49,6 +50,7 @@ CARE: list[dict[str, Any]] = [
     {"iter_warmup": 500, "adapt_delta": 0.97},
     {"iter_warmup": 700, "adapt_delta": 0.995},
 ]
+WITH_PERSON_EFFECTS: dict[str, Any] = {"iter_warmup": 40, "adapt_delta": 0.9}  # a few people's posteriors end in walls
 
 
 @dataclass(frozen=True)
@@ -112,20 +114,24 @@ class _Run:
         """Ends with False if no integration is accurate enough."""
         likelihood = Likelihood(self.program, self.priors, self.people, self.pilot, self.quantiles)
         tick = partial(self.report, "refining the integration", 0.2)
+        trial = None
         while True:
-            trial = self._warm_up(likelihood.data, task_scores=0)
-            exact = self._exact(trial, "warming up", 0.2, share=0.6)
-            integration = likelihood.check(exact, _log_likelihood(trial))
-            if not likelihood.adapt(exact, _log_likelihood(trial), tick):
-                return False
-            if _misled(integration):
-                continue
+            if trial is None:
+                trial = self._warm_up(likelihood.data, task_scores=0)
+                exact = self._exact(trial, "warming up", 0.2, share=0.6)
+                integration = likelihood.check(exact, _log_likelihood(trial))
+                if not likelihood.adapt(exact, _log_likelihood(trial), tick):
+                    return False
+                if _misled(integration):
+                    trial = None
+                    continue
             self._load(likelihood.data)
             for chains in self._longer(trial):
                 exact = self._exact(chains, "checking convergence", 0.8)
                 integration = likelihood.check(exact, _log_likelihood(chains))
                 yield (sampled := self._assess(chains, exact, integration))
-                if _misled(integration) or self._take_more_care(sampled.diagnostics) or not integration.passed:
+                trial = self._with_shorter_steps(chains, sampled.diagnostics)
+                if trial or _misled(integration) or self._take_more_care(sampled.diagnostics) or not integration.passed:
                     break
             else:
                 return True
@@ -144,6 +150,14 @@ class _Run:
                     break
             else:
                 return
+
+    def _with_shorter_steps(self, chains: Chains, found: Diagnostics) -> Chains | None:
+        """Where person effects diverge, the whitening is seldom at fault, and a long warm-up would cost most of a fit."""
+        step_size = SHORTER_STEPS * chains.tuning.step_size
+        if self.care or not self.person_scores or step_size < SHORTEST_STEP:
+            return None
+        diverged = too_divergent(found.divergences, found.draws)
+        return replace(chains, tuning=Tuning(step_size, None)) if diverged else None
 
     def _take_more_care(self, found: Diagnostics) -> bool:
         """Mend what more draws would not. True if the chains must start again."""
@@ -170,7 +184,7 @@ class _Run:
             TRIAL_DRAWS,
             self._seed(),
             lambda _: self.report("warming up", 0.1),
-            **CARE[self.care],
+            **(WITH_PERSON_EFFECTS if self.person_scores and not self.care else CARE[self.care]),
         )
 
     def _longer(self, trial: Chains) -> Iterator[Chains]:
