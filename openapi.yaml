@@ -7857,7 +7857,7 @@ components:
             $ref: '#/components/schemas/Changed'
           type: array
           title: Changed
-          description: Of the answers used. One changed twice counts for the last reason.
+          description: Of the answers used. One changed twice counts under both reasons.
           default: []
       type: object
       required:

@@ -11,7 +11,7 @@ from demandpool.data.observed import FEWEST_PEOPLE, with_implied_zeros
 from demandpool.errors import InputError
 from demandpool.labels import as_label, find, folded
 
-CAPPED, WINSORISED = "capped at max_quantity", "winsorised"
+CHANGES = CAPPED, WINSORISED = "capped at max_quantity", "winsorised"
 NOT_FOR_BORROWERS = ("max_quantity", "winsorize", "screening_thresholds")
 CEILING = {"group": pl.Int64, "price": pl.Float64, "limit": pl.Float64, "replacement": pl.Float64}
 
@@ -46,7 +46,7 @@ def refuse_probing(spec: Choice) -> None:
 
 
 def clean(tasks: pl.DataFrame, chosen: pl.Series, spec: Choice) -> tuple[pl.DataFrame, pl.DataFrame, list[Ceilings]]:
-    """The tasks once cleaned; their answers, each with any `change`; and the ceilings that the `chosen` ones set."""
+    """The cleaned tasks; their answers, with a flag for each of CHANGES; and the ceilings that the `chosen` set."""
     answers = _capped(long_form(tasks), spec)
     ceilings = []
     if spec.winsorize is not None:
@@ -59,7 +59,7 @@ def clean(tasks: pl.DataFrame, chosen: pl.Series, spec: Choice) -> tuple[pl.Data
             ceilings.append(
                 Ceilings(study=study, condition=condition, prices=prices, limits=limits, replacements=replacements)
             )
-    if answers["change"].is_not_null().any():
+    if any(answers[change].any() for change in CHANGES):
         tasks = tasks.with_columns(answers.group_by("series", maintain_order=True).agg(quantities="quantity")[:, 1])
     return tasks, answers, ceilings
 
@@ -81,12 +81,12 @@ def clean_new(
         for row in zip(each.prices, each.limits, each.replacements, strict=True)
     ]
     found = pl.DataFrame(rows, CEILING, orient="row")
-    return _winsorised(_capped(answers, spec), pl.Series(groups, dtype=pl.Int64), found).drop("change")
+    return _winsorised(_capped(answers, spec), pl.Series(groups, dtype=pl.Int64), found).drop(CHANGES)
 
 
 def _capped(answers: pl.DataFrame, spec: Choice) -> pl.DataFrame:
     cap = pl.lit(spec.max_quantity, pl.Float64)
-    return _replaced(answers.with_columns(change=pl.lit(None, pl.String)), cap, cap, CAPPED)
+    return _replaced(answers.with_columns(pl.lit(False).alias(change) for change in CHANGES), cap, cap, CAPPED)
 
 
 def _winsorised(answers: pl.DataFrame, group: pl.Series, ceilings: pl.DataFrame) -> pl.DataFrame:
@@ -97,16 +97,14 @@ def _winsorised(answers: pl.DataFrame, group: pl.Series, ceilings: pl.DataFrame)
 
 
 def _replaced(answers: pl.DataFrame, limit: pl.Expr, replacement: pl.Expr, change: str) -> pl.DataFrame:
-    above = pl.when(pl.col("quantity") > limit)
-    return answers.with_columns(
-        quantity=above.then(replacement).otherwise("quantity"), change=above.then(pl.lit(change)).otherwise("change")
-    )
+    above = (pl.col("quantity") > limit).fill_null(False)
+    return answers.with_columns(above.alias(change), quantity=pl.when(above).then(replacement).otherwise("quantity"))
 
 
 def _ceilings(answers: pl.DataFrame, group: pl.Series, sds: float) -> pl.DataFrame:
     """Where few still buy, buying at all is far above the mean. Such purchases stay, so nobody's stopping changes."""
     quantity = pl.col("quantity")
-    completed = with_implied_zeros(answers.drop("change"), group)
+    completed = with_implied_zeros(answers.drop(CHANGES), group)
     limit = quantity.mean() + sds * quantity.std()
     return (
         completed.group_by(group.gather(completed["series"]).alias("group"), "price")

@@ -50,8 +50,12 @@ def descriptives(selection: Selection, groups: Mapping[str, pl.Series]) -> Descr
         .cast({"name": pl.Enum(INDICES)})
     )
     person = roster.select("study", "id").to_struct().rle_id()
+    # Were those of a tiny group in the total, a large group would have to be withheld to hide them.
+    sizes = (pl.n_unique("who").over(pl.lit(levels)) for levels in [roster["study"], *groups.values()])
+    described = person.to_frame("who").select(pl.min_horizontal(sizes) >= FEWEST_PEOPLE).to_series()
 
     def rows(values: pl.DataFrame, key: str) -> list[Any]:
+        values = values.filter(described.gather(values["series"]))
         values = values.with_columns(
             who=person.gather(values["series"]), lent=roster["borrowed"].gather(values["series"])
         )

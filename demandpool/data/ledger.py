@@ -10,7 +10,7 @@ import polars as pl
 from pydantic import BaseModel, Field
 
 from demandpool.data.choice import AfterFirstZero, Choice, matches
-from demandpool.data.cleaning import Ceilings, clean, refuse_probing
+from demandpool.data.cleaning import CHANGES, Ceilings, clean, refuse_probing
 from demandpool.data.dataset import long_form
 from demandpool.data.named import is_named
 from demandpool.data.observed import INDICES, observe
@@ -49,7 +49,7 @@ class Ledger(BaseModel):
     sent: Counts
     used: Counts
     left_out: list[LeftOut]
-    changed: list[Changed] = Field([], description="Of the answers used. One changed twice counts for the last reason.")
+    changed: list[Changed] = Field([], description="Of the answers used. One changed twice counts under both reasons.")
 
 
 class Exclusion(BaseModel):
@@ -121,19 +121,20 @@ def select(
         sent.participants += each.participants
         sent.answers += each.answers
         sent.tasks = (sent.tasks or 0) + each.participants
-    changed, members = used.drop_nulls("change"), used["series"].unique().sort()
+    changed, members = used.filter(pl.any_horizontal(CHANGES)), used["series"].unique().sort()
     ledger = Ledger(
         sent=sent,
         used=_counts(pool.series[members], used),
         left_out=sorted(left_out, key=lambda each: each.reason),
         changed=[
             Changed(reason=reason, **dict(_counts(pool.series[own["series"].unique()], own)))
-            for (reason,), own in changed.sort("change").group_by("change", maintain_order=True)
+            for reason in CHANGES
+            if len(own := changed.filter(reason))
         ],
     )
     changes = np.bincount(changed["series"].to_numpy(), minlength=len(tasks))
     roster = tasks.with_columns(answers_changed=changes, borrowed=pl.col("dataset").is_in(pool.borrowed))[members]
-    return Selection(used.drop("change"), ledger, exclusions, spec, members, roster, pool.covariates, ceilings)
+    return Selection(used.drop(CHANGES), ledger, exclusions, spec, members, roster, pool.covariates, ceilings)
 
 
 def with_reasons(answers: pl.DataFrame, rules: list[tuple[pl.Expr, str]]) -> pl.DataFrame:

@@ -17,7 +17,8 @@ INDEX_TITLES = {
 }
 COLUMNS = ["People", "Mean", "SD", "Median", "Share of zeros"]
 NOTES = [
-    "Of the participants whom the ledger counts as used, after any cleaning.",
+    "Of the participants whom the ledger counts as used, after any cleaning, but for those in a study or group "
+    f"of fewer than {FEWEST_PEOPLE}.",
     f"A row of fewer than {FEWEST_PEOPLE} people is left out, and so are amounts that fewer than {FEWEST_PEOPLE} "
     "bought. So is the next smallest, where a total would otherwise give them away.",
 ]

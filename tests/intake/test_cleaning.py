@@ -71,7 +71,10 @@ def test_cleaning_is_the_plain_calculation_in_each_study(seed, count, cap, sds):
     )
     assert found.roster["quantities"].to_list() == expected.tolist()
     assert found.answers["quantity"].to_list() == expected.ravel().tolist()
-    assert sum(each.answers for each in found.ledger.changed) == (expected != np.vstack(sent)).sum()
+    capped = np.minimum(np.vstack(sent), cap or np.inf)
+    changes = [(capped != np.vstack(sent)).sum(), (expected != capped).sum()]
+    assert [each.answers for each in found.ledger.changed] == [count for count in changes if count]
+    assert found.roster["answers_changed"].sum() == (expected != np.vstack(sent)).sum()
     assert ((expected > 0) == (np.vstack(sent) > 0)).all()
 
 
@@ -156,7 +159,12 @@ def test_descriptives_are_the_plain_calculation():
 def test_no_row_and_no_difference_of_rows_rests_on_a_few():
     sizes = {"large": 30, "middle": 12, "tiny": 2}
     found = descriptives(selected(*(dataset(wide(answers_of(size) + 1), name) for name, size in sizes.items())), {})
-    assert {each.study for each in [*found.prices, *found.indices]} == {None, "large"}
+    assert {each.study: each.people for each in found.prices} == {None: 42, "large": 30, "middle": 12}
+
+    some_blank = {name: answers_of(size) + 1 for name, size in sizes.items() if name != "tiny"}
+    some_blank["middle"][3:, 1] = np.nan
+    found = descriptives(selected(*(dataset(wide(own).fill_nan(None), name) for name, own in some_blank.items())), {})
+    assert [(each.study, each.people) for each in found.prices if each.price == 1] == [(None, 33)]
 
     lone_buyer = np.c_[np.arange(1, 11), np.eye(10)[0] * 7]
     rows = descriptives(selected(dataset(wide(lone_buyer))), {}).prices
@@ -182,10 +190,13 @@ def test_the_ledger_and_the_methods_tell_of_it_and_nothing_shared_names_anyone(f
     sent = np.delete(ANSWERS, 11, axis=0)
     changed = sent != np.transpose([winsorised(list(column), 3.29) for column in np.minimum(sent, 400).T])
     people, answers = changed.any(axis=1).sum(), changed.sum()
-    assert ledger["changed"] == [{"reason": "winsorised", "participants": people, "tasks": people, "answers": answers}]
+    assert [tuple(each.values()) for each in ledger["changed"]] == [
+        ("capped at max_quantity", 1, 1, 1),
+        ("winsorised", people, people, answers),
+    ]
     for words in (
         "excluded 1 participant by name",
-        "capped at 400",
+        "capped at 400, which changed 1 answer",
         "3.29 SDs",
         f"{answers} answers of {people}",
         "0.025",
