@@ -152,7 +152,7 @@ class _Run:
                 return
 
     def _with_shorter_steps(self, chains: Chains, found: Diagnostics) -> Chains | None:
-        """Where person effects diverge, the whitening is seldom at fault, and a long warm-up would cost most of a fit."""
+        """Where person effects diverge the whitening is seldom at fault, so no long warm-up is called for."""
         step_size = SHORTER_STEPS * chains.tuning.step_size
         if self.care or not self.person_scores or step_size < SHORTEST_STEP:
             return None
