@@ -12,7 +12,7 @@ from benchmarks.measure import DEMANDPOOL, ROOT, Figure, cost, public
 from tests.reference.simulate import simulated
 
 LAST_RELEASE = "b84910a"  # the commit of 0.2.0
-MOST_SLOWER, REPEATS = 1.1, 3
+MOST_SLOWER, REPEATS = 1.1, int(os.environ.get("REPEATS", 3))
 MOST_SLOWER_BY_DEFAULT = 1.5  # where the default demand model is fitted, which is a richer one than 0.2.0's
 RICHER = ("Default", "Two-step", "Sensitivity", "Simulation")
 

@@ -156,7 +156,8 @@ def test_gauss_nodes_serve_away_from_where_they_were_laid(point, program, tmp_pa
     grids = locate(model, people, point.parameters)
     exact = log_likelihoods(relocate(model, grids, moved.parameters)).sum()
     rules = (gauss_rule(model, people, point.parameters, grids, count) for count in (1, 9))
-    coarse, fine = (stan_log_likelihood(program, moved(model, rule, point.parameters, 3), tmp_path) for rule in rules)
+    with_grids = (stopping_sampler(model).with_grid(rule, point.parameters, 3) for rule in rules)
+    coarse, fine = (stan_log_likelihood(program, moved, rule, tmp_path) for rule in with_grids)
     assert abs(coarse - exact) > 0.005
     assert abs(fine - exact) < 1e-3
 
@@ -211,7 +212,7 @@ def test_whitening_is_only_a_change_of_variables(priors, program, tmp_path):
     def leftover(z):
         run = run_fixed(program, data, z + 1e-6 * np.eye(size + 1, size, -1), tmp_path)
         at = layout.parameters(run.stan_variable("x"), run.stan_variable("tau"))
-        arrays = replace(at, covariance=at.covariance[:, *np.triu_indices(3)]).arrays().values()
+        arrays = at.population, at.studies, at.tau, at.effects, at.sigma, at.covariance[:, *np.triu_indices(3)]
         mapped = np.hstack([values.reshape(size + 1, -1) for values in arrays])
         density = run.stan_variable("log_likelihood")[0] + brute_force.log_prior(
             layout.model, point.sample.spec.priors, at[0]
