@@ -6438,7 +6438,6 @@ components:
           type: array
           title: Few Buyers
           description: At which prices fewer than a tenth of people still buy.
-          default: []
         consumption:
           anyOf:
           - $ref: '#/components/schemas/Band'
@@ -6492,6 +6491,7 @@ components:
       - setting
       - prices
       - beyond_prices
+      - few_buyers
       title: Curves
     CurvesAnswer:
       properties:
@@ -6965,6 +6965,34 @@ components:
           maxItems: 30
           title: Covariates
           default: []
+        conditions:
+          items:
+            $ref: '#/components/schemas/TrueCondition'
+          type: array
+          maxItems: 4
+          title: Conditions
+          description: Several are crossed; the last varies fastest.
+          default: []
+        interactions:
+          items:
+            type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          type: array
+          maxItems: 30
+          title: Interactions
+          description: Each of two covariates or conditions.
+          default: []
+          examples:
+          - - treated:visit
+        dropout:
+          type: number
+          exclusiveMaximum: 1.0
+          minimum: 0.0
+          title: Dropout
+          description: 'The share who leave before their last task: at random, and at a steady rate.'
+          default: 0
         delta_by_study:
           type: boolean
           title: Delta By Study
@@ -8314,6 +8342,25 @@ components:
             pattern: ^[^\x00]*$
           - type: 'null'
           title: Id
+        condition:
+          anyOf:
+          - patternProperties:
+              ^[^\x00]*$:
+                anyOf:
+                - type: number
+                - type: string
+                  maxLength: 1000
+                  minLength: 1
+                  pattern: ^[^\x00]*$
+                - type: 'null'
+            propertyNames:
+              maxLength: 1000
+              minLength: 1
+            type: object
+            maxProperties: 1000
+          - type: 'null'
+          title: Condition
+          description: What tells their tasks apart, such as the visit. These are covariates too.
         prices:
           items:
             type: number
@@ -8367,6 +8414,7 @@ components:
       - prices
       - quantities
       title: NewPerson
+      description: One task. Where the fit has several tasks per person, those with the same study and id inform each other.
     Normal:
       properties:
         mean:
@@ -8683,12 +8731,17 @@ components:
         participants:
           type: integer
           title: Participants
+          description: With a task that is outlying.
+        tasks:
+          type: integer
+          title: Tasks
         answers:
           type: integer
           title: Answers
       type: object
       required:
       - participants
+      - tasks
       - answers
       title: Outliers
     Outline:
@@ -9296,7 +9349,7 @@ components:
           - type: number
           - type: 'null'
           title: Elpd
-          description: 'In a fit: their leave-one-out log predictive density.'
+          description: 'In a fit: their leave-one-out log predictive density, of all their tasks, on the first.'
         curves:
           anyOf:
           - $ref: '#/components/schemas/PersonCurves'
@@ -11498,8 +11551,53 @@ components:
       required:
       - name
       title: Transformed
+    TrueCondition:
+      properties:
+        name:
+          type: string
+          maxLength: 1000
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Name
+        levels:
+          items:
+            anyOf:
+            - type: number
+            - type: string
+              maxLength: 1000
+              minLength: 1
+              pattern: ^[^\x00]*$
+          type: array
+          maxItems: 20
+          minItems: 2
+          title: Levels
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - levels
+      title: TrueCondition
+      description: Everyone has a task at each level, in this order. The first is the reference.
     TrueCovariate:
       properties:
+        beta_x:
+          type: number
+          maximum: 1000000.0
+          minimum: -1000000.0
+          title: Beta X
+          default: 0
+        gamma_x:
+          type: number
+          maximum: 1000000.0
+          minimum: -1000000.0
+          title: Gamma X
+          default: 0
+        alpha_x:
+          type: number
+          maximum: 1000000.0
+          minimum: -1000000.0
+          title: Alpha X
+          default: 0
         name:
           type: string
           maxLength: 1000
@@ -11525,6 +11623,14 @@ components:
           exclusiveMinimum: 0.0
           title: Sd
           default: 1
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      title: TrueCovariate
+      description: The same in all of a person's tasks. An indicator if `share` is given, and otherwise normal.
+    TrueEffects:
+      properties:
         beta_x:
           type: number
           maximum: 1000000.0
@@ -11545,10 +11651,7 @@ components:
           default: 0
       additionalProperties: false
       type: object
-      required:
-      - name
-      title: TrueCovariate
-      description: An indicator if `share` is given, and otherwise normal.
+      title: TrueEffects
     TrueStudy:
       properties:
         name:
@@ -11673,6 +11776,34 @@ components:
           maxItems: 30
           title: Covariates
           default: []
+        conditions:
+          items:
+            $ref: '#/components/schemas/TrueCondition'
+          type: array
+          maxItems: 4
+          title: Conditions
+          description: Several are crossed; the last varies fastest.
+          default: []
+        interactions:
+          items:
+            type: string
+            maxLength: 1000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          type: array
+          maxItems: 30
+          title: Interactions
+          description: Each of two covariates or conditions.
+          default: []
+          examples:
+          - - treated:visit
+        dropout:
+          type: number
+          exclusiveMaximum: 1.0
+          minimum: 0.0
+          title: Dropout
+          description: 'The share who leave before their last task: at random, and at a steady rate.'
+          default: 0
         delta_by_study:
           type: boolean
           title: Delta By Study
@@ -11700,6 +11831,20 @@ components:
           title: Values
           description: Population values, named as a fit names them. Between-study SDs and covariances default to 0, and shape
             to 1.
+        effects:
+          patternProperties:
+            ^[^\x00]*$:
+              $ref: '#/components/schemas/TrueEffects'
+          propertyNames:
+            maxLength: 1000
+            minLength: 1
+          type: object
+          title: Effects
+          description: Of the conditions' and interactions' terms, named as a fit names them; by default 0.
+          default: {}
+          examples:
+          - treated:visit[2]:
+              gamma_x: -0.2
       additionalProperties: false
       type: object
       required:
@@ -12201,6 +12346,9 @@ components:
         participants:
           type: integer
           title: Participants
+        tasks:
+          type: integer
+          title: Tasks
         diagnostics:
           $ref: '#/components/schemas/Verdict'
         parameters:
@@ -12223,6 +12371,7 @@ components:
       - change
       - study
       - participants
+      - tasks
       - diagnostics
       - parameters
       - indices

@@ -63,7 +63,12 @@ def list_estimates(lab: Lab, engine: Database, fit_id: UUID, asked: Annotated[Pa
             found = [row.document for row in connection.execute(rows.order_by("number"))]
         headers = {"Content-Disposition": f'attachment; filename="{fit_id}-participants.csv"'}
         return Response(participants_csv(found, fit.status == "succeeded"), media_type="text/csv", headers=headers)
-    return as_json(page(engine, rows, asked, lambda row: fit.with_curves(row.document, asked.prices)))
+    shown = page(engine, rows, asked, lambda row: row.document)
+    if asked.prices:
+        with engine.connect() as connection:
+            theirs = results.tasks_with_ids(connection, lab, fit_id, {each["id"] for each in shown.items})
+        shown.items = fit.with_curves(shown.items, theirs, asked.prices)
+    return as_json(shown)
 
 
 @router.get("/participants/left-out")

@@ -91,6 +91,11 @@ def participant_rows(lab_id: int, job_id: UUID, **wanted: Any) -> Select[*tuple[
     return _of_own_people(query, lab_id)
 
 
+def tasks_with_ids(connection: Connection, lab_id: int, job_id: UUID, ids: set[str]) -> list[dict[str, Any]]:
+    query = participant_rows(lab_id, job_id).where(participant_estimates.c.own_id.in_(ids)).order_by("number")
+    return [row.document for row in connection.execute(query)]
+
+
 def _of_own_people(query: Select[*tuple[Any, ...]], lab_id: int) -> Select[*tuple[Any, ...]]:
     """A fit may pool another lab's people, whose rows stay hidden."""
     return query.join(participants).where(participants.c.lab_id == lab_id)

@@ -67,7 +67,7 @@ class Analysis:
     posterior, draws
         Open the stored bytes; and give the draws as a NetCDF file.
     participant, with_curves
-        The model of one person's row; and that row with their curves at some prices.
+        The model of one person's row; and some such rows with their curves, as `Fit.with_curves` gives them.
     scorer
         Makes what `fit.scorer` keeps between requests.
     comparable
@@ -87,7 +87,7 @@ class Analysis:
     draws: Callable[[Fit], bytes] | None = None
     questions: Mapping[str, type[Question]] = field(default_factory=dict)
     participant: type[BaseModel] | None = None
-    with_curves: Callable[[Fit, Json, Sequence[float]], Json] | None = None
+    with_curves: Callable[[Fit, list[Json], Sequence[Json], Sequence[float]], list[Json]] | None = None
     scoring: Scoring | None = None
     scorer: Callable[[Fit], Any] = lambda fit: None
     comparable: bool = False

@@ -16,7 +16,7 @@ from demandpool.errors import AbsentError, InputError, from_query, one_of, valid
 from demandpool.inputs import Data, read, show_notes
 from demandpool.job import Outcome
 from demandpool.types import Name, Prices, Strict
-from demandpool.upgrades import made_by_0_1, upgrade_result
+from demandpool.upgrades import made_by_0_1, upgrade_curves, upgrade_result
 from demandpool_client.asking import Askable
 from demandpool_client.errors import Json, UnconvergedError
 from demandpool_client.frames import FilePath, Frame, frame_of, is_frame
@@ -63,6 +63,7 @@ class Fit(Askable):
     _derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
+        self.stored_curves = upgrade_curves(self.stored_curves, self.document)
         self.document = upgrade_result(self.document)
 
     @classmethod
@@ -135,12 +136,13 @@ class Fit(Askable):
             return "This fit was made by version 0.1, which estimated no participants. Run it again, or score them."
         return None if self.analysis.participant else str(self.absent("participants' estimates"))
 
-    def with_curves(self, person: Json, prices: Sequence[float]) -> Json:
+    def with_curves(self, chosen: list[Json], among: Sequence[Json], prices: Sequence[float]) -> list[Json]:
+        """The chosen rows of participants. `among` holds at least every row of the same people."""
         if not prices:
-            return person
+            return chosen
         if not self.analysis.with_curves:
             raise InputError(f"A {self.analysis.kind} fit gives no curves of a person.", field="prices")
-        return self.analysis.with_curves(self, person, prices)
+        return self.analysis.with_curves(self, chosen, among, prices)
 
     def save(self, folder: FilePath) -> Path:
         """Write all that `demandpool fit --out` writes, for `demandpool.load` and the command to read.
@@ -164,7 +166,7 @@ class Fit(Askable):
         ----------
         people
             What `demandpool.read` takes or gives. Or, for a demand fit, a list of dictionaries, each with `prices`,
-            `quantities` and any `covariates`.
+            `quantities` and any `covariates`; a person's several tasks share an `id`, and each has its `condition`.
         **request
             For a demand fit, `prices` adds their curves. A combined fit takes `rows` and `future`, which may be frames.
         """
@@ -209,10 +211,11 @@ class Fit(Askable):
     def _chosen_people(self, asked: PeopleChoice) -> list[Json]:
         if why := self.why_no_people():
             raise AbsentError(why)
-        return [
-            self.with_curves(person, asked.prices)
+        chosen = [
+            person
             for person in self.people
             if asked.study in (None, person["study"])
             and asked.id in (None, person["id"])
             and asked.outlying in (None, is_outlying(person))
         ]
+        return self.with_curves(chosen, self.people, asked.prices)

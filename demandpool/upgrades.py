@@ -8,6 +8,7 @@ from copy import deepcopy
 from typing import Any
 
 import numpy as np
+from pydantic_core import from_json, to_json
 
 from demandpool.errors import InputError
 from demandpool.types import Floats
@@ -38,6 +39,10 @@ def _count_tasks(result: Json) -> None:
             counts["tasks"] = counts["participants"] if counts is ledger["used"] else None
     if result["kind"] in ("demand", "two_step"):
         _give_each_person_one_task(result["studies"])
+    if result["kind"] == "demand" and result["outliers"]:
+        _give_each_person_one_task([result["outliers"]])
+    if result["kind"] == "sensitivity":
+        _give_each_person_one_task(result["variations"])
     if result["kind"] == "classic":
         _give_each_person_one_task([*result["groups"], *result["unfitted"]])
         result |= {"tests": [], "groups": [each | {"condition": None} for each in result["groups"]]}
@@ -107,10 +112,24 @@ def made_by_0_1(versions: dict[str, str]) -> bool:
     return versions["demandpool"].startswith("0.1.")
 
 
-def upgrade_result(result: Json) -> Json:
+def _format_of(result: Json) -> int:
     """The number is among the result's `versions`. Releases 0.1 and 0.2 wrote formats 1 and 2 without saying so."""
-    number = int(result["versions"].get("result_format", 1 if made_by_0_1(result["versions"]) else 2))
-    if number == RESULT_FORMAT:
+    return int(result["versions"].get("result_format", 1 if made_by_0_1(result["versions"]) else 2))
+
+
+def upgrade_curves(stored: bytes, result: Json) -> bytes:
+    """They have the format of the result that was stored with them. Before 3, they did not mark `few_buyers`."""
+    if not stored or _format_of(result) >= 3:
+        return stored
+    found = from_json(stored)
+    for curves in found["curves"]:
+        stopped = curves["stopped"]["median"] if curves["stopped"] else [None] * len(curves["prices"])
+        curves["few_buyers"] = [(share or 0) > 0.9 for share in stopped]
+    return to_json(found, indent=1)
+
+
+def upgrade_result(result: Json) -> Json:
+    if (number := _format_of(result)) == RESULT_FORMAT:
         return result
     result = deepcopy(result)
     _apply(RESULT_STEPS, number, "result", result)

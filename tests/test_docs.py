@@ -40,7 +40,12 @@ def test_links_commands_and_json(page):
 
 @pytest.mark.parametrize(
     ("page", "words"),
-    [("tutorial.md", "predicts new participants better"), ("combined.md", "arm"), ("beezdemand.md", "Essential")],
+    [
+        ("tutorial.md", "predicts new participants better"),
+        ("combined.md", "arm"),
+        ("beezdemand.md", "Essential"),
+        ("conditions.md", "Test-retest reliability"),
+    ],
 )
 def test_a_walk_through_runs(page, words, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")

@@ -170,8 +170,9 @@ def test_a_folder_of_0_2_0_opens_whole(old_folder):
         xarray.testing.assert_identical(fit.to_arviz()[group].dataset, written[group].dataset)
     after = contents(fit.save(old_folder.with_name("again")))
     assert after.keys() >= before.keys()
-    for name in ("participants.json", "curves.json"):
-        assert json.loads(after[name]) == json.loads(before[name])
+    assert json.loads(after["participants.json"]) == json.loads(before["participants.json"])
+    for new, old in zip(*(json.loads(files["curves.json"])["curves"] for files in (after, before)), strict=True):
+        assert new == old | {"few_buyers": [share > 0.9 for share in old["stopped"]["median"]]}
     unknown = {"condition": None, "task_left_out": None}
     assert json.loads(after["left_out.json"]) == [unknown | each for each in json.loads(before["left_out.json"])]
 

@@ -192,7 +192,8 @@ class Askable(ABC):
         Parameters
         ----------
         people
-            For a demand fit: each has `prices`, `quantities` and any `covariates`.
+            For a demand fit: each has `prices`, `quantities` and any `covariates`. A person's several tasks share an
+            `id`, and each has its `condition`.
         **request
             For a demand fit, `prices` adds their curves. A combined fit takes `rows` and `future`, which may be frames.
         """

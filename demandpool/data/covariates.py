@@ -119,6 +119,7 @@ class Variable(BaseModel):
     scale: float = 1
     two_valued: bool = False  # a number that is only ever `low` or `high`
     logged: bool = False
+    within_people: bool = False  # it differs between someone's tasks
 
     @property
     def listed_levels(self) -> list[float | str]:

@@ -7,7 +7,7 @@ import polars as pl
 from pydantic import BaseModel, Field
 
 from demandpool.data.ledger import Selection
-from demandpool.data.observed import FEWEST_PEOPLE, INDICES, with_implied_zeros
+from demandpool.data.observed import FEWEST_PEOPLE, INDICES, price_lists, with_implied_zeros
 from demandpool.labels import as_labels
 
 SCREENING = ["trend", "bounce", "reversals", "systematic"]
@@ -42,7 +42,7 @@ class Descriptives(BaseModel):
 def descriptives(selection: Selection, groups: Mapping[str, pl.Series]) -> Descriptives:
     """`groups` holds, for each covariate, the level of each task of the roster."""
     roster = selection.roster
-    answers = with_implied_zeros(selection.roster_answers, roster["study"]).rename({"quantity": "value"})
+    answers = with_implied_zeros(selection.roster_answers, price_lists(roster)).rename({"quantity": "value"})
     indices = (
         selection.observed.with_row_index("series")
         .unpivot(INDICES, index="series", variable_name="name")

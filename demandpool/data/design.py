@@ -38,6 +38,7 @@ def design(
     for field, covariate in single_covariates(covariates):
         name, values = covariate.name, columns[covariate.name]
         variables[name] = _variable(covariate, values, person, field)
+        variables[name].within_people = varies_within(pl.Series(person), values)
         if values.dtype != pl.String:
             numbers[name] = numeric_factors(covariate, values.to_numpy(), person, field)
     levels = {name: each.levels for name, each in variables.items() if each.levels}

@@ -29,6 +29,11 @@ class Counts(BaseModel):
     tasks: int | None = Field(description="One per person and condition. Null where a fit from 0.2 did not count them.")
     answers: int
 
+    @property
+    def repeated(self) -> bool:
+        """Whether anyone has several tasks."""
+        return (self.tasks or 0) > self.participants
+
 
 class LeftOut(Counts):
     """`participants` and `tasks` count only those that are wholly out of the fit."""

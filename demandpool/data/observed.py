@@ -12,6 +12,22 @@ INDICES = ["intensity", "bp0", "bp1", "omax", "pmax", "auc"]
 MOST_CLOSING_ZEROS = 3
 
 
+def price_lists(tasks: pl.DataFrame) -> pl.Series:
+    """The same value for tasks that were asked the same prices: their study's, unless their `condition` shows others.
+
+    A condition that only ends early, because everyone had stopped, still has its study's list.
+    """
+    study, own = tasks["study"], tasks.select("study", "condition").to_struct().rank("dense")
+    if own.n_unique() == study.n_unique():
+        return study
+    answers, price = long_form(tasks).drop_nulls("quantity"), pl.col("price")
+    answers = answers.with_columns(study=study.gather(answers["series"]), own=own.gather(answers["series"]))
+    skips_prices = price.rank("dense").over("own") != price.rank("dense").over("study")
+    runs_out = (pl.col("quantity") > 0) & (price == price.max().over("own")) & (price < price.max().over("study"))
+    differs = own.is_in(answers.filter(skips_prices | runs_out)["own"].implode())
+    return pl.select(study, own=pl.when(differs).then(own)).to_struct().rank("dense")
+
+
 def with_implied_zeros(answers: pl.DataFrame, study: pl.Series) -> pl.DataFrame:
     """Add 0 at the rest of their study's prices for those whose task ended because they had stopped.
 

@@ -28,10 +28,7 @@ def allowed_sample(datasets: list[Dataset], spec: DemandOptions) -> Sample:
 
 
 def _score_dataset(fit: Fit, dataset: Dataset, prices: Sequence[float]) -> scoring.Scores:
-    people = scoring.people_of(dataset)
-    step = min(scoring.MOST_PEOPLE, scoring.MOST_CURVE_POINTS // max(len(prices), 1))
-    batches = (fit.scorer.score(people[at : at + step], prices) for at in range(0, len(people), step))
-    return scoring.Scores(scores=[each for batch in batches for each in batch])
+    return scoring.Scores(scores=fit.scorer.score_dataset(dataset, prices))
 
 
 DEMAND = Analysis(
@@ -46,7 +43,7 @@ DEMAND = Analysis(
     draws=lambda fit: to_netcdf(fit.posterior),
     questions=QUESTIONS | DESCRIBING,
     participant=PersonEstimate,
-    with_curves=lambda fit, person, prices: fit.scorer.with_curves(person, prices),
+    with_curves=lambda fit, chosen, among, prices: fit.scorer.with_curves(chosen, among, prices),
     scoring=Scoring(
         scoring.NewPeople,
         scoring.Scores,

@@ -50,7 +50,8 @@ def run(context: Context, part: Part) -> Outcome:
         heterogeneity=heterogeneity(posterior),
         checks=checks.result(),
         outliers=Outliers(
-            participants=sum(person["outlying"] for person in people),
+            participants=len({(task["study"], task["id"]) for task in people if task["outlying"]}),
+            tasks=sum(task["outlying"] for task in people),
             answers=sum(len(person["outlying_prices"]) for person in people),
         ),
         prior_sensitivity=prior_sensitivity(sample, posterior),

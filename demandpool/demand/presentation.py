@@ -15,6 +15,8 @@ from demandpool.demand.results.schema import DemandResult
 from demandpool.finished import Fit
 from demandpool.report.descriptives import DESCRIPTIVE_TABLES
 from demandpool.report.figures.catalogue import Figure
+from demandpool.report.figures.lines import MOST_NAMED
+from demandpool.report.figures.style import Drawing
 from demandpool.report.presentation import Presentation
 from demandpool.report.table import Table
 from demandpool.report.tables import ledger_table, tables_of
@@ -38,6 +40,18 @@ CHECKS = {
 }
 
 
+def _condition(fit: Fit) -> str | None:
+    """The first covariate that differs between a person's tasks, and has few enough levels to draw."""
+    variables = fit.posterior.model.variables
+    return next(
+        (each.name for each in variables if each.within_people and 0 < len(each.listed_levels) <= MOST_NAMED), None
+    )
+
+
+def _draw_by(name: str, fit: Fit, options: FigureOptions) -> Drawing:
+    return draw_curve("mean_consumption", fit, options.model_copy(update={"by": name}))
+
+
 def _figures(fit: Fit) -> dict[str, Figure]:
     result: DemandResult = fit.parsed
     found = {}
@@ -48,6 +62,9 @@ def _figures(fit: Fit) -> dict[str, Figure]:
         if not (no_mean or (name == "market_elasticity" and result.spec.stopping.depends_on_price_list)):
             options: tuple[str, ...] = (*OF_CURVES, "scale") if name.endswith("consumption") else OF_CURVES
             found[name] = Figure(title, caption, partial(draw_curve, name), options)
+    if by := _condition(fit):
+        title, caption = f"Market demand by {by}", CURVES["mean_consumption"][1]
+        found["conditions"] = Figure(title, caption, partial(_draw_by, by), ("study", "max_price", "covariate"))
     if result.checks and any(any(each.consumption.observed) for each in result.checks.studies):
         found["observed"] = Figure(observed.TITLE, observed.FITTED_CAPTION, observed.draw_fitted_answers, ("study",))
         for name, (subject, caption) in CHECKS.items():
@@ -80,7 +97,7 @@ def _terminal(fit: Fit) -> Iterator[Table]:
         yield tables.subgroups(
             fit, leading_indices(fit.parsed.spec.stopping_only)
         )  # the market's indices are not stored, and take a while
-    yield from tables_of(fit, "parameters", "heterogeneity", "sample", "ledger").values()
+    yield from tables_of(fit, "parameters", "reliability", "heterogeneity", "sample", "ledger").values()
 
 
 PRESENTATION = Presentation(
@@ -94,6 +111,7 @@ PRESENTATION = Presentation(
         "groups": groups.levels_table,
         "comparisons": groups.comparisons_table,
         "parameters": tables.parameters,
+        "reliability": tables.reliability,
         "studies": tables.studies,
         "heterogeneity": tables.heterogeneity,
         **DESCRIPTIVE_TABLES,
@@ -103,7 +121,7 @@ PRESENTATION = Presentation(
     person_figures=PERSON_FIGURES,
     sections={
         "Sample": (["sample", "ledger"], ["observed"]),
-        "Curves": ([], list(CURVES)),
+        "Curves": ([], list(dict.fromkeys(["mean_consumption", "conditions", *CURVES]))),
         "Indices": (["population", "indices", "subgroups", "groups", "comparisons"], ["indices"]),
         "Descriptives": (list(DESCRIPTIVE_TABLES), []),
         "Checks": ([], [f"check_{name}" for name in CHECKS]),

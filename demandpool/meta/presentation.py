@@ -22,8 +22,8 @@ from demandpool.report.wording import joined, percent
 ESTIMATORS = {"reml": "REML", "dersimonian_laird": "DerSimonian-Laird"}
 CHANGES = {
     "without_study": "without each study in turn",
-    "without_unsystematic": "without those who failed screening",
-    "with_unsystematic": "with those who failed screening",
+    "without_unsystematic": "without {} failed screening",
+    "with_unsystematic": "with {} failed screening",
     "without_cleaning": "without the cleaning",
 }
 
@@ -52,7 +52,9 @@ def _two_step_figures(fit: Fit) -> dict[str, Figure]:
 def _sensitivity_methods(result: SensitivityResult) -> Iterator[str]:
     yield from data_sentences(result.ledger, result.spec, start="Before screening, we had")
     yield from model_sentences(result.spec, any(each.name.startswith("tau_") for each in result.parameters))
-    yield f"We refitted the model {joined(dict.fromkeys(CHANGES[each.change] for each in result.variations))}."
+    who = "the tasks that" if result.ledger.used.repeated else "those who"
+    changes = dict.fromkeys(CHANGES[each.change].format(who) for each in result.variations)
+    yield f"We refitted the model {joined(changes)}."
     yield from closing_sentences(result, "Indices")
 
 

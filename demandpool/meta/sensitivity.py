@@ -55,6 +55,7 @@ class Variation(BaseModel):
     change: Leaving
     study: str | None
     participants: int
+    tasks: int
     diagnostics: Verdict
     parameters: list[Shifted]
     indices: list[Shifted]
@@ -133,12 +134,13 @@ class Variations:
                 change=change,
                 study=study,
                 participants=refit.participants,
+                tasks=kept.sum(),
                 diagnostics=refit.diagnostics,
                 parameters=_shifted(refit.parameters, whole.parameters),
                 indices=_shifted(refit.indices, whole.indices),
                 left_out_study=_predicted(study, refit, whole),
             )
-            for (change, study, _), refit in zip(self.kept[1:], others, strict=True)
+            for (change, study, kept), refit in zip(self.kept[1:], others, strict=True)
         ]
         problems = [f"In the whole fit: {problem}" for problem in whole.diagnostics.problems]
         for each, refit in zip(variations, others, strict=True):
@@ -204,7 +206,8 @@ def words(variation: Variation) -> str:
         return f"Without study {variation.study!r}"
     if variation.change == "without_cleaning":
         return "Without the cleaning"
-    return f"{'With' if variation.change == 'with_unsystematic' else 'Without'} those who fail screening"
+    who = "the tasks that" if variation.tasks > variation.participants else "those who"
+    return f"{'With' if variation.change == 'with_unsystematic' else 'Without'} {who} fail screening"
 
 
 def _statements(variation: Variation, whole: Refit) -> list[str]:

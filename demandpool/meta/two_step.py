@@ -191,17 +191,21 @@ class _Pooling:
         def among(rows: list[Measured], otherwise: Measured) -> Measured:
             return next((row for row in rows if row.key == whole.key and row.study == refit.study), otherwise)
 
-        why = (
-            "This study's people do not differ in that."
-            if refit.parameters
-            else "This study could not be fitted alone."
-        )
+        why = "This study's people do not differ in that."
+        if not refit.parameters:
+            why = "This study could not be fitted alone."
+        elif _is_reliability(whole):
+            why = "Nobody in this study has several tasks."
         absent = Measured(name=whole.name, label=whole.label, term=whole.term, study=refit.study, reason=why)
         own = among(refit.indices if scale == "log" else refit.parameters, absent)
         brought = among(refit.log_indices, absent) if scale == "log" else own
         one_step = among(self.one_step.indices if scale == "log" else self.one_step.parameters, whole).summary()
         se = brought.sd if brought.sd and brought.sd > 1e-12 else None
         return TwoStepEstimate(**dict(own), level="study", one_step=one_step, scale=scale, estimate=brought.mean, se=se)
+
+
+def _is_reliability(parameter: Measured) -> bool:
+    return parameter.name.startswith("reliability_")
 
 
 def _pooled_row(
@@ -216,6 +220,8 @@ def _pooled_row(
     )
     if found:
         ends = np.array([found.estimate, found.lower, found.upper])
+        if _is_reliability(whole):
+            ends = ends.clip(0, 1)
         with np.errstate(over="ignore"):
             row.median, row.lower, row.upper = map(finite, np.exp(ends) if scale == "log" else ends)
         row.estimate, row.se = found.estimate, found.se

@@ -30,7 +30,8 @@ def cleaning_sentences(ledger: Ledger, spec: Choice) -> Iterator[str]:
         )
     fate = "excluded" if spec.screening == "exclude" else "kept"
     criteria = _criteria(spec.screening_thresholds)
-    yield f"Participants who failed Stein's criteria for systematic responding ({criteria}) were {fate}."
+    who = "Tasks that" if ledger.used.repeated else "Participants who"
+    yield f"{who} failed Stein's criteria for systematic responding ({criteria}) were {fate}."
 
 
 def _criteria(thresholds: Thresholds) -> str:

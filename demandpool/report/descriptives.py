@@ -1,6 +1,7 @@
 """The tables that describe the answers, for any analysis of purchase tasks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from demandpool.data.descriptives import AtPrice, Described, ObservedIndex
 from demandpool.data.observed import FEWEST_PEOPLE
@@ -22,6 +23,7 @@ NOTES = [
     f"A row of fewer than {FEWEST_PEOPLE} people is left out, and so are amounts that fewer than {FEWEST_PEOPLE} "
     "bought. So is the next smallest, where a total would otherwise give them away.",
 ]
+OF_TASKS = "People are counted once. The other figures are over tasks, of which a person may have several."
 
 
 def _row(each: Described, what: Cell) -> list[Cell]:
@@ -45,12 +47,16 @@ def indices_table(rows: Sequence[ObservedIndex]) -> Table:
     return Table("Observed indices", ["Group", "Index", *COLUMNS], cells, notes, keys=2)
 
 
+def _of_fit(fit: Fit, table: Table) -> Table:
+    return replace(table, notes=[*table.notes, OF_TASKS]) if fit.parsed.ledger.used.repeated else table
+
+
 def _prices(fit: Fit) -> Table:
-    return prices_table(fit.parsed.descriptives.prices if fit.parsed.descriptives else [])
+    return _of_fit(fit, prices_table(fit.parsed.descriptives.prices if fit.parsed.descriptives else []))
 
 
 def _indices(fit: Fit) -> Table:
-    return indices_table(fit.parsed.descriptives.indices if fit.parsed.descriptives else [])
+    return _of_fit(fit, indices_table(fit.parsed.descriptives.indices if fit.parsed.descriptives else []))
 
 
 DESCRIPTIVE_TABLES = {"answers": _prices, "observed_indices": _indices}

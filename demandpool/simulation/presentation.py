@@ -11,7 +11,7 @@ from demandpool.report.figures.style import Drawing
 from demandpool.report.presentation import Presentation
 from demandpool.report.table import Cell, Styled, Table
 from demandpool.report.tables import parameter_name
-from demandpool.report.wording import effect_name, percent, software
+from demandpool.report.wording import effect_name, joined, percent, software
 from demandpool.simulation.summary import SimulationResult
 from demandpool.summaries import Summary
 
@@ -55,14 +55,23 @@ def _draw_performance(fit: Fit, options: Layout) -> Drawing:
 
 
 def _methods(result: SimulationResult) -> Iterator[str]:
-    spec, studies = result.spec, result.spec.design.studies
-    source = "fixed true values" if spec.truth else "true values drawn anew from the priors"
+    spec, design = result.spec, result.spec.design
+    source, studies = (
+        "fixed true values" if spec.truth else "true values drawn anew from the priors",
+        design.model().studies,
+    )
     yield (
-        f"We simulated {spec.replicates:,} data sets from the {spec.design.preset} demand model with {source}, "
+        f"We simulated {spec.replicates:,} data sets from the {design.preset} demand model with {source}, "
         f"each of {counted(sum(each.participants for each in studies), 'participant')} in "
-        f"{counted(len(studies), 'study', 'studies')}, and fitted each with the model that made it. We report the bias "
-        f"of the posterior mean and the coverage of {percent(spec.interval)} credible intervals, over all fits that "
-        "gave draws, with Monte Carlo standard errors."
+        f"{counted(len(studies), 'study', 'studies')}, and fitted each with the model that made it."
+    )
+    if design.conditions:
+        leaving = f", but {percent(design.dropout)} were expected to drop out at random" if design.dropout else ""
+        by = joined(each.name for each in design.conditions)
+        yield f"Each participant had {design.tasks_each} tasks, by {by}{leaving}."
+    yield (
+        f"We report the bias of the posterior mean and the coverage of {percent(spec.interval)} credible intervals, "
+        "over all fits that gave draws, with Monte Carlo standard errors."
     )
     yield software(result)
 

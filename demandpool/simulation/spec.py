@@ -60,7 +60,7 @@ class SimulationSpec(Strict):
         return DemandSpec(
             **design.model_dump(include={*Parametrisation.model_fields, "delta_by_study"}),
             **self.model_dump(include={"priors", "interval", "sampler"}),
-            covariates=[each.name for each in design.covariates],
+            covariates=design.fitted_covariates(),
             robust=usually_robust if self.robust is None else self.robust,
             seed=seed,
         )

@@ -32,7 +32,7 @@ def changed(finished, **fields):
 
 def test_the_report_is_whole_and_self_contained(hostile):
     page = report_page(hostile).decode()
-    assert (page.count("<table"), page.count("<img")) == (11, 14)
+    assert (page.count('id="table-'), page.count("<img")) == (11, 14)
     assert {source[:5] for source in re.findall(r'(?:src|href)="([^#][^"]*)"', page)} == {"data:"}
     assert "<script" not in page
     assert "&lt;script&gt;alert(1)&lt;/script&gt;" in page
@@ -98,7 +98,7 @@ def test_a_fit_of_version_0_1_has_a_report(hostile):
     kept = {name: value for name, value in hostile.document.items() if name not in newer}
     old = Fit(kept | {"versions": {"demandpool": "0.1.0", "cmdstan": "2.39.0"}}, hostile.stored)
     page = report_page(old).decode()
-    assert (page.count("<table"), page.count("<img"), "made by version 0.1" in page) == (10, 10, True)
+    assert (page.count('id="table-'), page.count("<img"), "made by version 0.1" in page) == (10, 10, True)
 
 
 def test_the_methods_follow_the_spec(hostile):
@@ -128,7 +128,7 @@ def test_other_kinds_have_their_report(spec, tables, figures, words):
     outcome = fit(hostile_wide(), **spec)
     finished = Fit(outcome.result, outcome.posterior or b"")
     page = report_page(finished).decode()
-    assert (page.count("<table"), page.count("<img"), words in page, "<script" in page) == (
+    assert (page.count('id="table-'), page.count("<img"), words in page, "<script" in page) == (
         tables,
         figures,
         True,

@@ -46,7 +46,7 @@ def test_a_persons_rows_carry_their_conditions_and_go_together(client, database,
     assert twice not in {row["id"] for row in client.read(f"{fit}/participants/left-out?limit=1000")["items"]}
 
 
-def test_a_fit_of_two_visits_gives_groups_figures_and_a_comparison(client):
+def test_a_fit_of_two_visits_from_upload_to_deleting_a_person(client):
     dataset = client.upload(two_visits(seed=1))
     job = client.submit(dataset, wait=300, covariates=["visit"])
     fit = f"/v1/fits/{job['id']}"
@@ -59,6 +59,21 @@ def test_a_fit_of_two_visits_gives_groups_figures_and_a_comparison(client):
     assert "comparisons" in [table["name"] for table in client.read(f"{fit}/tables")["tables"]]
     refusal = client.get(f"{fit}/participants/figures/consumption?id=2&allow_unconverged=true").json()
     assert (refusal["field"], "'visit = post', 'visit = pre'" in refusal["detail"]) == ("condition", True)
+
+    own = client.read(f"{fit}/participants?id=2&prices=0,0.2")["items"]
+    first = client.read(f"{fit}/participants?id=2&prices=0,0.2&limit=1")["items"]
+    assert first == own[:1]
+    sent = [{name: row[name] for name in ("id", "condition", "prices", "quantities")} for row in own[::-1]]
+    scores = client.post(f"{fit}/scores", json={"people": sent, "prices": [0, 0.2]}).json()["scores"]
+    for score, row in zip(scores, own[::-1], strict=True):
+        assert score["condition"] == row["condition"]
+        assert score["alpha"] == pytest.approx(row["alpha"], rel=0.01)
+        assert score["curves"]["consumption"]["median"] == pytest.approx(row["curves"]["consumption"]["median"])
+    figure = client.read(f"{fit}/participants/figures/consumption?id=2&condition=visit:pre")
+    assert "their 1 other task" in str(figure["usermeta"])
+    assert client.delete(f"/v1/datasets/{dataset}/participants", params={"id": "2"}).status_code == 204
+    left = client.read(f"{fit}/participants?limit=4&prices=0")["items"]
+    assert [row["id"] for row in left] == ["1", "1", "3", "3"]
 
     result, gains = DemandResult(**client.read(fit)), np.linspace(0, 1, 40)
     on_first_tasks = np.c_[gains, np.full(40, np.nan)].ravel()

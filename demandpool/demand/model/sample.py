@@ -119,7 +119,7 @@ def prepare(datasets: list[Dataset], spec: DemandSpec, simulated: bool = False) 
     """Raises an InputError for all that can be refused before any fitting. Simulated data cannot have been misread."""
     pooled = pool(datasets)
     spec = spec.model_copy(update={"covariates": with_products_resolved(spec.covariates, pooled.covariates)})
-    columns, assumed = _columns(pooled, spec)
+    spec, columns, assumed = _columns(pooled, spec)
     modelled = [each.column or each.name for _, each in single_covariates(spec.covariates)]
     refuse_unmodelled_conditions(pooled, spec, modelled)
     selection = select(pooled, spec, spec.after_first_zero, columns)
@@ -150,8 +150,9 @@ def prepare(datasets: list[Dataset], spec: DemandSpec, simulated: bool = False) 
     return Sample(spec, model, scales, people, roster, columns, selection, pooled.units, pooled.data_hash, notes)
 
 
-def _columns(pooled: Pool, spec: DemandSpec) -> tuple[dict[str, pl.Series], list[str]]:
-    """Each covariate's values, and notes on those that are assumed for studies without them."""
+def _columns(pooled: Pool, spec: DemandSpec) -> tuple[DemandSpec, dict[str, pl.Series], list[str]]:
+    """Each covariate's values. One that is assumed for studies without it gets a note, and a place in the spec."""
+    assumed = {}
     columns, notes, study, kept = {}, [], pooled.series["study"], filtered(pooled, spec)
     for field, covariate in single_covariates(spec.covariates):
         values = _column(pooled, covariate, field)
@@ -160,12 +161,14 @@ def _columns(pooled: Pool, spec: DemandSpec) -> tuple[dict[str, pl.Series], list
         if fills and len(known) and (absent & kept).any():
             value = absent_value(known, covariate, field)
             values = values.set(absent, value)
+            assumed[covariate.name] = covariate.model_copy(update={"if_absent": value})
             notes.append(
                 f"There is no {covariate.name!r} in {listing(study.filter(absent & kept).unique().sort())}, so it is "
                 f"taken to be {as_label(value)} there. The covariate's `if_absent` sets that value."
             )
         columns[covariate.name] = values.rename(covariate.name)
-    return columns, notes
+    covariates = [assumed.get(each.name, each) for each in spec.covariates]
+    return spec.model_copy(update={"covariates": covariates}), columns, notes
 
 
 def _column(pooled: Pool, covariate: Covariate, field: str) -> pl.Series:

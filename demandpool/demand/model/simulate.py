@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from demandpool.data.terms import design_matrix
 from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.parameters import Parameters
 from demandpool.demand.model.structure import ALPHA, LOG_Q0, DemandModel, Effect
@@ -46,42 +47,71 @@ def draw_curves(
 
 
 def draw_answers(
-    model: DemandModel, parameters: Parameters, study: int, covariates: Floats, random: np.random.Generator
+    model: DemandModel,
+    parameters: Parameters,
+    study: int,
+    covariates: Floats,
+    random: np.random.Generator,
+    person: Ints | None = None,
 ) -> Floats:
-    stopped, expected = draw_curves(model, parameters, study, covariates, random)
+    stopped, expected = draw_curves(model, parameters, study, covariates, random, person=person)
     with np.errstate(over="ignore"):
         return np.where(stopped, 0, np.exp(random.normal(expected, parameters.sigma)))
 
 
-def draw_covariates(design: Design, random: np.random.Generator) -> Floats:
-    count = sum(study.participants for study in design.model().studies)
-    columns = [
-        random.binomial(1, each.share, count) if each.share else random.normal(each.mean, each.sd, count).round(3)
-        for each in design.covariates
-    ]
-    return np.array(columns, float).reshape(-1, count).T
+def draw_covariates(design: Design, random: np.random.Generator) -> pl.DataFrame:
+    """A row for each task that is answered: its study, id, covariates and conditions."""
+    people = pl.concat(
+        pl.DataFrame({"study": study.name, "id": np.arange(study.participants) + 1}) for study in design.model().studies
+    )
+    count = len(people)
+    for each in design.covariates:
+        values = random.binomial(1, each.share, count) if each.share else random.normal(each.mean, each.sd, count)
+        people = people.with_columns(pl.Series(each.name, values.round(3), pl.Float64))
+    tasks = people
+    for condition in design.conditions:
+        tasks = tasks.join(pl.DataFrame({condition.name: condition.labels}), how="cross", maintain_order="left_right")
+    if not design.dropout:
+        return tasks
+    still_there = (1 - design.dropout) ** np.linspace(0, 1, design.tasks_each)
+    return tasks.filter((random.random((count, 1)) < still_there).ravel())
 
 
-def draw_table(design: Design, parameters: Parameters, covariates: Floats, random: np.random.Generator) -> pl.DataFrame:
+def term_values(design: Design, tasks: pl.DataFrame) -> Floats:
+    """As (tasks, terms), measured from where a fit of these tasks measures them."""
+    terms, columns = design.model().terms, tasks.to_dict()
+    if not design.standardise_covariates:
+        return design_matrix(terms, columns, len(tasks))
+    for name in (each.name for each in design.covariates if not each.share):
+        columns[name] -= columns[name].to_numpy().mean()
+    matrix = design_matrix(terms, columns, len(tasks))
+    return matrix - np.where([term.numeric for term in terms], matrix.mean(axis=0), 0)
+
+
+def draw_table(
+    design: Design, parameters: Parameters, tasks: pl.DataFrame, random: np.random.Generator
+) -> pl.DataFrame:
     """In long form. Where covariates are standardised, the intercepts are at their means in the sample."""
-    model, tables = design.model(), []
-    centre = covariates.mean(axis=0) * design.standardise_covariates
-    by_study = np.split(covariates, np.cumsum([study.participants for study in model.studies]))
-    for index, study in enumerate(model.studies):
-        count, prices, own = study.participants, model.prices_asked(index), by_study[index]
-        answers = draw_answers(model, parameters, index, own - centre, random).ravel()
+    model, tables, studies = design.model(), [], tasks.partition_by("study")
+    by_study = np.split(term_values(design, tasks), np.cumsum([len(own) for own in studies]))
+    for index, own in enumerate(studies):
+        prices = model.prices_asked(index)
+        answers = draw_answers(model, parameters, index, by_study[index], random, own["id"].to_numpy() - 1).ravel()
         if design.whole_numbers:
             answers = np.maximum(answers.round(), answers > 0)
-        columns = [study.name, np.repeat(np.arange(count) + 1, len(prices)), np.tile(prices, count), answers]
-        traits = {each.name: np.repeat(own[:, at], len(prices)) for at, each in enumerate(design.covariates)}
-        tables.append(pl.DataFrame(dict(zip(COLUMNS, columns, strict=True)) | traits))
+        rows = own[np.arange(len(own)).repeat(len(prices))]
+        tables.append(rows.with_columns(price=np.tile(prices, len(own)), consumption=answers))
     table = pl.concat(tables)
     if not table["consumption"].is_finite().all():
         raise InputError("The true values give an answer too large for any number, as a very negative alpha does.")
-    whole = [each.name for each in design.covariates if each.share]
+    types: dict[str, type[pl.DataType]] = {each.name: pl.Int64 for each in design.covariates if each.share}
+    for condition in design.conditions:
+        if all(isinstance(level, float) for level in condition.levels):
+            types[condition.name] = pl.Int64 if all(map(str.isdigit, condition.labels)) else pl.Float64
     if design.whole_numbers and (table["consumption"] < 2**63).all():
-        whole.append("consumption")
-    return table.with_columns(pl.col("consumption").round_sig_figs(6)).cast(dict.fromkeys(whole, pl.Int64))
+        types["consumption"] = pl.Int64
+    table = table.with_columns(pl.col("consumption").round_sig_figs(6))
+    return pl.DataFrame([table[name].cast(types.get(name, table[name].dtype)) for name in [*COLUMNS, *design.columns]])
 
 
 def simulate(truth: Truth) -> tuple[pl.DataFrame, Parameters]:

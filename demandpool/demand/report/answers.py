@@ -19,7 +19,7 @@ from demandpool.demand.results.participants.scoring import Scores
 from demandpool.demand.results.questions import CurvesAnswer, IndicesAnswer, ScenariosAnswer
 from demandpool.demand.results.scenarios import CHANGES
 from demandpool.demand.results.schema import FEW_BUYERS, IndexEstimate, Place
-from demandpool.labels import counted
+from demandpool.labels import condition_in_words, counted
 from demandpool.report.table import Cell, Estimate, Styled, Table
 from demandpool.report.wording import percent, subgroup
 
@@ -139,14 +139,20 @@ def scores_tables(answer: Scores) -> Iterator[Table]:
         outlying = [f"outlying at {price:g}" for price in each.outlying_prices]
         return "; ".join(_notes(each.reason, *(words for words, flag in flags.items() if flag), *outlying))
 
+    under = ["Condition"] if any(each.condition for each in answer.scores) else []
     rows: list[list[Cell]] = [
-        [each.id or "", *(Estimate.of(getattr(each, name)) for name in INDICES), remarks(each)]
+        [
+            each.id or "",
+            *(condition_in_words(each.condition) for _ in under),
+            *(Estimate.of(getattr(each, name)) for name in INDICES),
+            remarks(each),
+        ]
         for each in answer.scores
     ]
     notes = _notes(MEDIANS, "The JSON has their curves." if any(each.curves for each in answer.scores) else None)
-    yield Table(
-        counted(len(rows), "person", "people"), ["Id", *INDICES.values(), "Remarks"], rows, notes, most_shown=50
-    )
+    people = len({(each.study, each.id or at) for at, each in enumerate(answer.scores)})
+    title = counted(people, "person", "people") + (f", {len(rows):,} tasks" if len(rows) > people else "")
+    yield Table(title, ["Id", *under, *INDICES.values(), "Remarks"], rows, notes, keys=1 + len(under), most_shown=50)
 
 
 ANSWER_TABLES: dict[type, Callable[[Any], Iterator[Table]]] = {

@@ -28,6 +28,8 @@ def findings(result: DemandResult) -> Iterator[str]:
         yield "Making the priors somewhat stronger or weaker moves no estimate notably."
     if found := result.outliers:
         people, answers = counted(found.participants, "participant"), counted(found.answers, "answer")
+        if result.ledger.used.repeated:
+            people = counted(found.tasks, "task") + (f" (of {people})" if found.tasks else "")
         yield f"Outlying: {people} and {answers}. Any outliers stay in the fit."
     if (loo := result.loo) and loo.elpd is not None:
         doubt = f" It is unreliable for {counted(loo.unreliable, 'participant')}." if loo.unreliable else ""
@@ -46,7 +48,8 @@ def convergence(result: DemandResult) -> Iterator[str]:
     yield chains_in_words(result.diagnostics)
     if integration := result.diagnostics.integration:
         verdict = "was accurate enough" if integration.passed else "was not accurate enough"
-        yield f"A check found that the numerical integration over participants' effects {verdict}."
+        whose = "each task's own" if result.ledger.used.repeated else "participants'"
+        yield f"A check found that the numerical integration over {whose} effects {verdict}."
     if result.diagnostics.method == "direct":
         yield "Participants' effects were sampled directly."
 

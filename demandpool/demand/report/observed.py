@@ -6,7 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from demandpool.data.dataset import Dataset, long_form
-from demandpool.data.observed import FEWEST_PEOPLE, with_implied_zeros
+from demandpool.data.observed import FEWEST_PEOPLE, price_lists, with_implied_zeros
 from demandpool.demand.report.options import FigureOptions
 from demandpool.demand.results.schema import Check, Checks, ObservedSubgroup, StudyCheck
 from demandpool.demand.results.views import View
@@ -35,6 +35,7 @@ CAPTION = (
 )
 FITTED_CAPTION = CAPTION.replace("buy nothing", "have stopped buying")
 TOGETHER = "All studies together"
+OF_TASKS = "All conditions are together, and a participant counts once for each task."
 TOO_FEW = f"Points that would rest on fewer than {FEWEST_PEOPLE} people are left out."
 
 
@@ -49,7 +50,8 @@ def observed_in(dataset: Dataset) -> list[Observed]:
     """Every answer, and 0 where a task ended because the person had stopped. Conditions are kept apart."""
     conditions = [f"{name} = " + as_labels(dataset.covariates[name]).fill_null("blank") for name in dataset.conditions]
     labels = dataset.series.select(group=pl.concat_str("study", *map(pl.lit, conditions), separator=", "))["group"]
-    answers, quantity = with_implied_zeros(long_form(dataset.series), dataset.series["study"]), pl.col("quantity")
+    tasks, quantity = dataset.series.with_columns(condition=labels), pl.col("quantity")
+    answers = with_implied_zeros(long_form(tasks), price_lists(tasks))
     points = (
         answers.with_columns(labels.gather(answers["series"]))
         .group_by("group", "price")
@@ -110,9 +112,12 @@ def _checks(fit: Fit) -> list[StudyCheck]:
 def draw_fitted_answers(fit: Fit, options: FigureOptions) -> Drawing:
     studies = [Observed(one.study, one.prices, one.stopped.observed, one.consumption.observed) for one in _checks(fit)]
     drawing = draw_observed(studies, fit.parsed.units, options.width, options.study, "Share who have stopped")
-    return Drawing(
-        drawing.chart, ["These are the answers that the fit used, with 0 once a person has stopped.", *drawing.notes]
-    )
+    used = "These are the answers that the fit used, with 0 once a person has stopped."
+    return Drawing(drawing.chart, [used, *_of_tasks(fit), *drawing.notes])
+
+
+def _of_tasks(fit: Fit) -> list[str]:
+    return [OF_TASKS] if fit.parsed.ledger.used.repeated else []
 
 
 def observed_points(name: str, checks: Checks | None, view: View) -> dict[float, float]:
@@ -175,6 +180,7 @@ def draw_check(part: str, fit: Fit, options: FigureOptions) -> Drawing:
     notes = [
         f"Points are observed. Lines, bands and bars are the median and {percent(fit.parsed.spec.interval)} interval "
         "of new samples drawn from the model.",
+        *_of_tasks(fit),
     ]
     if fit.parsed.spec.robust:
         notes.append("This is the model before its averages are anchored to the answers.")

@@ -7,7 +7,7 @@ import numpy as np
 from demandpool.demand.report.curves import POINTS, TITLES, price_grid
 from demandpool.errors import InputError, listing
 from demandpool.finished import Fit
-from demandpool.labels import condition_in_words
+from demandpool.labels import condition_in_words, counted
 from demandpool.report.figures.axes import PriceAxis, titled
 from demandpool.report.figures.lines import Series, Values, curve_layers, height_for, observed_at
 from demandpool.report.figures.options import PersonOptions
@@ -23,6 +23,7 @@ from demandpool.report.figures.people import (
     not_shown,
     ranked,
     scatter,
+    under_condition,
     with_ends,
 )
 from demandpool.report.figures.style import BLUE, INK, RED, Drawing, grid, layer
@@ -35,13 +36,13 @@ INDICES = {"intensity": "Intensity", "alpha": "Alpha", "pmax": "Pmax", "omax": "
 def _draw_person(name: str, fit: Fit, people: list[Document], options: PersonOptions) -> Drawing:
     if options.id is None or len({each["study"] for each in people}) > 1:
         raise InputError("Name one person, by `id` and, where studies share it, `study`.", field="id")
-    if len(people) > 1:
-        known = listing(condition_in_words(each["condition"]) for each in people)
+    if len(chosen := under_condition(people, options)) > 1:
+        known = listing(condition_in_words(each["condition"]) for each in chosen)
         raise InputError(f"This person has several tasks: {known}. Choose one, as `name:value`.", field="condition")
-    result, (person,) = fit.parsed, people
+    result, (person,) = fit.parsed, chosen
     asked = sorted({*next(each.prices for each in result.studies if each.name == person["study"]), *person["prices"]})
     prices = sorted({*price_grid(asked, None, POINTS), *asked[:: len(asked) // 100 + 1]})
-    if not (curves := fit.scorer.with_curves(person, prices)["curves"]):
+    if not (curves := fit.with_curves(chosen, people, prices)[0]["curves"]):
         raise InputError("This person has no curve.", field="id")
     axis = PriceAxis.of(prices, grid(1, options.width, 0)[1], result.units)
     rows = Series("Estimate", prices, Band(**curves[name]), free_asked=asked[0] == 0).rows(axis)
@@ -72,6 +73,8 @@ def _draw_person(name: str, fit: Fit, people: list[Document], options: PersonOpt
         f"band are the posterior median and {percent(result.spec.interval)} credible interval, with 0 once they have "
         "stopped.",
     ]
+    if len(people) > 1:
+        notes.append(f"The estimate also draws on their {counted(len(people) - 1, 'other task')}.")
     if lapse_prices and result.spec.after_first_zero == "drop_answers":
         notes.append("They bought again after their first zero, and the fit leaves those purchases out.")
     if unused:
@@ -91,7 +94,8 @@ def _draw_estimates(fit: Fit, people: list[Document], options: PersonOptions) ->
         cause = "lies beyond the prices asked" if name == "breakpoint" else "is cut off by the top price asked"
         notes.append(f"For {beyond:,} of them it {cause}.")
     rows = ranked([identity(each, each["outlying"]) | with_ends(each[name], "median") for each in shown])
-    return scatter(rows, ("Participants, in order", INDICES[name]), options, notes, (False, True))
+    what = "Tasks" if fit.posterior.model.repeated else "Participants"
+    return scatter(rows, (f"{what}, in order", INDICES[name]), options, notes, (False, True))
 
 
 def _draw_shrinkage(fit: Fit, people: list[Document], options: PersonOptions) -> Drawing:
@@ -108,10 +112,14 @@ def _draw_shrinkage(fit: Fit, people: list[Document], options: PersonOptions) ->
     return scatter(rows, titles, options, notes, (True, True), "equal")
 
 
-ONE, NAMED = ("study", "id"), ("study", "name")
+def _of_one(title: str, caption: str, curve: str) -> PersonFigure:
+    return PersonFigure(title, caption, partial(_draw_person, curve), ("study", "id"), needs_other_tasks=True)
+
+
+NAMED = ("study", "name")
 PERSON_FIGURES = {
-    "consumption": PersonFigure("One person's demand", "What they buy.", partial(_draw_person, "consumption"), ONE),
-    "expenditure": PersonFigure("One person's spending", "What they spend.", partial(_draw_person, "expenditure"), ONE),
+    "consumption": _of_one("One person's demand", "What they buy.", "consumption"),
+    "expenditure": _of_one("One person's spending", "What they spend.", "expenditure"),
     "estimates": PersonFigure("Each person's estimate", "From their answers and everyone's.", _draw_estimates, NAMED),
-    "shrinkage": PersonFigure("Estimated against observed", "One point for each person.", _draw_shrinkage, NAMED),
+    "shrinkage": PersonFigure("Estimated against observed", "One point for each task.", _draw_shrinkage, NAMED),
 }

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
+from demandpool.data.covariates import PARTS
 from demandpool.demand.model.structure import Study
 from demandpool.demand.report.wording import INDEX_UNITS, index_titles, place, price_list_note, setting_notes
 from demandpool.demand.results.indices import LABELS, indices
@@ -12,6 +15,7 @@ from demandpool.labels import as_label
 from demandpool.report.table import Cell, Estimate, Styled, Table
 from demandpool.report.tables import parameters_table
 from demandpool.report.wording import joined, medians, subgroup, units_note
+from demandpool.summaries import summarise
 
 MOST_WITH_MARKET = 16  # subgroups; each costs an integral for every draw and price
 STOPPED_AT_PMAX = "Share stopped by Pmax (typical buyer)"
@@ -40,9 +44,12 @@ def sample_table(studies: Sequence[Study], estimates: Iterable[IndexEstimate] = 
         "Highest price",
         *(f"Mean of {x}" for x in terms),
     ]
-    return Table(
-        "The sample", columns, rows, ["The mean of a level, or of a 0/1 covariate, is its share."] if terms else []
-    )
+    notes = ["The mean of a level, or of a 0/1 covariate, is its share."] if terms else []
+    if "tasks" in counts:
+        notes.append(
+            "A task is one participant's answers under one condition." + (" Means are over tasks." if terms else "")
+        )
+    return Table("The sample", columns, rows, notes)
 
 
 def parameters(fit: Fit) -> Table:
@@ -51,9 +58,30 @@ def parameters(fit: Fit) -> Table:
         medians(result.spec.interval),
         "SD is the posterior standard deviation, and ESS the effective sample size.",
     ]
+    if result.ledger.used.repeated:
+        notes.append("Sigma is between people in any one task, and includes Sigma_person.")
     if centres := {name: centre for name, centre in result.covariate_centres.items() if centre}:
         notes.append(f"Intercepts are at {', '.join(f'{name} = {value:.3g}' for name, value in centres.items())}.")
     return parameters_table("Population parameters", (each for each in result.parameters if not each.study), notes)
+
+
+def reliability(fit: Fit) -> Table:
+    result, rows = fit.parsed, list[list[Cell]]()
+    found = {each.name: each for each in result.parameters}
+    for at, (part, title) in enumerate(zip(PARTS, ["Stopping (probit)", "Log intensity", "Log alpha"], strict=True)):
+        if share := found.get(f"reliability_{part}"):
+            draws = fit.posterior.draws
+            whole, shared = draws.covariance[:, at, at], draws.person_covariance[:, at, at]
+            sds = (summarise(np.sqrt(variance), result.spec.interval) for variance in (shared, whole - shared))
+            rows.append([title, Estimate.of(share), *map(Estimate.of, sds)])
+    notes = [
+        medians(result.spec.interval),
+        "Each effect on a task is a part that all of that person's tasks share, plus a part of the task's own. "
+        "Reliability is the shared part's share of the variance, and so the correlation between two tasks of one "
+        "person. It leaves out what the covariates and the study explain, and the noise of single answers.",
+    ]
+    columns = ["Effect on", "Reliability", "SD of the shared part", "SD of a task's own part"]
+    return Table("Test-retest reliability", columns, rows, notes)
 
 
 def studies(fit: Fit) -> Table:
@@ -94,6 +122,8 @@ def population(fit: Fit) -> Table:
         if stopped := found[name].stopped_at_pmax:
             rows.append([STOPPED_AT_PMAX, Estimate.of(stopped), "That Pmax ignores those who have stopped"])
     notes = [medians(fit.parsed.spec.interval), *setting_notes(found["pmax"].setting)]
+    if fit.parsed.ledger.used.repeated:
+        notes.append("These are over all tasks, and so mix the conditions as the sample does.")
     notes += [INDEX_UNITS, *units_note(fit.parsed.units)]
     return Table("The population's demand indices", ["Index", "Estimate", "Meaning"], rows, notes)
 

@@ -27,6 +27,7 @@ def curves(view: View, at: Sequence[float] | None = None, names: Collection[str]
         **dict(view.place),
         prices=prices.tolist(),
         beyond_prices=[view.beyond_prices(price) for price in prices],
+        few_buyers=[False] * len(prices),
         reason=view.unavailable,
     )
     if view.unavailable:

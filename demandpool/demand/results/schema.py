@@ -1,8 +1,8 @@
 """What a fit reports."""
 
-from typing import Literal, Self, get_args
+from typing import Literal, get_args
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field
 
 from demandpool.data.descriptives import Descriptives
 from demandpool.data.ledger import Ledger
@@ -47,7 +47,7 @@ class IndexEstimate(Summary, Labelled):
 class Curves(Place):
     prices: list[float]
     beyond_prices: list[bool] = Field(description="Which prices lie outside those asked.")
-    few_buyers: list[bool] = Field([], description=f"At which prices {FEW_BUYERS}.")
+    few_buyers: list[bool] = Field(description=f"At which prices {FEW_BUYERS}.")
     consumption: Band | None = Field(None, description="Of a typical person who still buys; so too the next two.")
     expenditure: Band | None = None
     elasticity: Band | None = None
@@ -58,14 +58,6 @@ class Curves(Place):
     market_elasticity_stopping: Band | None = None
     market_elasticity_buying_less: Band | None = None
     reason: str | None = Field(None, description="Why some or all curves are null.")
-
-    @model_validator(mode="after")
-    def _marked(self) -> Self:
-        """Curves that were stored without the marks have what they follow from."""
-        if not self.few_buyers:
-            shares = self.stopped.median if self.stopped else [None] * len(self.prices)
-            self.few_buyers = [(share or 0) > NEARLY_ALL for share in shares]
-        return self
 
 
 class Dic(BaseModel):
@@ -164,7 +156,8 @@ class Sensitivity(Labelled):
 
 
 class Outliers(BaseModel):
-    participants: int
+    participants: int = Field(description="With a task that is outlying.")
+    tasks: int
     answers: int
 
 

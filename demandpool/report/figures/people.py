@@ -115,6 +115,7 @@ class PersonFigure(NamedTuple):
     caption: str
     draw: Callable[[Fit, list[Document], PersonOptions], Drawing]
     options: tuple[str, ...] = ("study",)
+    needs_other_tasks: bool = False  # if so, it gets those of every condition, and chooses among them itself
 
 
 def _is_under(task: Document, text: str) -> bool:
@@ -128,11 +129,15 @@ def _is_under(task: Document, text: str) -> bool:
     return False
 
 
+def under_condition(tasks: list[Document], options: PersonOptions) -> list[Document]:
+    if not (chosen := [each for each in tasks if all(_is_under(each, text) for text in options.condition)]):
+        known = dict.fromkeys(condition_in_words(each.get("condition")) for each in tasks)
+        raise InputError(f"No task has that condition. There are {listing(known)}.", field="condition")
+    return chosen
+
+
 def person_spec(fit: Fit, figure: PersonFigure, people: list[Document], options: PersonOptions) -> Chart:
     """`people` are those whom the options choose: one or more."""
     refuse_unused(options, (*figure.options, "condition"))
-    known = dict.fromkeys(condition_in_words(each.get("condition")) for each in people)
-    if not (people := [each for each in people if all(_is_under(each, text) for text in options.condition)]):
-        raise InputError(f"No task has that condition. There are {listing(known)}.", field="condition")
-    drawing = figure.draw(fit, people, options)
+    drawing = figure.draw(fit, people if figure.needs_other_tasks else under_condition(people, options), options)
     return finish(drawing, figure.title, figure.caption, options.width, options.notes, fit.converged)

@@ -166,7 +166,9 @@ def _of_any_study(posterior: Posterior) -> Parameters:
         if posterior.model.varying:
             values[:, column] = draws.population[:, column]
             covariance[:, effect, effect] += draws.tau[:, column] ** 2
-    shared = draws.person_covariance + posterior.model.repeated * (covariance - draws.covariance)
+    shared = draws.person_covariance
+    if posterior.model.repeated:
+        shared = shared + covariance - draws.covariance
     return replace(draws, studies=values[:, None], covariance=covariance, person_covariance=shared)
 
 

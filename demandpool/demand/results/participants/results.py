@@ -42,5 +42,7 @@ class PersonEstimate(OwnRecord, BaseModel):
         [], description="Of a purchase as far from what their other answers predict."
     )
     terms: dict[str, float] = Field({}, description="Their covariates, as the model's terms less any centre.")
-    elpd: float | None = Field(None, description="In a fit: their leave-one-out log predictive density.")
+    elpd: float | None = Field(
+        None, description="In a fit: their leave-one-out log predictive density, of all their tasks, on the first."
+    )
     curves: PersonCurves | None = Field(None, description="Where prices were asked for.")
