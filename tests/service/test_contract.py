@@ -42,6 +42,7 @@ def call(client, example, finished):
         "delete_participant": {"params": {"id": "1", "study": "campus"}},
         "read_forest": {"params": {"name": "omax"}},
         "read_contrast": {"params": {"name": "omax", "versus_study": "campus"}},
+        "read_groups": {"params": {"by": "male"}},
         "read_scenarios": {"params": {"from_price": 0, "to_price": 1}},
         "score": {"json": {"people": [person]}},
     }
