@@ -86,17 +86,21 @@ def curves(folder: Path) -> Iterator[Figure]:
 def coverage(folder: Path) -> Iterator[Figure]:
     for name, table in _populations().items():
         whole, found = population_draws(posterior_of(table, sampler={"draws": 2000})), defaultdict(list)
-        prices, answers = by_price(table)
+        (prices, answers), peaks = by_price(table), []
         for seed in range(SAMPLES):
             print(f"{name}: sample {seed + 1} of {SAMPLES}", file=sys.stderr)
             posterior = posterior_of(resampled(table, PEOPLE, np.random.default_rng(seed)), seed=seed)
             draws = population_draws(posterior)
+            peaks.append(ends(draws["market_pmax"])[1])
             means = curve_draws(views(posterior, "population")[0], prices, ["mean_consumption"])["mean_consumption"]
             for each, values in (
                 {each: draws[each] for each in [*INDICES, "delta", "shape"]} | {"changes": changes(means)}
             ).items():
                 found[each].append(ends(values))
 
+        if np.isfinite(peaks).any():
+            middle = "the middle 80%: {:.3g} to {:.3g}".format(*np.nanquantile(peaks, [0.1, 0.9]))
+            yield Figure(f"{name}: the samples' market Pmax", np.nanmedian(peaks), detail=middle)
         widths = []
         for each, rows in found.items():
             lower, median, upper = np.moveaxis(rows, 1, 0)

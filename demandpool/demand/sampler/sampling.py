@@ -1,10 +1,8 @@
 """Sample a demand model until it has converged: more draws, smaller steps, finer integration or none."""
 
-import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -16,6 +14,7 @@ from demandpool.demand.model.sample import Sample
 from demandpool.demand.model.structure import with_stopping_scaled
 from demandpool.demand.results.posterior import PersonWeights, Posterior
 from demandpool.demand.results.schema import Dic
+from demandpool.demand.sampler.care import Care
 from demandpool.demand.sampler.exact import Exact, exact_at
 from demandpool.demand.sampler.integration import Likelihood
 from demandpool.demand.sampler.layout import VectorLayout
@@ -28,7 +27,7 @@ from demandpool.demand.sampler.stopping import stopping_sampler
 from demandpool.demand.sampler.whitening import spread_quantiles, whitening_data
 from demandpool.errors import FitError
 from demandpool.stan.convergence import ever_longer, until_converged
-from demandpool.stan.diagnostics import estimate_parameters, judge, too_divergent
+from demandpool.stan.diagnostics import estimate_parameters, judge
 from demandpool.stan.program import Chains, Program, StanData, Tuning, open_program
 from demandpool.summaries import ParameterEstimate
 from demandpool.types import Floats, Progress
@@ -37,20 +36,7 @@ from demandpool.verdict import Diagnostics, Integration
 TRIAL_DRAWS = 20
 MISLEADING_ERROR = 1  # as a log weight's SD
 FIRST_STEP_SIZE = 0.5
-NORMAL_STEP_SIZE, NORMAL_TREE_DEPTH, NORMAL_STRETCH = 0.5, 2, 1.3
-PATH_WITH_PERSON_EFFECTS = 1.4  # in posterior SDs
-SHORTER_STEPS, SHORTEST_STEP = 0.6, 0.04
 GROWTH = 0.6  # of chains that are too short
-SLOW_MIXING = 0.05  # effective draws per draw
-
-# Warm-ups of rising care. The first trusts the whitening, and tunes only the step size.
-CARE: list[dict[str, Any]] = [
-    {"iter_warmup": 40, "adapt_delta": 0.8},
-    {"iter_warmup": 250, "adapt_delta": 0.9},
-    {"iter_warmup": 500, "adapt_delta": 0.97},
-    {"iter_warmup": 700, "adapt_delta": 0.995},
-]
-WITH_PERSON_EFFECTS: dict[str, Any] = {"iter_warmup": 40, "adapt_delta": 0.9}  # a few people's posteriors end in walls
 
 
 @dataclass(frozen=True)
@@ -90,11 +76,12 @@ class _Run:
         self.sandwich = (
             Sandwich.of(self.priors, self.pilot, people.study[people.first_tasks]) if self.spec.robust else None
         )
-        self.picture = self.pilot.likelihood  # of the likelihood that is sampled
+        self.quadratic = self.pilot.likelihood  # of the likelihood as it is sampled
         if self.sandwich:
-            self.picture = self.sandwich.flattened(self.priors, self.picture)
-        self.quantiles = spread_quantiles(self.priors, self.picture, self.pilot.tau)
-        self.care = 0 if len(people) > 100 and people.headcount > 30 else 1
+            self.quadratic = self.sandwich.flattened(self.priors, self.quadratic)
+        self.quantiles = spread_quantiles(self.priors, self.quadratic, self.pilot.tau)
+        plenty = len(people) > 100 and people.headcount > 30
+        self.care = Care(0 if plenty else 1, sample.model.repeated, spreads=len(self.quantiles) > 0)
 
     def attempts(self) -> Generator[DemandSampling, None, None]:
         """Each better than the last, until there is nothing left to try."""
@@ -106,7 +93,7 @@ class _Run:
         except FitError:  # as when a chain starts where the integral is not finite
             pass
         self.report("preparing direct sampling", 0.1)
-        self.care = max(self.care, 1)
+        self.care.level = max(self.care.level, 1)
         with open_program("direct") as self.program:
             yield from self._direct_attempts()
 
@@ -130,8 +117,9 @@ class _Run:
                 exact = self._exact(chains, "checking convergence", 0.8)
                 integration = likelihood.check(exact, _log_likelihood(chains))
                 yield (sampled := self._assess(chains, exact, integration))
-                trial = self._with_shorter_steps(chains, sampled.diagnostics)
-                if trial or _misled(integration) or self._take_more_care(sampled.diagnostics) or not integration.passed:
+                shorter = self.care.shorter_steps(chains.tuning, sampled.diagnostics)
+                trial = replace(chains, tuning=shorter) if shorter else None
+                if trial or _misled(integration) or self.care.take_more(sampled.diagnostics) or not integration.passed:
                     break
             else:
                 return True
@@ -146,30 +134,15 @@ class _Run:
                 self._warm_up(data, len(self.people) * stopping_sampler(self.layout.model).direct_effects)
             ):
                 yield (sampled := self._assess(chains, self._exact(chains, "checking convergence", 0.8), None))
-                if self._take_more_care(sampled.diagnostics):
+                if self.care.take_more(sampled.diagnostics):
                     break
             else:
                 return
 
-    def _with_shorter_steps(self, chains: Chains, found: Diagnostics) -> Chains | None:
-        """Where person effects diverge the whitening is seldom at fault, so no long warm-up is called for."""
-        step_size = SHORTER_STEPS * chains.tuning.step_size
-        if self.care or not self.person_scores or step_size < SHORTEST_STEP:
-            return None
-        diverged = too_divergent(found.divergences, found.draws)
-        return replace(chains, tuning=Tuning(step_size, None)) if diverged else None
-
-    def _take_more_care(self, found: Diagnostics) -> bool:
-        """Mend what more draws would not. True if the chains must start again."""
-        slow = self.care == 0 and (found.min_ess_bulk or 0) < SLOW_MIXING * found.draws
-        careful = (slow or too_divergent(found.divergences, found.draws)) and self.care + 1 < len(CARE)
-        self.care += careful
-        return careful
-
     def _load(self, data: StanData) -> None:
         if self.sandwich:
             data = data | {"n_pulled": self.layout.size, "peak": self.sandwich.peak, "pull": self.sandwich.pull}
-        self.program.load(data | whitening_data(self.priors, self.picture, self.quantiles))
+        self.program.load(data | whitening_data(self.priors, self.quadratic, self.quantiles))
 
     def _pulled(self, chains: Chains) -> Floats:
         return self.sandwich.pulled(chains.pooled("x")) if self.sandwich else chains.pooled("x")
@@ -180,24 +153,16 @@ class _Run:
         spread = np.r_[np.ones(size + self.person_scores), np.full(task_scores, 0.1)]
         return self.program.sample(
             self.random.normal(0, spread, (self.spec.sampler.chains, len(spread))),
-            Tuning(FIRST_STEP_SIZE, np.ones(len(spread)) if self.care else None),
+            Tuning(FIRST_STEP_SIZE, np.ones(len(spread)) if self.care.level else None),
             TRIAL_DRAWS,
             self._seed(),
             lambda _: self.report("warming up", 0.1),
-            **(WITH_PERSON_EFFECTS if self.person_scores and not self.care else CARE[self.care]),
+            **self.care.warm_up(),
         )
 
     def _longer(self, trial: Chains) -> Iterator[Chains]:
         """Ever longer chains. The trial's draws had each chain's own step size, and serve as further warm-up."""
-
-        # With no spreads, a long step means a normal posterior, which three longer steps cross as well as seven.
-        normal = (
-            not (self.care or len(self.quantiles) or self.person_scores) and trial.tuning.step_size > NORMAL_STEP_SIZE
-        )
-        depth, stretch = (NORMAL_TREE_DEPTH, NORMAL_STRETCH) if normal else (None, 1)
-        if self.person_scores and not self.care:  # in so many dimensions a full turn buys more than is needed
-            depth = math.ceil(math.log2(1 + PATH_WITH_PERSON_EFFECTS / trial.tuning.step_size))
-        tuning = replace(trial.tuning, step_size=stretch * trial.tuning.step_size)
+        tuning, depth = self.care.paths(trial.tuning)
 
         def carry_on(chains: Chains, draws: int, stage: str, start: float, width: float) -> Chains:
             def report(share: float) -> None:
@@ -231,9 +196,9 @@ class _Run:
     def _reported(self, x: Floats, chains: Chains) -> Parameters:
         """With several tasks, Stan fixes the variance of a task's own a. Results fix its whole variance, as for one."""
         draws = self.layout.parameters(x, chains.pooled("tau"))
-        return (
-            with_stopping_scaled(draws, Regressions.of(draws.covariance).var_a ** -0.5) if self.person_scores else draws
-        )
+        if not self.person_scores:
+            return draws
+        return with_stopping_scaled(draws, Regressions.of(draws.covariance).var_a ** -0.5)
 
     def _dic(self, chains: Chains, exact: Exact) -> Dic:
         with np.errstate(all="ignore"):

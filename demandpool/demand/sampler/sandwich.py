@@ -63,7 +63,7 @@ class Sandwich:
         return x - (x - self.peak) @ self.pull.T
 
     def flattened(self, priors: PriorTable, likelihood: Quadratic) -> Quadratic:
-        """For the whitening, in whose picture of the likelihood studies meet only through the shared entries."""
+        """For the whitening, in whose quadratic studies meet only through the shared entries."""
         layout, x = priors.layout, likelihood.centre
         slope, seen = np.eye(layout.size) - self.pull, slice(layout.varying, None)
         gradient = slope.T @ (likelihood.gradient - likelihood.information @ (self.pulled(x) - x))
