@@ -23,9 +23,10 @@ from demandpool.stan.build import SOURCES, build
 from tests import plain_repeated
 from tests.real_answers import BOOTSTRAPS, ends, posterior_of
 from tests.support import dataset
-from tests.trials import EFFECTS, SPEC, trial
+from tests.trials import EFFECTS, OWN, SHARED, SPEC, trial
 
-TRIALS, TRIAL_PEOPLE, SHUFFLES, PLAIN_DRAWS = 60, 60, 6, 150
+TRIALS, TRIAL_PEOPLE, SHUFFLES, PLAIN_DRAWS = 60, 60, 4, 150
+RELIABILITIES = SHARED.diagonal() / (SHARED + OWN).diagonal()
 BY_DELAY = {"covariates": [{"name": "delay_hours", "categorical": True}, "ftnd"]}
 
 
@@ -38,6 +39,9 @@ def trials(folder: Path) -> Iterator[Figure]:
         for at, term in enumerate(posterior.model.terms):
             kind = "interactions" if ":" in term.name else "visits" if "visit" in term.name else "arm and dependence"
             held[kind] += [*((lower[at] < EFFECTS[term.name]) & (EFFECTS[term.name] < upper[at]))]
+        draws = posterior.draws
+        lower, _, upper = ends(draws.person_covariance.diagonal(0, 1, 2) / draws.covariance.diagonal(0, 1, 2))
+        held["reliabilities"] += [*((lower < RELIABILITIES) & (upper > RELIABILITIES))]
     for kind, each in held.items():
         yield Figure(
             f"Trials: coverage of {kind}, from 95%",

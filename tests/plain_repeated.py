@@ -51,7 +51,9 @@ def plain_draws(sample, draws, folder, warmup=400):
     }
     program = cmdstanpy.CmdStanModel(exe_file=build(SOURCES / "plain/repeated.stan", optimise=False))
     options = {"iter_warmup": warmup, "iter_sampling": draws, "output_dir": folder, "show_progress": False}
-    found = program.sample(data, 4, inits=start, seed=1, step_size=0.01, **options).stan_variables()
+    found = program.sample(
+        data, chains=4, inits=start, seed=1, step_size=0.01, adapt_delta=0.9, **options
+    ).stan_variables()
     spread = found["spread"].T
     own, shared = _covariance(np.insert(spread[2:7], 2, 0, axis=0)), _covariance(spread[7:])
     tau, (sigma, shape) = found.get("tau", np.zeros((len(own), 0))), np.exp(spread[:2])

@@ -174,9 +174,10 @@ def test_posteriors_agree(case, draws, tmp_path):
 
 
 def test_posteriors_agree_with_several_tasks(tmp_path):
-    """A trial, pooled with a study of one task."""
+    """A trial, pooled with a study of one task. Under wide priors on two studies' spread, the oracle diverges."""
     pool = [trial(45, 1).with_columns(study=pl.lit("A")), trial(25, 2, visits=1).with_columns(study=pl.lit("B"))]
-    spec = trials.SPEC | {"robust": False, "sampler": {"draws": 1500}}
+    spreads = {f"tau_{name}": {"scale": 0.1} for name in ("beta0", "log_slope", "log_q0", "log_alpha0")}
+    spec = trials.SPEC | {"robust": False, "priors": spreads, "sampler": {"draws": 1500}}
     spec["covariates"] = [each for each in spec["covariates"] if each != "arm:visit"]
     outcome, sample = fit(pl.concat(pool), **spec), prepare([dataset(pl.concat(pool))], DemandSpec(**spec))
     assert outcome.converged

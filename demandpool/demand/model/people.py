@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -75,7 +75,7 @@ class People:
             start=start,
             bought=everyones,
             mean_log_quantity=mean,
-            squares=np.bincount(task, centred**2, count),
+            squares=np.bincount(task, centred**2, count).astype(float),
             last_purchase=np.where(purchases > 0, everyones.price[start + purchases - 1], np.nan),
             first_zero=first_zero,
             pattern=_ranks(np.c_[study, purchases, np.nan_to_num(first_zero, nan=np.inf), price_list]),
@@ -133,7 +133,8 @@ class People:
     @classmethod
     def joined(cls, parts: Sequence["People"]) -> "People":
         """Of parts of one whole."""
-        return replace(parts[0], **{name: np.concatenate([getattr(part, name) for part in parts]) for name in _OF_ROWS})
+        rows: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _OF_ROWS}
+        return replace(parts[0], **rows)
 
     def __getitem__(self, which: Ints | Bools) -> "People":
         return replace(self, **{name: getattr(self, name)[which] for name in _OF_ROWS})
