@@ -57,6 +57,13 @@ def test_worked_pmax_and_omax():
     assert (pmax[0], omax[0]) == pytest.approx((1.064, 5.669), abs=5e-4)
 
 
+def test_someone_asked_one_price_spends_most_there_if_they_buy():
+    curve, price = person(10, 0.1, 3), np.array(4.0)
+    pmax, omax = curve.highest_spending(curve.pmax(), np.array([9, 4, 1]), price, price)
+    assert pmax.tolist() == [4, 0, 0]
+    assert omax == pytest.approx([4 * 10 * np.exp(3 * (np.exp(-0.4) - 1)), 0, 0])
+
+
 def test_pmax_and_omax_match_beezdemand():
     """The examples that its manual prints for `GetAnalyticPmax` and `calc_omax_pmax`."""
     base_ten, pmax, omax = 17.19203, 1.238123, 3.100397

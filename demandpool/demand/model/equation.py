@@ -46,10 +46,11 @@ class DemandCurve(NamedTuple):
         pmax = self.pmax()
         return pmax, self.spending(pmax)
 
-    def highest_spending(self, pmax: Floats, lowest: Floats, last: Floats) -> tuple[Floats, Floats]:
-        """Its price and size for someone who buys from `lowest` to `last`: at the curve's `pmax`, or at that end."""
+    def highest_spending(self, pmax: Floats, stop: Floats, lowest: Floats, highest: Floats) -> tuple[Floats, Floats]:
+        """Its price and size in a range, for one who buys below `stop`: at the curve's `pmax`, or their last price."""
+        last = np.minimum(stop, highest)
         peak = np.fmin(np.maximum(pmax, lowest), last)
-        at_peak, at_last, buys = self.spending(peak), self.spending(last), last > lowest
+        at_peak, at_last, buys = self.spending(peak), self.spending(last), stop > lowest
         return np.where(at_peak > at_last, peak, last) * buys, np.maximum(at_peak, at_last) * buys
 
     def price_for_cut(self, start: float, share: float) -> Floats:

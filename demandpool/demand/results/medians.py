@@ -35,7 +35,8 @@ def median_peaks(market: Market, departure: Departure | None = None) -> Floats:
     found = np.median(_peaks(middle, MANY_PEOPLE), axis=-1) * in_each / np.maximum(at_middle, 1e-300)
     if departure:
         found *= np.exp(departure.draws.T)
-    return np.array([np.minimum(found[0], market.prices[-1]), found[1]])
+    pmax, omax = found
+    return np.array([np.where(pmax == 0, 0, np.clip(pmax, market.prices[0], market.prices[-1])), omax])
 
 
 def _peaks(market: Market, count: int) -> Floats:
@@ -50,5 +51,5 @@ def _peaks(market: Market, count: int) -> Floats:
             np.exp(market.values[:, [LOG_Q0]] + b),
             market.draws.shape[:, None],
         )
-        last = np.minimum(market.breakpoints(a, shares[:, 4]), market.prices[-1])
-        return np.array(curve.highest_spending(curve.pmax(), market.prices[0], last))
+        stop = market.breakpoints(a, shares[:, 4])
+        return np.array(curve.highest_spending(curve.pmax(), stop, market.prices[0], market.prices[-1]))

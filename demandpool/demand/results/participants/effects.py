@@ -51,7 +51,7 @@ class Effects(NamedTuple):
 
     def peaks(self, lowest: Floats, highest: Floats) -> tuple[Floats, Floats]:
         """Pmax and Omax within these prices."""
-        return self.curve.highest_spending(self.first_peak, lowest, np.minimum(self.breakpoint, highest))
+        return self.curve.highest_spending(self.first_peak, self.breakpoint, lowest, highest)
 
     def as_answered(self, last_purchase: Floats, first_zero: Floats) -> "Effects":
         """A hazard has no latent breakpoint: people stop where they did. It speaks only of those who never did."""
