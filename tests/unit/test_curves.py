@@ -1,5 +1,7 @@
 """Curves and indices at known parameter values, against worked values and simulated people."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,9 +11,12 @@ from scipy import integrate, optimize, stats
 from demandpool.data.covariates import Variable
 from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.simulate import draw_answers
+from demandpool.demand.results.anchoring import Anchors
+from demandpool.demand.results.contrasts import contrast
 from demandpool.demand.results.curves import curves
 from demandpool.demand.results.indices import indices
 from demandpool.demand.results.market import Groups, market_of
+from demandpool.demand.results.posterior import anchored_draws
 from demandpool.demand.results.views import covariate_pairs, views
 from demandpool.errors import InputError
 from tests import brute_force
@@ -157,6 +162,29 @@ def test_breakpoint_and_market_peak_lie_on_their_curves(world):
     assert found["market_pmax"].median == pytest.approx(best.x, rel=0.01)
     assert found["market_omax"].median == pytest.approx(-best.fun, rel=1e-3)
     assert found["pmax"].stopped_at_pmax.median == pytest.approx(curves(view, [found["pmax"].median]).stopped.median[0])
+
+
+def anchored(design, draws, **gaps):
+    """A known posterior whose averages depart from the model's by the same at every price."""
+    parameters = repeated(design.draw_studies(np.random.default_rng(0)), draws)
+    found, _ = known_posterior(design, np.zeros((5, len(design.model().terms))), parameters)
+    kept, levels, terms = len(anchored_draws(draws)), len(found.model.studies) + 2, len(found.model.terms)
+    anchors = {
+        name: Anchors(np.zeros(1), np.full((kept, levels, 1), gap), np.zeros((kept, terms, 1)))
+        for name, gap in gaps.items()
+    }
+    return replace(found, anchors=anchors)
+
+
+def test_a_study_with_one_price_is_anchored_and_can_be_set_beside_the_others():
+    found = anchored(truth(sizes=(10, 10)), 1100, quantity=0.2, stopped=0.3)
+    found.model.studies[1].prices = [1]
+    every_price, one_price = views(found, "study")
+    ours, modelled = (curves(view, [0.5, 1, 2]) for view in (one_price, replace(one_price, anchored=None)))
+    assert ours.mean_consumption.median == pytest.approx(np.exp(0.2) * np.array(modelled.mean_consumption.median))
+    assert ours.market_elasticity.median == pytest.approx(modelled.market_elasticity.median)
+    (row,) = contrast("stopped", (one_price, every_price), [1], 0, 1).rows
+    assert row.first.median == pytest.approx(stats.norm.cdf(stats.norm.ppf(modelled.stopped.median[1]) + 0.3))
 
 
 def test_given_covariates_are_fixed_and_the_rest_averaged(world):

@@ -117,7 +117,7 @@ def views(
         )
         name, market = None if index is None else names[index], market_of(model, draws, values, groups, prices)
         anchored = None
-        if posterior.anchors and len(prices) > 1:
+        if posterior.anchors:
             place = {"study": index or 0, "population": -2, "new_study": -1}[level]
             change = groups.share @ groups.mean - (usual.share @ usual.mean)[: len(model.terms)]
             departures = {name: each.departure(place, change) for name, each in posterior.anchors.items()}

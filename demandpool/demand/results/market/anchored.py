@@ -94,8 +94,8 @@ class AnchoredMarket(Market):
         if not elasticities:
             return Consumption(mean, None, np.full(mean.shape, np.nan))
         _, stopping, buying_less = self.unanchored.consumption(prices)
-        if stopping is None:
-            return Consumption(mean, None, buying_less)
+        if stopping is None or len(self.prices) == 1:
+            return Consumption(mean, stopping, buying_less)
         elasticity = self._log_mean(self.model.log_price(prices), 1) * prices / (prices + self.model.price_shift)
         within = (prices > 0) & (prices >= self.prices[0]) & (prices <= self.prices[-1])
         with np.errstate(invalid="ignore", divide="ignore"):  # where nobody is left, there is no elasticity
@@ -135,7 +135,8 @@ class AnchoredMarket(Market):
         """Those asked, and more where they lie far apart."""
         asked = self.prices[evenly_spaced(len(self.prices), MOST_PRICES)]
         counts = np.ceil(np.diff(self.model.log_price(asked)) / LONGEST_STEP).astype(int) + 1
-        return np.unique(np.concatenate([self._between(*ends) for ends in zip(asked, asked[1:], counts, strict=False)]))
+        between = [self._between(*ends) for ends in zip(asked, asked[1:], counts, strict=False)]
+        return np.unique(np.concatenate([asked, *between]))
 
     @cached_property
     def _log_mean(self) -> Any:
@@ -158,7 +159,10 @@ class AnchoredMarket(Market):
         """A curve in log price with no kink, which rises and falls only where the values do."""
         from scipy.interpolate import PchipInterpolator  # slow to import
 
-        return PchipInterpolator(self.model.log_price(self._joined_prices), values, axis=1)
+        log_prices = self.model.log_price(self._joined_prices)
+        if len(log_prices) == 1:  # it needs two points
+            log_prices, values = log_prices + np.arange(2), values.repeat(2, axis=1)
+        return PchipInterpolator(log_prices, values, axis=1)
 
 
 def _never_falling(draws: Floats) -> Floats:
