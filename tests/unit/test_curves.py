@@ -154,6 +154,16 @@ def test_where_nobody_stops_all_elasticity_is_from_buying_less():
     assert at.market_elasticity_buying_less.median == pytest.approx(at.elasticity.median, rel=1e-3)
 
 
+def test_where_about_half_never_buy_the_median_peak_is_0_in_just_the_draws_in_which_half_do_not():
+    design = truth(sizes=(10,), covariates=[])
+    found, parameters = known_posterior(design, np.zeros((5, 0)))
+    draws = repeated(parameters, 4)
+    draws.population[:, 0] += np.array([-0.4, -0.1, 0.2, 0.6]) - found.model.threshold(parameters.population, [0])
+    (view,) = views(replace(found, draws=draws), "population")
+    assert (view.market.stopped(np.zeros(1))[:, 0] < 0.5).tolist() == [True, True, False, False]
+    assert (view.median_peaks > 0).tolist() == [[True, True, False, False]] * 2
+
+
 def test_breakpoint_and_market_peak_lie_on_their_curves(world):
     view = views(world[0], "population")[0]
     found = by_name(view)

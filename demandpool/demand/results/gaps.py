@@ -167,12 +167,10 @@ class MedianGaps(Gaps):
     def of(self, members: Ints) -> tuple[Gap, Floats]:
         resampling, peaks = self.resampling, self._peaks[members]
         low, median, high = np.quantile(peaks, [0.3, 0.5, 0.7], axis=(0, 2))
+        if resampling.sample.people[members].headcount < 2 * FEWEST_PEOPLE or not (low > 0).all():
+            return self._none()
         modelled = median_peaks(resampling.market(members, resampling.draws)).T
-        if (
-            resampling.sample.people[members].headcount < 2 * FEWEST_PEOPLE
-            or not (low > 0).all()
-            or not (modelled > 0).all()
-        ):
+        if not (modelled > 0).all():
             return self._none()
         above, modelled = (peaks > median[:, None]).mean(axis=2), np.log(modelled)
         influence = (above - above.mean(axis=0)) * np.log(high / low) / 0.4 / (len(members) - 1)

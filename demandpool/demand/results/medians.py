@@ -11,7 +11,7 @@ from demandpool.demand.results.market import Market
 from demandpool.demand.results.market.anchored import Departure
 from demandpool.types import Floats
 
-FEW_PEOPLE, MANY_PEOPLE = 160, 20_000
+FEW_PEOPLE, SOME_PEOPLE, MANY_PEOPLE = 160, 1000, 20_000
 MIDDLE_SHARE = 0.25
 # Powers of the root of x^6 = x + 1, whose multiples fill a five-dimensional cube evenly.
 STEPS = 1.1347241384015194 ** -np.arange(1.0, 6.0)
@@ -22,21 +22,28 @@ def even_shares(count: int) -> Floats:
 
 
 def median_peaks(market: Market, departure: Departure | None = None) -> Floats:
-    """As (2, draws).
-
-    Many people give the medians at the middle of the draws. The middle quarter of a few, who are the same in every
-    draw, tell how they move from there.
-    """
-    middle = replace(market, draws=market.draws.mean().repeated(1), values=market.values.mean(axis=0, keepdims=True))
-    trimmed = round(FEW_PEOPLE * (1 - MIDDLE_SHARE) / 2)
-    in_each, at_middle = (
-        np.sort(_peaks(each, FEW_PEOPLE))[..., trimmed:-trimmed].mean(axis=-1) for each in (market, middle)
-    )
-    found = np.median(_peaks(middle, MANY_PEOPLE), axis=-1) * in_each / np.maximum(at_middle, 1e-300)
+    """As (2, draws)."""
+    found = _modelled_medians(market)
     if departure:
         found *= np.exp(departure.draws.T)
     pmax, omax = found
     return np.array([np.where(pmax == 0, 0, np.clip(pmax, market.prices[0], market.prices[-1])), omax])
+
+
+def _modelled_medians(market: Market) -> Floats:
+    """Many people give them at the middle of the draws.
+
+    The middle quarter of a few, who are the same in every draw, tell how they move from there.
+    """
+    middle = replace(market, draws=market.draws.mean().repeated(1), values=market.values.mean(axis=0, keepdims=True))
+    of_many, below = _peaks(middle, MANY_PEOPLE), (1 - MIDDLE_SHARE) / 2
+    if (of_many == 0).mean() > below:  # with non-buyers in that quarter, its mean no longer moves as the median does
+        return np.median(_peaks(market, SOME_PEOPLE), axis=-1)
+    trimmed = round(FEW_PEOPLE * below)
+    in_each, at_middle = (
+        np.sort(_peaks(each, FEW_PEOPLE))[..., trimmed:-trimmed].mean(axis=-1) for each in (market, middle)
+    )
+    return np.median(of_many, axis=-1) * in_each / np.maximum(at_middle, 1e-300)
 
 
 def _peaks(market: Market, count: int) -> Floats:
