@@ -96,5 +96,5 @@ def test_implied_zeros_follow_a_conditions_own_price_list():
     rows = [(id, visit, *answer) for visit, own in lists.items() for id in (0, 1) for answer in own[id].items()]
     table = pl.DataFrame(rows, ["id", "visit", "price", "consumption"], orient="row")
     sample = prepare([dataset(table)], DemandSpec(covariates=["visit"]), simulated=True)
-    last = observed_answers(sample).group_by("person").agg(pl.max("price")).sort("person")["price"]
+    last = observed_answers(sample).group_by("task").agg(pl.max("price")).sort("task")["price"]
     assert {*zip(sample.columns["visit"], last, strict=True)} == {("full", 4), ("other", 2), ("early", 4)}

@@ -61,7 +61,6 @@ class Totals(NamedTuple):
 
 def check_fit(sample: Sample, posterior: Posterior) -> Checks:
     model, random, answers = sample.model, np.random.default_rng([sample.spec.seed, 2]), observed_answers(sample)
-    answers = answers.with_columns(who=sample.people.person[answers["person"].to_numpy()])  # who may have several rows
     draws = [posterior.draws[draw] for draw in posterior.thinned(REPLICATES)]
     names = [name for name in SUBJECTS if name != "mean_consumption" or model.alpha_link == "log"]
     every_price, several = model.prices_asked(), len(model.studies) > 1
@@ -101,7 +100,7 @@ def _observed(answers: pl.DataFrame, prices: Floats) -> dict[str, ObservedCurve]
     """Null where too few people stand behind a point. A mean gives away what its buyers buy, so it needs them too."""
     asked, buyers = (
         np.bincount(
-            prices.searchsorted(rows.select("who", "price").unique()["price"].to_numpy()), minlength=len(prices)
+            prices.searchsorted(rows.select("person", "price").unique()["price"].to_numpy()), minlength=len(prices)
         )
         for rows in (answers, answers.filter(pl.col("quantity") > 0))
     )
@@ -121,10 +120,10 @@ def _replicates(
 ) -> Floats:
     """As (totals, draws, prices), of new samples with the study's covariates and blanks."""
     prices, tasks = sample.model.prices_asked(study), np.flatnonzero(sample.people.study == study)
-    task, place = answers["person"].to_numpy(), prices.searchsorted(answers["price"].to_numpy())
+    task, place = answers["task"].to_numpy(), prices.searchsorted(answers["price"].to_numpy())
     found = np.zeros((len(Totals._fields), len(draws), len(prices)))
     longest = (
-        answers.with_columns(length=pl.len().over("person")).select(pl.max("length").over("who"))["length"].to_numpy()
+        answers.with_columns(length=pl.len().over("task")).select(pl.max("length").over("person"))["length"].to_numpy()
     )
     for rows in of_like_length(longest[np.unique(task, return_index=True)[1]]):  # a person's tasks stay together
         members = np.sort(tasks[rows])
@@ -214,8 +213,8 @@ def _scores(observed: Floats, replicates: Floats, least_sd: Floats | float) -> F
 def _subgroups(sample: Sample, answers: pl.DataFrame) -> Iterator[ObservedSubgroup]:
     for name in sample.model.levels():
         for (level,), members in sample.cells([name]).items():
-            own = answers.filter(np.isin(answers["person"].to_numpy(), members))
-            own = own.filter(pl.n_unique("who").over("price") >= FEWEST_PEOPLE)
+            own = answers.filter(np.isin(answers["task"].to_numpy(), members))
+            own = own.filter(pl.n_unique("person").over("price") >= FEWEST_PEOPLE)
             if len(prices := np.unique(own["price"].to_numpy())):
                 curves = _observed(own, prices)
                 yield ObservedSubgroup(covariate=name, value=level, prices=prices.tolist(), **curves)

@@ -104,18 +104,18 @@ class CurveGaps(Gaps):
 
     def of(self, members: Ints) -> tuple[Gap, Floats]:
         resampling, link, rows = self.resampling, LINKS[self.average], self._rows
-        model, rows = resampling.sample.model, rows.filter(np.isin(rows["person"], members))
+        model, rows = resampling.sample.model, rows.filter(np.isin(rows["task"], members))
         if (firm := self._firm_prices(rows)).is_empty():
             return self._none()
         prices, rows = firm["price"].to_numpy(), rows.join(firm, on="price", how="semi", maintain_order="left")
-        person, study, answer, expected = map(np.asarray, rows.select("person", "study", self.average, "expected"))
+        task, study, answer, expected = map(np.asarray, rows.select("task", "study", self.average, "expected"))
         place = prices.searchsorted(rows["price"].to_numpy())
         people = np.bincount(place)
         observed, predicted = np.bincount(place, answer) / people, np.bincount(place, expected) / people
 
         influence = (answer - expected * (observed / predicted)[place]) / np.sqrt(people * (people - 1))[place]
-        by_person = sparse.csr_array((influence, (place, person)), (len(prices), len(resampling.weights)), np.float32)
-        resampled = link.of(observed) + (by_person @ resampling.weights).T * link.slope(observed)
+        by_task = sparse.csr_array((influence, (place, task)), (len(prices), len(resampling.weights)), np.float32)
+        resampled = link.of(observed) + (by_task @ resampling.weights).T * link.slope(observed)
 
         in_each, at_middle = (
             link.of(link.predicted(resampling.market(members, draws, as_selected), prices))
@@ -128,13 +128,10 @@ class CurveGaps(Gaps):
 
     def _firm_prices(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Those at which enough people stand behind the average for its sampling error to be known."""
-        who, positive = (
-            pl.lit(pl.Series(self.resampling.sample.people.person)).gather("person"),
-            pl.col(self.average) > 0,
-        )
-        rows, counted = rows.with_columns(who=who), pl.col("who").filter(positive).n_unique()
+        person, positive = pl.col("person"), pl.col(self.average) > 0
+        counted = person.filter(positive).n_unique()
         if self.average == "stopped":
-            counted = pl.min_horizontal(counted, pl.col("who").filter(~positive).n_unique())
+            counted = pl.min_horizontal(counted, person.filter(~positive).n_unique())
         prices = rows.group_by("price").agg(counted=counted).filter(pl.col("counted") >= FEWEST_PEOPLE).sort("price")
         return prices[evenly_spaced(len(prices), MOST_PRICES)]
 
@@ -142,10 +139,10 @@ class CurveGaps(Gaps):
     def _rows(self) -> pl.DataFrame:
         """The answers, each with what is `expected` of someone with those covariates at the middle of the draws."""
         sample, middle, answers = self.resampling.sample, self.resampling.draws.mean(), self.resampling.answers
-        model, expected, person = sample.model, np.empty(len(answers)), answers["person"].to_numpy()
+        model, expected, task = sample.model, np.empty(len(answers)), answers["task"].to_numpy()
         for study in answers["study"].unique():
             own = (answers["study"] == study).to_numpy()
-            members, member = np.unique(person[own], return_inverse=True)
+            members, member = np.unique(task[own], return_inverse=True)
             profiles, profile = np.unique(sample.people.covariates[members], axis=0, return_inverse=True)
             prices, place = np.unique(answers["price"].to_numpy()[own], return_inverse=True)
             # Each profile of covariates takes the place of a draw.
