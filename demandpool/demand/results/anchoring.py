@@ -40,6 +40,8 @@ def _anchors(resampling: Resampling, gaps: Gaps) -> Anchors | None:
     if not any(gap.draws.size for gap in of_studies):
         return None
     of_levels = draw_departures(of_studies, gaps.grid, random)
+    if len(of_studies) == 1:  # the population is that study
+        of_levels[:, -2] = of_levels[:, 0]
 
     of_terms = np.zeros((len(of_levels), len(sample.model.terms), len(gaps.grid)))
     for terms, levels in _levels(sample):
