@@ -197,6 +197,14 @@ def test_a_study_with_one_price_is_anchored_and_can_be_set_beside_the_others():
     assert row.first.median == pytest.approx(stats.norm.cdf(stats.norm.ppf(modelled.stopped.median[1]) + 0.3))
 
 
+@pytest.mark.parametrize(("prices", "gap"), [([0, 0.02, 0.05], -0.4), ([0, 0.02, 0.05], 0.2), ([50, 100], -0.4)])
+def test_an_anchored_breakpoint_beyond_the_prices_lies_on_its_curve(prices, gap):
+    (view,) = views(anchored(truth(sizes=(10,), prices=prices), 4, stopped=gap), "population")
+    found = by_name(view)["breakpoint"]
+    assert found.beyond_prices
+    assert curves(view, [found.median]).stopped.median == pytest.approx([0.5], abs=1e-5)
+
+
 def test_given_covariates_are_fixed_and_the_rest_averaged(world):
     found, parameters, covariates, _ = world
     men = np.c_[np.ones(len(covariates)), covariates[:, 1]]

@@ -77,13 +77,16 @@ class AnchoredMarket(Market):
         score = scores[rows, below] + (place - below) * (scores[rows, below + 1] - scores[rows, below])
         return ndtr(score + link(self.unanchored.stopped_by(price)) - link(self.unanchored.stopped_by(within)))
 
-    def breakpoint(self) -> Floats:
-        (prices, scores), modelled = self._fine_stopped, self.unanchored.breakpoint()
+    def breakpoint(self, offset: Floats | float = 0) -> Floats:
+        prices, scores = self._fine_stopped
+        scores = scores + np.reshape(offset, (-1, 1))
         rows, past = np.arange(len(scores)), np.maximum((scores >= 0).argmax(axis=1), 1)
         before, after = scores[rows, past - 1], scores[rows, past]
         found = prices[past - 1] - np.diff(prices)[past - 1] * before / np.maximum(after - before, 1e-300)
-        found = np.where(scores[:, 0] >= 0, np.fmin(modelled, prices[0]), found)
-        return np.where(scores[:, -1] < 0, np.maximum(modelled, prices[-1]), found)
+        below, above = scores[:, 0] >= 0, scores[:, -1] < 0
+        at_ends = scores[:, [0, -1]] - self._modelled("stopped", prices[[0, -1]])
+        beyond = self.unanchored.breakpoint(np.where(below, *at_ends.T))
+        return np.where(below | above, beyond, found)
 
     def breakpoints(self, stopping: Floats, shares: Floats) -> Floats:
         return self.unanchored.breakpoints(stopping, shares)

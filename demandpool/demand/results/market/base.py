@@ -75,8 +75,8 @@ class Market(ABC):
         """The same at one price for each draw."""
 
     @abstractmethod
-    def breakpoint(self) -> Floats:
-        """The price by which half have stopped."""
+    def breakpoint(self, offset: Floats | float = 0) -> Floats:
+        """The price by which half have stopped, once `offset` is added to the probit of that share in each draw."""
 
     @abstractmethod
     def breakpoints(self, stopping: Floats, shares: Floats) -> Floats:

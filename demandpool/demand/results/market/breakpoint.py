@@ -31,12 +31,13 @@ class BreakpointMarket(Market):
     def stopped_by(self, price: Floats) -> Floats:
         return self._stopped_at_threshold(self.model.own_threshold(self.values, price))
 
-    def _median_threshold(self) -> Floats:
-        """The value of the stopping function at which half have stopped."""
-        low, high = (-self._mean[..., A]).min(axis=1), (-self._mean[..., A]).max(axis=1)
+    def _threshold_at(self, probit: Floats) -> Floats:
+        """The value of the stopping function at which the share stopped has this probit."""
+        of_groups = probit[..., None] * np.sqrt(self._covariance[..., A, A]) - self._mean[..., A]
+        low, high = of_groups.min(axis=1), of_groups.max(axis=1)
         while (high - low).max() > 1e-6:
             middle = (low + high) / 2
-            past = self._stopped_at_threshold(middle) > 0.5
+            past = self._stopped_at_threshold(middle) > ndtr(probit)
             low, high = np.where(past, low, middle), np.where(past, middle, high)
         return (low + high) / 2
 
@@ -66,9 +67,9 @@ class BreakpointMarket(Market):
         with np.errstate(invalid="ignore", divide="ignore"):  # where nobody is left, there is no elasticity
             return Consumption(mean, -steepness * at_margin / mean, cutting / mean)
 
-    def breakpoint(self) -> Floats:
+    def breakpoint(self, offset: Floats | float = 0) -> Floats:
         """0 where half never buy at all."""
-        return self.model.price_at_threshold(self.values, self._median_threshold()[:, None])[:, 0]
+        return self.model.price_at_threshold(self.values, self._threshold_at(-np.asarray(offset))[:, None])[:, 0]
 
     def breakpoints(self, stopping: Floats, shares: Floats) -> Floats:
         return self.model.price_at_threshold(self.values, -stopping)

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit, ndtr, softmax
 
 from demandpool.demand.model.equation import DemandCurve
 from demandpool.demand.model.structure import ALPHA
@@ -26,8 +26,8 @@ class HazardMarket(Market):
     def stopped_by(self, price: Floats) -> Floats:
         return self._stopped[np.arange(len(price)), self._step(price)] * self._listed(price)
 
-    def breakpoint(self) -> Floats:
-        past = self._stopped >= 0.5
+    def breakpoint(self, offset: Floats | float = 0) -> Floats:
+        past = self._stopped >= ndtr(-np.reshape(offset, (-1, 1)))
         return np.where(past.any(axis=1), self.prices[past.argmax(axis=1)], np.nan)
 
     def breakpoints(self, stopping: Floats, shares: Floats) -> Floats:

@@ -27,8 +27,8 @@ class YesNoMarket(Market):
     def stopped_by(self, price: Floats) -> Floats:
         return self.stopping.stopped_by(price)
 
-    def breakpoint(self) -> Floats:
-        return self.stopping.breakpoint()
+    def breakpoint(self, offset: Floats | float = 0) -> Floats:
+        return self.stopping.breakpoint(offset)
 
     def breakpoints(self, stopping: Floats, shares: Floats) -> Floats:
         return self.stopping.breakpoints(stopping, shares)
