@@ -6,8 +6,9 @@ import pytest
 
 from demandpool.demand.model.simulate import simulate
 from demandpool.demand.results.curves import curves
+from demandpool.demand.results.indices import index_draws
 from demandpool.demand.results.views import views
-from tests.support import PRICES, find, fit, posterior, truth
+from tests.support import PRICES, fit, posterior, truth
 
 
 @pytest.fixture(scope="module")
@@ -38,13 +39,15 @@ def test_cents_and_weeks_scale_the_indices(table, original):
         "breakpoint": 100,
         "market_pmax": 100,
         "market_omax": 700,
+        "median_pmax": 100,
+        "median_omax": 700,
     }
-    for name, factor in factors.items():
-        for place in ({"level": "population"}, {"study": "S0"}):
-            before, after = (find(each.result["indices"], name=name, **place) for each in (original, rescaled))
-            # Four standard errors of a difference between medians, each of 1,000 effective draws.
-            tolerance = 4 * 1.25 * np.sqrt(2 / 1000) * (before["upper"] - before["lower"]) / 3.92
-            assert after["median"] / factor == pytest.approx(before["median"], abs=tolerance), name
+    for place in ({"level": "population"}, {"study": "S0"}):
+        before, after = (index_draws(views(posterior(each), **place)[0]) for each in (original, rescaled))
+        for name, factor in factors.items():
+            # Four standard errors of a difference between two shares, each of 1,000 effective draws.
+            below = np.mean(after[name][np.isfinite(after[name])] / factor < np.nanmedian(before[name]))
+            assert below == pytest.approx(0.5, abs=4 * 0.5 * np.sqrt(2 / 1000)), name
     assert rescaled.result["parameters"] != original.result["parameters"]
 
 

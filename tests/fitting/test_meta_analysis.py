@@ -46,7 +46,8 @@ def test_loo_prefers_the_true_covariates_and_refuses_other_data(right):
         compare([candidate("right", right), candidate("right", right)._replace(result=fewer)])
 
 
-def test_loo_is_that_of_arviz_on_many_draws(right):
+def test_loo_is_that_of_arviz_on_many_draws():
+    right = fit(DATA, covariates=["male"], robust=False)  # whose stored draws are the likelihood's own posterior
     sample, draws = prepare([dataset(DATA)], DemandSpec(covariates=["male"])), posterior(right).draws
     pointwise = np.array(
         [log_likelihoods(locate(sample.model, sample.people, draws[at])) for at in range(0, len(draws), 3)]
@@ -55,6 +56,11 @@ def test_loo_is_that_of_arviz_on_many_draws(right):
     assert candidate("", right).elpd == pytest.approx(elpd, abs=0.35)
     assert right.result["loo"]["elpd"] == pytest.approx(elpd.sum(), abs=1)
     assert right.result["loo"]["effective_parameters"] == pytest.approx(effective.sum(), rel=0.06)
+
+
+def test_widening_leaves_loo_as_it_is(right):
+    plain = fit(DATA, covariates=["male"], robust=False).result["loo"]
+    assert right.result["loo"]["elpd"] == pytest.approx(plain["elpd"], abs=0.1 * plain["se"])
 
 
 def test_checks_pass_and_show_the_observed_values(right):
@@ -68,9 +74,9 @@ def test_checks_pass_and_show_the_observed_values(right):
 
 def test_checks_flag_only_a_distorted_study():
     answer, price = pl.col("consumption"), pl.col("price")
-    doubled = pl.when(pl.col("study") == "S1", price == 0.1).then(answer * 2)
-    quitters = doubled.when(pl.col("study") == "S1", price >= 0.05, pl.col("id") <= 35).then(0)
-    checks = fit(DATA.with_columns(consumption=quitters.otherwise(answer)), covariates=["male"]).result["checks"]
+    quitters = pl.when(pl.col("study") == "S1", price >= 0.05, pl.col("id") <= 35).then(0)
+    doubled = quitters.when(pl.col("study") == "S1", price == 0.1).then(answer * 2)
+    checks = fit(DATA.with_columns(consumption=doubled.otherwise(answer)), covariates=["male"]).result["checks"]
     assert [study["study"] for study in checks["studies"] if not study["passed"]] == ["S1"]
     assert any("consumption among buyers is higher" in each and "price 0.1" in each for each in checks["statements"])
     assert any("share who have stopped" in each for each in checks["statements"])

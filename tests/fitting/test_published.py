@@ -123,12 +123,12 @@ def test_where_no_integration_serves_direct_sampling_finds_the_same_posterior(pr
 
 def test_dic_counts_the_parameters_and_prefers_the_true_model():
     table = simulate(truth(sizes=(400,), covariates=[{"name": "male", "share": 0.5, "gamma_x": 0.4}]))[0]
-    outcome, without = fit(table, covariates=["male"], knots=[]), fit(table, knots=[])
+    outcome, without = (fit(table, covariates=each, knots=[], robust=False) for each in (["male"], []))
     dic, draws = outcome.result["dic"], posterior(outcome).draws
     sample = prepare([dataset(table)], DemandSpec(covariates=["male"], knots=[]))
     deviances = [
         -2 * log_likelihoods(locate(sample.model, sample.people, draws[at])).sum() for at in range(0, 2000, 10)
     ]
     assert dic["mean_deviance"] == pytest.approx(np.mean(deviances), abs=1.2)
-    assert dic["effective_parameters"] == pytest.approx(14, abs=1)
+    assert dic["effective_parameters"] == pytest.approx(15, abs=1)
     assert dic["dic"] < without.result["dic"]["dic"] - 20

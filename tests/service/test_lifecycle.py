@@ -67,7 +67,14 @@ def test_parts_run_once_each_and_combine_in_order_despite_repeated_messages(engi
     advance(engine, list)
     assert sorted(ran) == list(range(6))
     with engine.connect() as connection:
-        assert results.document_field(connection, job_id, "squares") == [0, 1, 4, 9, 16, 25]
+        assert connection.scalar(select(tables.results.c.document).filter_by(job_id=job_id))["squares"] == [
+            0,
+            1,
+            4,
+            9,
+            16,
+            25,
+        ]
 
 
 @pytest.mark.parametrize(("error", "told"), [(FitError("No draws."), True), (KeyError("/a/secret/path"), False)])

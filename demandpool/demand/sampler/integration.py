@@ -78,7 +78,7 @@ class Likelihood:
         if usable.sum() < len(usable) / 2:
             return False
         exact = exact.only(usable)
-        current, before = self._at(self.data, exact.x), self._levels()
+        current, before = self._at(self.data, exact.x), self._setting()
         self._cover_shapes(exact.x)
         # Stan's density holds some priors too, which are the same under every rule.
         wanted = exact.log_likelihood + current - sampled[exact.which]
@@ -94,13 +94,14 @@ class Likelihood:
         while True:
             tick()
             error, of_nodes = self._choose_nodes(exact, wanted, highest)
-            if error <= (np.inf if gross else AIMED_LOG_WEIGHT_SD) and not (failed and self._levels() == before):
+            if error <= (np.inf if gross else AIMED_LOG_WEIGHT_SD) and not (failed and self._setting() == before):
                 return True
             if not self._tighten(nodes_first=of_nodes > error / 2):
-                return error <= MOST_LOG_WEIGHT_SD and not (failed and self._levels() == before)
+                return error <= MOST_LOG_WEIGHT_SD and not (failed and self._setting() == before)
 
-    def _levels(self) -> tuple[object, ...]:
-        return int((self._weights > 0).sum()), self._grid_level, self._node_levels.tobytes(), self._shapes
+    def _setting(self) -> tuple[object, ...]:
+        """All that adapting can change. Even nodes can move to a new range while their level stays."""
+        return int((self._weights > 0).sum()), self._grid_level, self._rule.nodes.at.tobytes(), self._shapes
 
     def _prepare_for_person_effects(self, count: int) -> None:
         """A task's posterior moves far with them, and too few nodes would make even the warm-up crawl."""
