@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 
 from demandpool.data.dataset import Dataset
 from demandpool.data.ledger import Exclusion
-from demandpool.errors import AbsentError, InputError, from_query, one_of, validated
+from demandpool.errors import AbsentError, InputError, from_query, listing, one_of, validated
 from demandpool.inputs import Data, read, show_notes
 from demandpool.job import Outcome
 from demandpool.types import Name, Prices, Strict
@@ -118,9 +118,9 @@ class Fit(Askable):
 
     def answer(self, question: str, query: Mapping[str, Any]) -> BaseModel:
         """One of its analysis's questions, with the fields as a query string has them."""
-        if not self.analysis.questions:
-            raise self.absent("such question. Its estimates are in its tables and its result")
-        asked = one_of(self.analysis.questions, question, f"A {self.analysis.kind} fit has no such question.")
+        if (asked := self.analysis.questions.get(question)) is None:
+            known = listing(self.analysis.questions)
+            raise self.absent(f"such question. Its estimates are in its tables and its result, and it answers {known}")
         return from_query(asked, query).answer(self)
 
     def absent(self, what: str) -> AbsentError:

@@ -241,6 +241,8 @@ def test_the_top_price_is_never_given_as_a_peak():
         "omax",
         "breakpoint",
         "market_intensity",
+        "median_pmax",
+        "median_omax",
     ]
 
 
